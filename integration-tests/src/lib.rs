@@ -1,0 +1,1 @@
+//! Starts real JVMs for the tests.

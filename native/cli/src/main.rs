@@ -1,0 +1,3 @@
+//! The `ares` command.
+
+fn main() {}

@@ -1,0 +1,21 @@
+//! What a policy says, and what follows from it. No JVM is involved.
+//!
+//! [`Policy::load`] reads any of the three formats into one model, and [`Policy::decide`] turns a
+//! [`Request`] into a [`Verdict`]. The agent and `ares explain` share that one function.
+
+#![forbid(unsafe_code)]
+#![cfg_attr(not(test), deny(clippy::unwrap_used, clippy::expect_used, clippy::panic, clippy::indexing_slicing))]
+
+pub mod audit;
+pub mod command_line;
+pub mod message;
+pub mod paths;
+mod policy;
+pub mod read;
+pub mod rules;
+mod site;
+mod verdict;
+
+pub use policy::{Format, Permission, Policy, Request, Section};
+pub use site::Site;
+pub use verdict::{Ground, Reason, Verdict};

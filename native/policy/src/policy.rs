@@ -1,0 +1,165 @@
+//! The one model behind all three formats, and the decision.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use crate::rules::commands::{Command, Commands};
+use crate::rules::files::{FileAccess, FileJudge, Files};
+use crate::rules::network::{Network, NetworkAccess};
+use crate::rules::supervision::Supervision;
+use crate::rules::threads::{ThreadStart, Threads};
+use crate::{Ground, Site, Verdict};
+
+/// Who is supervised, and what they may do.
+#[derive(Debug, Clone)]
+pub struct Policy {
+    /// The format that the policy was written in.
+    pub format: Format,
+    /// False if Ares settings turn the agent off.
+    pub enabled: bool,
+    /// Where the policy applies.
+    pub site: Arc<Site>,
+    /// Whom it applies to.
+    pub supervision: Supervision,
+    /// Running commands, and signalling processes.
+    pub commands: Section<Commands>,
+    /// Reading and changing files.
+    pub files: Section<Files>,
+    /// Sockets and name look-ups.
+    pub network: Section<Network>,
+    /// Starting threads.
+    pub threads: Section<Threads>,
+    /// Ending the JVM.
+    pub exit: Permission,
+    /// JNI libraries, the foreign-function API, `Unsafe` and agents.
+    pub native_code: Permission,
+    /// Opening non-public members of classes that are not supervised.
+    pub reflection: Permission,
+    /// The time limit of each test.
+    pub timeout: Option<Duration>,
+    /// What the file asks for and the agent does not do, in plain words.
+    pub unenforced: Vec<String>,
+}
+
+/// The ways to write a policy.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Format {
+    /// This project's own.
+    Native,
+    /// Ares's six command settings.
+    AresSettings,
+    /// Ares 2's `SecurityPolicy.yaml`.
+    Ares2,
+}
+
+/// A part of a policy that has rules.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Section<T> {
+    /// Everything is allowed.
+    Unguarded,
+    /// What these rules do not allow is denied.
+    Guarded(T),
+}
+
+impl<T> Section<T> {
+    /// The rules, if the section is guarded.
+    pub fn rules(&self) -> Option<&T> {
+        match self {
+            Self::Unguarded => None,
+            Self::Guarded(rules) => Some(rules),
+        }
+    }
+
+    /// Whether the section denies anything.
+    pub fn is_guarded(&self) -> bool {
+        self.rules().is_some()
+    }
+
+    fn decide<'p>(&'p self, by_rules: impl FnOnce(&'p T) -> Verdict<'p>) -> Verdict<'p> {
+        self.rules().map_or(Verdict::Allow(Ground::Unguarded), by_rules)
+    }
+}
+
+impl<T: Default> Default for Section<T> {
+    fn default() -> Self {
+        Self::Guarded(T::default())
+    }
+}
+
+/// A part of a policy that is all or nothing.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Permission {
+    /// All.
+    Allow,
+    /// Nothing.
+    #[default]
+    Deny,
+}
+
+impl Permission {
+    fn decide(self) -> Verdict<'static> {
+        match self {
+            Self::Allow => Verdict::Allow(Ground::Unguarded),
+            Self::Deny => Verdict::unmatched(false),
+        }
+    }
+}
+
+/// Something that code is about to do, as plain data.
+#[derive(Debug, Clone)]
+pub enum Request {
+    /// Prepare or run a command.
+    Command(Command),
+    /// Read or change a file.
+    File(FileAccess),
+    /// Use the network.
+    Network(NetworkAccess),
+    /// Start a thread.
+    Thread(ThreadStart),
+    /// End the JVM with this status, if it could be read.
+    Exit(Option<i32>),
+    /// Use this library, agent or raw-memory API.
+    NativeCode(String),
+    /// Open this non-public member of a trusted class.
+    Reflection(String),
+    /// Signal this process, which supervised code did not start.
+    Signal(i64),
+}
+
+impl Policy {
+    /// The policy that allows nothing.
+    pub fn denying(site: Arc<Site>, supervision: Supervision) -> Self {
+        Self {
+            format: Format::Native,
+            enabled: true,
+            site,
+            supervision,
+            commands: Section::default(),
+            files: Section::default(),
+            network: Section::default(),
+            threads: Section::default(),
+            exit: Permission::Deny,
+            native_code: Permission::Deny,
+            reflection: Permission::Deny,
+            timeout: None,
+            unenforced: Vec::new(),
+        }
+    }
+
+    /// Whether supervised code may make `request`.
+    pub fn decide(&self, request: &Request) -> Verdict<'_> {
+        if !self.enabled {
+            return Verdict::Allow(Ground::Always("the policy turns the agent off"));
+        }
+        match request {
+            Request::Command(command) => self.commands.decide(|rules| rules.decide(command, self)),
+            Request::File(access) => self.files.decide(|rules| FileJudge { rules, policy: self }.decide(access)),
+            Request::Network(access) => self.network.decide(|rules| rules.decide(access)),
+            Request::Thread(start) => self.threads.decide(|rules| rules.decide(start)),
+            Request::Exit(_) => self.exit.decide(),
+            Request::NativeCode(_) => self.native_code.decide(),
+            Request::Reflection(_) => self.reflection.decide(),
+            Request::Signal(_) => self.commands.decide(|rules| Verdict::unmatched(!rules.allow.is_empty())),
+        }
+    }
+}

@@ -1,0 +1,1 @@
+//! Reads a policy file in any of the three formats.

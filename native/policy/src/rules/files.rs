@@ -1,0 +1,327 @@
+//! Which files may be read and changed.
+
+use std::fmt::{self, Display};
+use std::path::{Path, PathBuf};
+
+use crate::paths::{self, Resolved, below, covers};
+use crate::{Ground, Policy, Verdict};
+
+/// The `files` section.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Files {
+    /// One of these must cover the file.
+    pub grants: Vec<Grant>,
+    /// None of these may.
+    pub deny: Vec<DenyRule>,
+}
+
+/// Rights on a file, or on a folder and all that is in it.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Grant {
+    /// A real path.
+    pub path: PathBuf,
+    /// What may be done there.
+    pub rights: Vec<Right>,
+}
+
+/// A real path that is out of reach, with all that is in it.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct DenyRule(pub PathBuf);
+
+/// What a grant can allow. The names are Ares's actions.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Right {
+    /// Read a file or list a folder.
+    Read,
+    /// Make a file or folder that is not there.
+    Create,
+    /// Write to a file or change its attributes.
+    Overwrite,
+    /// Remove a file or folder.
+    Delete,
+}
+
+impl Right {
+    /// The rights of the native format's `write`.
+    pub const ALL: [Self; 4] = [Self::Read, Self::Create, Self::Overwrite, Self::Delete];
+
+    /// Ares's word for it.
+    pub fn action(self) -> &'static str {
+        match self {
+            Self::Read => "read",
+            Self::Create => "create",
+            Self::Overwrite => "overwrite",
+            Self::Delete => "delete",
+        }
+    }
+}
+
+/// One operation on one path. A rename or a hard link is two of these.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct FileAccess {
+    /// What is done.
+    pub operation: Operation,
+    /// An absolute path, as the caller spelled it. None if it could not be read.
+    pub path: Option<PathBuf>,
+}
+
+/// What the kernel is asked to do with a path.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Operation {
+    /// Open it for reading, or list it.
+    Read,
+    /// Open it for writing, and create it if need be.
+    Write,
+    /// Create it, and fail if it exists.
+    Create,
+    /// Change its attributes.
+    SetAttributes,
+    /// Change its attributes, and those of the link if it is one.
+    SetLinkAttributes,
+    /// Remove it.
+    Delete,
+    /// Make a symbolic link or a device there.
+    CreateSpecial,
+    /// Give it this new name, and take the old one away.
+    MoveTo(PathBuf),
+    /// Give it this second name.
+    LinkAs(PathBuf),
+    /// Make it the new name of a file that is moved.
+    Replace,
+}
+
+impl Operation {
+    /// The right that messages name.
+    pub fn right(&self) -> Right {
+        match self {
+            Self::Read => Right::Read,
+            Self::Create | Self::CreateSpecial => Right::Create,
+            Self::Delete | Self::MoveTo(_) => Right::Delete,
+            Self::Write | Self::SetAttributes | Self::SetLinkAttributes | Self::LinkAs(_) | Self::Replace => {
+                Right::Overwrite
+            }
+        }
+    }
+
+    fn follows_last_link(&self) -> bool {
+        matches!(self, Self::Read | Self::Write | Self::SetAttributes)
+    }
+
+    /// Whether it affects all that is in a folder.
+    fn moves_a_tree(&self) -> bool {
+        matches!(self, Self::MoveTo(_) | Self::Replace)
+    }
+}
+
+impl FileAccess {
+    /// An operation on an absolute path.
+    pub fn new(operation: Operation, path: impl Into<PathBuf>) -> Self {
+        Self { operation, path: Some(path.into()) }
+    }
+
+    /// The file that the kernel will reach.
+    pub fn real_path(&self) -> Option<PathBuf> {
+        Some(self.resolve(Path::new("/"))?.real)
+    }
+
+    fn resolve(&self, known_real: &Path) -> Option<Resolved> {
+        let path = self.path.as_deref()?;
+        if self.operation.follows_last_link() {
+            paths::resolve_below(known_real, path)
+        } else {
+            paths::resolve_parent(path)
+        }
+    }
+}
+
+/// Whether supervised code could remove the link at this real path, and put a folder in its place.
+pub(crate) fn is_replaceable(policy: &Policy, link: &Path) -> bool {
+    policy.files.rules().is_some_and(|rules| rules.grant(Right::Delete, link).is_some())
+}
+
+impl Files {
+    /// The innermost grant of `right` on this real path, before `deny` is taken into account.
+    pub fn grant(&self, right: Right, real: &Path) -> Option<&Grant> {
+        let grants = self.grants.iter().filter(|grant| covers(&grant.path, real) && grant.rights.contains(&right));
+        grants.max_by_key(|grant| grant.path.as_os_str().len())
+    }
+}
+
+/// The file rules together with what holds under every policy.
+pub(crate) struct FileJudge<'p> {
+    pub rules: &'p Files,
+    pub policy: &'p Policy,
+}
+
+impl<'p> FileJudge<'p> {
+    pub fn decide(&self, access: &FileAccess) -> Verdict<'p> {
+        let operation = &access.operation;
+        let Some((spelled, resolved)) =
+            access.path.as_deref().and_then(|path| Some((path, access.resolve(self.known_real(path))?)))
+        else {
+            return self.refuse(operation, "the path leads to no certain file");
+        };
+        let real = resolved.real.as_path();
+        let is_denied = |rule: &&DenyRule| {
+            covers(&rule.0, real)
+                || resolved.links.iter().any(|link| covers(&rule.0, link))
+                || (operation.moves_a_tree() && covers(real, &rule.0))
+        };
+        if let Some(rule) = self.rules.deny.iter().find(is_denied) {
+            return Verdict::refused(Ground::Rule(rule));
+        }
+        if resolved.climbs_after_link && resolved.links.iter().any(|link| is_replaceable(self.policy, link)) {
+            return self.refuse(operation, "`..` follows a link that supervised code can replace");
+        }
+        if covers(Path::new("/proc"), real) && real.ends_with("mem") {
+            return self.refuse(operation, "a process's memory is never open");
+        }
+        match operation {
+            Operation::Read => self.read(spelled, real),
+            Operation::Write if real == Path::new("/dev/null") => {
+                Verdict::Allow(Ground::Always("/dev/null keeps nothing"))
+            }
+            Operation::Write if !real.exists() => {
+                self.change(Right::Overwrite, operation, real).or(|| self.change(Right::Create, operation, real))
+            }
+            Operation::Create => {
+                match self.change(Right::Create, operation, real).or(|| self.change(Right::Overwrite, operation, real))
+                {
+                    Verdict::Deny(..) if real.is_dir() && !is_replaceable(self.policy, real) => {
+                        Verdict::Allow(Ground::Always("the folder is there already"))
+                    }
+                    verdict => verdict,
+                }
+            }
+            Operation::CreateSpecial => {
+                self.refuse(operation, "supervised code cannot create symbolic links or devices")
+            }
+            Operation::MoveTo(name) | Operation::LinkAs(name) => self.rename(operation, spelled, real, name),
+            _ => self.change(operation.right(), operation, real),
+        }
+    }
+
+    /// The longest start of `path` that is known to hold no link, so that few parts are left to look at.
+    fn known_real(&self, path: &Path) -> &'p Path {
+        let granted = self.rules.grants.iter().map(|grant| grant.path.as_path());
+        let candidates = granted.chain([self.policy.site.project_root.as_path()]);
+        candidates.filter(|real| covers(real, path)).max_by_key(|real| real.as_os_str().len()).unwrap_or(Path::new("/"))
+    }
+
+    fn read(&self, spelled: &Path, real: &Path) -> Verdict<'p> {
+        let grant = self.rules.grant(Right::Read, real);
+        match grant {
+            Some(grant) if !self.skirts_tests(grant, real) => Verdict::Allow(Ground::Rule(grant)),
+            _ if self.is_own(real) => {
+                Verdict::Allow(Ground::Always("supervised code may read its own classes and resources"))
+            }
+            _ if self.is_public(spelled, real) => {
+                Verdict::Allow(Ground::Always("anyone may read the JDK's files and entropy"))
+            }
+            Some(_) => {
+                Verdict::refused(Ground::Always("a trusted class-path folder is read only by a rule that names it"))
+            }
+            None => self.unmatched(Right::Read),
+        }
+    }
+
+    /// Whether `grant` reaches a trusted class-path folder only by covering something around it.
+    fn skirts_tests(&self, grant: &Grant, real: &Path) -> bool {
+        self.policy.site.class_path().any(|entry| covers(entry, real) && !covers(entry, &grant.path) && entry.is_dir())
+    }
+
+    fn is_own(&self, real: &Path) -> bool {
+        let supervision = &self.policy.supervision;
+        let is_in_package = |entry: &Path| {
+            let name = below(entry, real).and_then(Path::to_str).map(|name| name.replace('/', "."));
+            name.is_some_and(|name| {
+                supervision.covers_package(&name) && !supervision.except.iter().any(|class| class.matches(&name))
+            })
+        };
+        supervision.covers_location(real)
+            || supervision.resources.iter().any(|folder| covers(folder, real))
+            || (supervision.locations.is_empty() && self.policy.site.class_path().any(is_in_package))
+    }
+
+    fn is_public(&self, spelled: &Path, real: &Path) -> bool {
+        let java_home = &self.policy.site.java_home;
+        // Distributions link parts of the JDK into /etc, so the spelling counts too.
+        covers(java_home, real)
+            || (covers(java_home, spelled) && paths::normalise(spelled) == spelled)
+            || ["/dev/null", "/dev/random", "/dev/urandom"].iter().any(|device| real == Path::new(device))
+    }
+
+    fn change(&self, right: Right, operation: &Operation, real: &Path) -> Verdict<'p> {
+        let Some(grant) = self.rules.grant(right, real) else {
+            return self.unmatched(right);
+        };
+        let site = &self.policy.site;
+        let is_hit = |kept: &Path| covers(kept, real) || (operation.moves_a_tree() && covers(real, kept));
+        // With the project itself on the class path, a folder in it can still be granted. Just not for classes.
+        let is_scratch = |entry: &Path| {
+            covers(entry, &site.project_root)
+                && !covers(&grant.path, entry)
+                && real.extension().is_none_or(|extension| extension != "class")
+        };
+        let is_kept = site.protected().any(is_hit)
+            || is_hit(&site.java_home)
+            || self.policy.supervision.locations.iter().any(|location| is_hit(location) && !is_scratch(location))
+            || site.class_path().any(|entry| is_hit(entry) && !is_scratch(entry));
+        if is_kept {
+            return Verdict::refused(Ground::Always(
+                "the policy, the audit log, the agent, the JDK and the class path never change",
+            ));
+        }
+        Verdict::Allow(Ground::Rule(grant))
+    }
+
+    /// Judges the old name of a file that gets the new one, `name`.
+    fn rename(&self, operation: &Operation, spelled: &Path, real: &Path, name: &Path) -> Verdict<'p> {
+        let verdict = self.change(operation.right(), operation, real);
+        if !verdict.is_allowed() {
+            return verdict;
+        }
+        if paths::holds_link(real) {
+            return self.refuse(operation, "supervised code cannot move a symbolic link, or a folder that holds one");
+        }
+        let new = self.policy.site.real_path(name);
+        let exposes = |grant: &Grant| {
+            grant.rights.contains(&Right::Read) && (covers(&grant.path, &new) || covers(&new, &grant.path))
+        };
+        if self.rules.grants.iter().any(exposes) && !self.read(spelled, real).is_allowed() {
+            return self.refuse(operation, "the new name would make an unreadable file readable");
+        }
+        verdict
+    }
+
+    fn unmatched(&self, right: Right) -> Verdict<'p> {
+        Verdict::unmatched(self.rules.grants.iter().any(|grant| grant.rights.contains(&right)))
+    }
+
+    fn refuse(&self, operation: &Operation, why: &'static str) -> Verdict<'p> {
+        match self.unmatched(operation.right()) {
+            Verdict::Deny(reason, _) => Verdict::Deny(reason, Some(Ground::Always(why))),
+            allowed => allowed,
+        }
+    }
+}
+
+impl<'p> Verdict<'p> {
+    /// This verdict, unless it is a denial and the `other` is not.
+    fn or(self, other: impl FnOnce() -> Self) -> Self {
+        if self.is_allowed() { self } else { Some(other()).filter(Self::is_allowed).unwrap_or(self) }
+    }
+}
+
+impl Display for Grant {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let actions: Vec<&str> = self.rights.iter().map(|right| right.action()).collect();
+        write!(f, "{}: {}", actions.join(", "), self.path.display())
+    }
+}
+
+impl Display for DenyRule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "deny: {}", self.0.display())
+    }
+}

@@ -1,0 +1,7 @@
+//! The sections of a policy: for each, its rules, its request and how the two meet.
+
+pub mod commands;
+pub mod files;
+pub mod network;
+pub mod supervision;
+pub mod threads;
