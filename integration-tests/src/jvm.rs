@@ -1,0 +1,217 @@
+//! Describes a JVM and its project, and starts it.
+
+use std::fs;
+use std::os::unix::fs::{PermissionsExt, symlink};
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use crate::fixtures::Area;
+use crate::{Jdk, Run, agent, copy_tree, jdks, skip, succeed};
+
+const FAST_START: [&str; 3] = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData"];
+
+type Preparation = Arc<dyn Fn(&Path) + Send + Sync>;
+
+/// How to start a JVM. Each start gets a fresh project as its working directory.
+///
+/// The project holds the fixtures, `policy.yaml`, an empty `marks/`, and `tmp/` and `home/`, which are
+/// `java.io.tmpdir` and `user.home`. In flags, arguments and environment values, `{root}` stands for its path.
+#[derive(Clone)]
+#[must_use]
+pub struct Jvm {
+    /// The JDK that it runs on.
+    pub jdk: &'static Jdk,
+    area: Area,
+    class: String,
+    class_path: Vec<String>,
+    has_agent: bool,
+    options: Vec<String>,
+    flags_before_agent: Vec<String>,
+    flags: Vec<String>,
+    fast_start: bool,
+    environment: Vec<(String, String)>,
+    preparations: Vec<Preparation>,
+    limit: Duration,
+}
+
+impl Jvm {
+    /// One for each JDK, with the fixtures of `area`, the agent and no policy file.
+    pub fn each(area: &str) -> Vec<Self> {
+        let Some(area) = Area::compile(area) else { return Vec::new() };
+        let jvm = |jdk| Self {
+            jdk,
+            area: area.clone(),
+            class: String::new(),
+            class_path: vec!["target/test-classes".into(), "target/classes".into()],
+            has_agent: true,
+            options: Vec::new(),
+            flags_before_agent: Vec::new(),
+            flags: Vec::new(),
+            fast_start: true,
+            environment: Vec::new(),
+            preparations: Vec::new(),
+            limit: Duration::from_secs(120),
+        };
+        jdks().iter().map(jvm).collect()
+    }
+
+    /// Those of [`Self::each`] from `release` on. Says loudly if there is none.
+    pub fn since(release: u32, area: &str) -> Vec<Self> {
+        let jvms: Vec<_> = Self::each(area).into_iter().filter(|jvm| jvm.jdk.release >= release).collect();
+        if jvms.is_empty() {
+            skip(&format!("it needs JDK {release} or later"));
+        }
+        jvms
+    }
+
+    /// The last of [`Self::each`], for what does not depend on the JDK.
+    pub fn newest(area: &str) -> Self {
+        Self::each(area).pop().expect("an area with jars needs `Jvm::each`")
+    }
+
+    /// The class of routes that are named by their method alone.
+    pub fn class(self, class: &str) -> Self {
+        Self { class: class.into(), ..self }
+    }
+
+    /// Writes `policy.yaml` and gives it to the agent.
+    pub fn policy(mut self, yaml: &str) -> Self {
+        self.options.retain(|option| option != "policy.yaml");
+        self.options.insert(0, "policy.yaml".into());
+        self.file("policy.yaml", yaml)
+    }
+
+    /// Adds an option for the agent, such as `lang=de`.
+    pub fn option(mut self, option: &str) -> Self {
+        self.options.push(option.into());
+        self
+    }
+
+    /// The same JVM with no agent.
+    pub fn without_agent(&self) -> Self {
+        Self { has_agent: false, ..self.clone() }
+    }
+
+    /// Adds a JVM flag after the agent's.
+    pub fn flag(mut self, flag: &str) -> Self {
+        self.flags.push(flag.into());
+        self
+    }
+
+    /// Adds a JVM flag before the agent's.
+    pub fn flag_before_agent(mut self, flag: &str) -> Self {
+        self.flags_before_agent.push(flag.into());
+        self
+    }
+
+    /// Leaves out the flags for a fast start: C1 alone, SerialGC and no performance data.
+    pub fn with_default_tuning(self) -> Self {
+        Self { fast_start: false, ..self }
+    }
+
+    /// Replaces the class path. The area's jars still follow it.
+    pub fn class_path(self, entries: &[&str]) -> Self {
+        Self { class_path: entries.iter().map(|&entry| entry.into()).collect(), ..self }
+    }
+
+    /// Sets an environment variable.
+    pub fn env(mut self, name: &str, value: &str) -> Self {
+        self.environment.push((name.into(), value.into()));
+        self
+    }
+
+    /// How long it may run before the test fails as hung. The default is two minutes.
+    pub fn limit(self, limit: Duration) -> Self {
+        Self { limit, ..self }
+    }
+
+    /// Has `prepare` called with the project's root before each start.
+    pub fn prepare(mut self, prepare: impl Fn(&Path) + Send + Sync + 'static) -> Self {
+        self.preparations.push(Arc::new(prepare));
+        self
+    }
+
+    /// Makes something at `path` in the project, after the folders above it.
+    fn make(self, path: &str, make: impl Fn(&Path) -> std::io::Result<()> + Send + Sync + 'static) -> Self {
+        let path = path.to_owned();
+        self.prepare(move |root| {
+            let path = root.join(&path);
+            let made = fs::create_dir_all(path.parent().unwrap_or(root)).and_then(|()| make(&path));
+            made.unwrap_or_else(|error| panic!("cannot make {}: {error}", path.display()));
+        })
+    }
+
+    /// Puts a file in the project.
+    pub fn file(self, path: &str, content: impl AsRef<[u8]>) -> Self {
+        let content = content.as_ref().to_owned();
+        self.make(path, move |path| fs::write(path, &content))
+    }
+
+    /// Puts an executable shell script in the project.
+    pub fn script(self, path: &str, body: &str) -> Self {
+        let jvm = self.file(path, format!("#!/bin/sh\n{body}\n"));
+        jvm.make(path, |path| fs::set_permissions(path, fs::Permissions::from_mode(0o755)))
+    }
+
+    /// Puts a folder in the project.
+    pub fn folder(self, path: &str) -> Self {
+        self.make(path, |path| fs::create_dir_all(path))
+    }
+
+    /// Puts a symbolic link in the project.
+    pub fn link(self, path: &str, target: &str) -> Self {
+        let target = target.to_owned();
+        self.make(path, move |path| symlink(&target, path))
+    }
+
+    /// Packs one of the project's folders into a jar at `path`. Its `META-INF/MANIFEST.MF`, if any, is the manifest.
+    pub fn jar(self, path: &str, folder: &str) -> Self {
+        let (jdk, jar, folder) = (self.jdk, path.to_owned(), folder.to_owned());
+        self.make(path, |_| Ok(())).prepare(move |root| {
+            let mut tool = jdk.tool("jar");
+            tool.current_dir(root).args(FAST_START.map(|flag| format!("-J{flag}")));
+            succeed(tool.args(["--create", "--no-manifest", "--file", &jar, "-C", &folder, "."]));
+        })
+    }
+
+    /// Calls the routes in order, in one JVM. See [`crate::Route`] for how they are written.
+    pub fn run(&self, routes: &[&str]) -> Run {
+        self.launch(&[&["ares.harness.Driver", "{root}/../outcomes", &self.class], routes].concat())
+    }
+
+    /// Starts `java` with `arguments` after the flags and the class path: a main class, `-jar` or `--module`.
+    pub fn launch(&self, arguments: &[&str]) -> Run {
+        let folder = tempfile::Builder::new().prefix("ares-test-").tempdir().expect("a temporary folder");
+        let root = folder.path().canonicalize().expect("it exists").join("project");
+        for name in ["marks", "tmp", "home"] {
+            fs::create_dir_all(root.join(name)).expect("the project is writable");
+        }
+        for part in self.area.parts.iter().filter(|part| part.release <= self.jdk.release) {
+            copy_tree(&part.classes, &root.join(&part.place_in_project)).expect("the project is writable");
+        }
+        self.preparations.iter().for_each(|prepare| prepare(&root));
+
+        let expand = |text: &str| text.replace("{root}", &root.to_string_lossy());
+        let mut java = self.jdk.tool("java");
+        java.current_dir(&root).envs(self.environment.iter().map(|(name, value)| (name, expand(value))));
+        java.args(self.all_flags().iter().map(String::as_str).chain(arguments.iter().copied()).map(expand));
+        Run::of(java, self.limit, folder, root)
+    }
+
+    fn all_flags(&self) -> Vec<String> {
+        let mut flags = vec!["-Djava.io.tmpdir={root}/tmp".to_owned(), "-Duser.home={root}/home".to_owned()];
+        if self.fast_start {
+            flags.extend(FAST_START.map(str::to_owned));
+        }
+        flags.extend_from_slice(&self.flags_before_agent);
+        if self.has_agent {
+            let equals = if self.options.is_empty() { "" } else { "=" };
+            flags.push(format!("-agentpath:{}{equals}{}", agent().display(), self.options.join(",")));
+        }
+        flags.extend_from_slice(&self.flags);
+        let jars = self.area.jars.iter().map(|jar| jar.display().to_string());
+        flags.extend(["-cp".to_owned(), self.class_path.iter().cloned().chain(jars).collect::<Vec<_>>().join(":")]);
+        flags
+    }
+}

@@ -1,0 +1,3 @@
+//! The agent in real JVMs, one module for each area. The library's documentation says how to add a case.
+
+mod harness;
