@@ -1,1 +1,118 @@
-//! Reads a policy file in any of the three formats.
+//! Reads the three formats into one [`Policy`].
+//!
+//! The text is screened (`screen`) and parsed into a tree (`tree`). The top-level keys then pick a
+//! format, whose types are bound to the tree (`bind`) and turned into the model.
+
+mod ares2;
+mod ares_settings;
+mod bind;
+mod endpoint;
+mod error;
+mod native;
+mod screen;
+mod tree;
+mod values;
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde::Deserialize;
+
+pub use self::error::Error;
+use self::error::Fault;
+use self::tree::Node;
+use crate::rules::supervision::Supervision;
+use crate::{Format, Policy, Site};
+
+/// A policy file may have this many bytes.
+pub const MAX_SIZE: usize = 1 << 20;
+
+impl Policy {
+    /// Reads the policy file at `path`, which may be relative to the project.
+    pub fn load(path: &Path, site: Arc<Site>) -> Result<Self, Error> {
+        let text = read_text(&site.project_root.join(path)).map_err(|fault| Error::new(path, "", fault))?;
+        Self::parse(&text, path, site)
+    }
+
+    /// Reads a policy from its text. Errors call it `name`.
+    pub fn parse(text: &str, name: &Path, site: Arc<Site>) -> Result<Self, Error> {
+        let text = text.strip_prefix('\u{feff}').unwrap_or(text);
+        let mut policy = read_any_format(text, site).map_err(|fault| Error::new(name, text, fault))?;
+        policy.supervision.resources = resources(&policy.supervision, &policy.site);
+        Ok(policy)
+    }
+
+    /// What an empty file says: the build's main output is supervised, and may do nothing.
+    pub fn empty(site: Arc<Site>) -> Self {
+        let mut supervision = Supervision { locations: Supervision::main_output(&site), ..Supervision::default() };
+        supervision.resources = resources(&supervision, &site);
+        Self::denying(site, supervision)
+    }
+}
+
+fn read_text(path: &Path) -> Result<String, Fault> {
+    let unreadable = |error: io::Error| Fault::new(format!("cannot read the policy: {error}"));
+    // Opening a pipe would wait for a writer, so this comes first.
+    if !fs::metadata(path).map_err(unreadable)?.is_file() {
+        return Err(Fault::new("the policy is not a regular file"));
+    }
+    let mut bytes = Vec::new();
+    File::open(path).and_then(|file| file.take(MAX_SIZE as u64 + 1).read_to_end(&mut bytes)).map_err(unreadable)?;
+    screen::check_size(bytes.len())?;
+    String::from_utf8(bytes)
+        .map_err(|error| Fault::new(format!("the policy is not UTF-8 text: {error}")).help("save it as UTF-8"))
+}
+
+fn read_any_format(text: &str, site: Arc<Site>) -> Result<Policy, Fault> {
+    screen::check(text)?;
+    let root = &tree::parse(text)?;
+    let policy = match format_of(root)? {
+        Format::Native => native::Document::deserialize(root).map(|document| document.into_policy(site)),
+        Format::Ares2 => ares2::Document::deserialize(root).map(|document| document.into_policy(site)),
+        Format::AresSettings => ares_settings::Document::deserialize(root)
+            .and_then(|document| document.into_policy(site).map_err(|fault| ares_settings::place(fault, root))),
+    };
+    policy.map_err(|fault| fault.at(root))
+}
+
+/// The format that the top-level keys belong to.
+fn format_of(root: &Node) -> Result<Format, Fault> {
+    let formats = [
+        (Format::Native, "the native format", bind::keys_of::<native::Document>()),
+        (Format::AresSettings, "Ares's settings", bind::keys_of::<ares_settings::Document>()),
+        (Format::Ares2, "Ares 2's format", bind::keys_of::<ares2::Document>()),
+    ];
+    let owner = |key: &Node| formats.iter().find(|(.., keys)| keys.contains(&key.text()));
+    let keys = || root.entries().iter().map(|(key, _)| key);
+    let Some((first, (format, name, _))) = keys().find_map(|key| Some((key, owner(key)?))) else {
+        let known: Vec<&str> = formats.iter().flat_map(|(.., keys)| keys.iter().copied()).collect();
+        return match keys().next().filter(|key| error::nearest(key.text(), &known).is_some()) {
+            Some(key) => Err(Fault::unknown("key", key.text(), &known).at(key)),
+            None => Ok(Format::Native),
+        };
+    };
+    match keys().find_map(|key| Some((key, owner(key).filter(|(other, ..)| other != format)?))) {
+        Some((key, (_, other, _))) => {
+            Err(Fault::new(format!("`{}` belongs to {other}, but `{}` to {name}", key.text(), first.text()))
+                .help("keep to one format in a file")
+                .at(key))
+        }
+        None => Ok(*format),
+    }
+}
+
+/// The folders besides its locations that hold supervised code's own files.
+fn resources(supervision: &Supervision, site: &Site) -> Vec<PathBuf> {
+    let gradle_resources = |classes: &PathBuf| {
+        let all_languages =
+            classes.ancestors().nth(2).filter(|it| it.ends_with("classes") && classes.ends_with("main"));
+        Some(site.real_path(all_languages?.with_file_name("resources").join("main")))
+    };
+    let mut folders = if supervision.locations.is_empty() { Supervision::main_output(site) } else { Vec::new() };
+    let beside: Vec<PathBuf> = supervision.locations.iter().chain(&folders).filter_map(gradle_resources).collect();
+    folders.extend(beside);
+    folders.dedup();
+    folders
+}

@@ -1,0 +1,178 @@
+//! What is wrong with a policy file, and where.
+
+use std::fmt::{self, Display};
+use std::path::Path;
+
+use serde::de::{self, Expected, Unexpected};
+
+use super::tree::{self, Node};
+use crate::message::printable;
+
+/// This many characters are shown on each side of the caret.
+const CONTEXT: usize = 80;
+/// A cause or suggestion, which may quote the file, is cut after this many characters.
+const MAX_SENTENCE: usize = 400;
+
+/// Why a policy cannot be read. It displays as several lines that are safe to print.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Error {
+    file: String,
+    cause: String,
+    excerpt: Option<Excerpt>,
+    help: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+struct Excerpt {
+    line: usize,
+    column: usize,
+    before: String,
+    after: String,
+}
+
+impl Error {
+    pub(super) fn new(file: &Path, text: &str, fault: Fault) -> Self {
+        let offset = match fault.place {
+            Some(Place::Offset(offset)) => Some(offset),
+            Some(Place::Node(id)) => tree::locate(text, id),
+            None => None,
+        };
+        Self {
+            file: printable(&file.to_string_lossy()),
+            cause: head(&fault.cause, MAX_SENTENCE),
+            excerpt: offset.and_then(|offset| Excerpt::at(text, offset)),
+            help: fault.help.map(|help| head(&help, MAX_SENTENCE)),
+        }
+    }
+}
+
+impl Excerpt {
+    fn at(text: &str, offset: usize) -> Option<Self> {
+        // An error at the very end belongs to the last line that has something on it.
+        let (earlier, later) = text.split_at_checked(offset.min(text.trim_end_matches(['\n', '\r']).len()))?;
+        let before = earlier.rsplit(['\n', '\r']).next()?;
+        let width = before.chars().count();
+        let shown: String = before.chars().skip(width.saturating_sub(CONTEXT)).collect();
+        Some(Self {
+            line: 1 + earlier.matches(['\n', '\r']).count() - earlier.matches("\r\n").count(),
+            column: 1 + width,
+            before: format!("{}{}", if width > CONTEXT { "…" } else { "" }, printable(&shown)),
+            after: head(later.split(['\n', '\r']).next()?, CONTEXT),
+        })
+    }
+}
+
+fn head(text: &str, length: usize) -> String {
+    let cut = text.char_indices().nth(length).and_then(|(end, _)| text.get(..end));
+    cut.map_or_else(|| printable(text), |head| printable(head) + "…")
+}
+
+impl Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { file, cause, excerpt, help } = self;
+        match excerpt {
+            Some(Excerpt { line, column, before, after }) => {
+                let (margin, indent) = (line.to_string().len(), before.chars().count());
+                writeln!(f, "{file}:{line}:{column}: {cause}")?;
+                writeln!(f, "  {line} | {before}{after}")?;
+                write!(f, "  {:margin$} | {:indent$}^", "", "")?;
+            }
+            None => write!(f, "{file}: {cause}")?,
+        }
+        help.iter().try_for_each(|help| write!(f, "\n  help: {help}"))
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// An [`Error`] on its way up, before it knows its file.
+#[derive(Debug, thiserror::Error)]
+#[error("{cause}")]
+pub struct Fault {
+    cause: String,
+    help: Option<String>,
+    place: Option<Place>,
+}
+
+#[derive(Debug, Clone, Copy)]
+enum Place {
+    Offset(usize),
+    Node(usize),
+}
+
+/// Parts the cause from the suggestion where a fault has to pass through serde as one text.
+const HELP_MARK: &str = "\0help\0";
+
+impl Fault {
+    pub fn new(cause: impl Into<String>) -> Self {
+        Self { cause: cause.into(), help: None, place: None }
+    }
+
+    /// A `what` that is none of the `known` ones.
+    pub fn unknown(what: &str, found: &str, known: &[&str]) -> Self {
+        Self::new(format!("unknown {what} `{found}`")).help(match nearest(found, known) {
+            Some(meant) => format!("did you mean `{meant}`?"),
+            None => format!("write one of `{}`", known.join("`, `")),
+        })
+    }
+
+    pub fn help(self, help: impl Into<String>) -> Self {
+        Self { help: Some(help.into()), ..self }
+    }
+
+    /// Blames `node`, unless something in it has been blamed already.
+    pub fn at(self, node: &Node) -> Self {
+        Self { place: self.place.or(Some(Place::Node(node.id))), ..self }
+    }
+
+    pub fn at_offset(self, offset: usize) -> Self {
+        Self { place: Some(Place::Offset(offset)), ..self }
+    }
+
+    /// The fault as the error of any deserializer. It comes out whole if that error is a `Fault`.
+    pub fn raise<E: de::Error>(self) -> E {
+        match self.help {
+            Some(help) => E::custom(format_args!("{}{HELP_MARK}{help}", self.cause)),
+            None => E::custom(self.cause),
+        }
+    }
+}
+
+impl de::Error for Fault {
+    fn custom<T: Display>(message: T) -> Self {
+        let message = message.to_string();
+        match message.rsplit_once(HELP_MARK) {
+            Some((cause, help)) => Self::new(cause).help(help),
+            None => Self::new(message),
+        }
+    }
+
+    fn invalid_type(found: Unexpected<'_>, expected: &dyn Expected) -> Self {
+        Self::new(match found {
+            Unexpected::Str(text) => format!("expected {expected}, found `{text}`"),
+            Unexpected::Unit => format!("expected {expected}, found nothing"),
+            Unexpected::Seq => format!("expected {expected}, found a list"),
+            Unexpected::Map => format!("expected {expected}, found `key: value`"),
+            other => format!("expected {expected}, found {other}"),
+        })
+    }
+
+    fn unknown_variant(found: &str, known: &'static [&'static str]) -> Self {
+        Self::unknown("value", found, known)
+    }
+
+    fn unknown_field(found: &str, known: &'static [&'static str]) -> Self {
+        Self::unknown("key", found, known)
+    }
+
+    fn missing_field(key: &'static str) -> Self {
+        Self::new(format!("the key `{key}` is missing here"))
+    }
+}
+
+/// The one of `known` that `found` is probably a slip for.
+pub fn nearest<'k>(found: &str, known: &[&'k str]) -> Option<&'k str> {
+    let found = head(found, CONTEXT).to_lowercase();
+    let distances = known.iter().map(|word| (strsim::osa_distance(&found, &word.to_lowercase()), *word));
+    distances.filter(|(distance, word)| *distance <= word.len().div_ceil(3)).min().map(|(_, word)| word)
+}

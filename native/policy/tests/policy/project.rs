@@ -1,0 +1,72 @@
+//! A project in a temporary folder.
+
+use std::fs;
+use std::os::unix::fs::{PermissionsExt, symlink};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use ares_policy::{Policy, Site};
+use tempfile::TempDir;
+
+/// An Ares 2 policy that allows nothing.
+pub const ARES2: &str = "\
+thisPolicyFileCompliesToThePolicyVersion: 1
+regardingTheSupervisedCode:
+  theFollowingProgrammingLanguageConfigurationIsUsed: JAVA_USING_MAVEN_WALA_AND_ASPECTJ
+  theSupervisedCodeUsesTheFollowingPackage: de.student
+  theFollowingClassesAreTestClasses: [de.student.SortTest]
+  theFollowingResourceAccessesArePermitted:
+    regardingFileSystemInteractions: []
+    regardingNetworkConnections: []
+    regardingCommandExecutions: []
+    regardingThreadCreations: []
+    regardingPackageImports: []
+    regardingTimeouts: []
+";
+
+/// [`ARES2`] with these entries in the list whose key ends in `list`.
+pub fn ares2(list: &str, entries: &str) -> String {
+    assert!(ARES2.contains(&format!("{list}: []")));
+    ARES2.replace(&format!("{list}: []"), &format!("{list}: [{entries}]"))
+}
+
+pub struct Project {
+    _folder: TempDir,
+    pub site: Arc<Site>,
+}
+
+impl Project {
+    /// Makes each entry: `folder/`, `link -> target` or an executable file.
+    pub fn with(entries: &[&str]) -> Self {
+        let folder = TempDir::new().unwrap();
+        let real = folder.path().canonicalize().unwrap();
+        let [root, jdk, home, temp] = ["project", "jdk", "home", "tmp"].map(|name| real.join(name));
+        fs::create_dir(&root).unwrap();
+        for entry in entries {
+            let (name, target) = entry.split_once(" -> ").map_or((*entry, None), |(name, to)| (name, Some(to)));
+            let path = root.join(name);
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            match target {
+                Some(target) => symlink(target, path),
+                None if name.ends_with('/') => fs::create_dir_all(path),
+                None => fs::write(&path, "").and_then(|()| fs::set_permissions(path, PermissionsExt::from_mode(0o755))),
+            }
+            .unwrap();
+        }
+        Self { _folder: folder, site: Arc::new(Site::new(root, jdk, home, temp)) }
+    }
+
+    pub fn path(&self, relative: &str) -> PathBuf {
+        self.site.project_root.join(relative)
+    }
+
+    #[track_caller]
+    pub fn policy(&self, text: &str) -> Policy {
+        Policy::parse(text, Path::new("policy.yaml"), self.site.clone()).unwrap_or_else(|error| panic!("{error}"))
+    }
+
+    #[track_caller]
+    pub fn error(&self, text: &str) -> String {
+        Policy::parse(text, Path::new("policy.yaml"), self.site.clone()).expect_err(text).to_string()
+    }
+}
