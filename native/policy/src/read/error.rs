@@ -18,7 +18,7 @@ const MAX_SENTENCE: usize = 400;
 pub struct Error {
     file: String,
     cause: String,
-    excerpt: Option<Excerpt>,
+    excerpt: Option<Box<Excerpt>>,
     help: Option<String>,
 }
 
@@ -40,7 +40,7 @@ impl Error {
         Self {
             file: printable(&file.to_string_lossy()),
             cause: head(&fault.cause, MAX_SENTENCE),
-            excerpt: offset.and_then(|offset| Excerpt::at(text, offset)),
+            excerpt: offset.and_then(|offset| Excerpt::at(text, offset)).map(Box::new),
             help: fault.help.map(|help| head(&help, MAX_SENTENCE)),
         }
     }
@@ -70,7 +70,7 @@ fn head(text: &str, length: usize) -> String {
 impl Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { file, cause, excerpt, help } = self;
-        match excerpt {
+        match excerpt.as_deref() {
             Some(Excerpt { line, column, before, after }) => {
                 let (margin, indent) = (line.to_string().len(), before.chars().count());
                 writeln!(f, "{file}:{line}:{column}: {cause}")?;

@@ -129,9 +129,8 @@ impl Network {
 
     /// Whether some connection may be opened and yet not be used both ways. Only then is traffic on it checked.
     pub fn restricts_traffic(&self) -> bool {
-        self.rules
-            .iter()
-            .any(|rule| !rule.uses.is_empty() && !(rule.uses.contains(&Use::Send) && rule.uses.contains(&Use::Receive)))
+        let is_both_ways = |rule: &NetworkRule| rule.uses.contains(&Use::Send) && rule.uses.contains(&Use::Receive);
+        self.rules.iter().any(|rule| !rule.uses.is_empty() && !is_both_ways(rule))
     }
 }
 

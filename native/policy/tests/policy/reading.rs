@@ -235,5 +235,6 @@ fn the_ready_made_policies_load() {
     let site = Project::with(&[]).site;
     let files = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../policies")).unwrap();
     let policies = files.map(|file| file.unwrap().path()).filter(|path| path.extension().unwrap() == "yaml");
-    assert_eq!(policies.map(|path| Policy::load(&path, site.clone()).unwrap()).count(), 4);
+    let formats: Vec<Format> = policies.map(|path| Policy::load(&path, site.clone()).unwrap().format).collect();
+    assert_eq!(formats, [Format::Native; 4]);
 }
