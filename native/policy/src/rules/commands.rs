@@ -179,11 +179,11 @@ impl<'a> Place<'a> {
         self.directory.is_none() && path.contains('/') && !path.starts_with('/')
     }
 
-    /// The real path of the project's file that a rule's word names.
+    /// The real path of the file that a rule's word names, in the project or relative to it.
     fn project_file(&self, text: &str) -> Option<PathBuf> {
         let spelled = self.root().join(text);
-        let is_in_project = !text.is_empty() && covers(self.root(), &paths::normalise(&spelled));
-        if is_in_project && spelled.exists() { Some(paths::resolve(&spelled)?.real) } else { None }
+        let is_of_project = covers(self.root(), &paths::normalise(&spelled)) || Path::new(text).is_relative();
+        if !text.is_empty() && is_of_project && spelled.exists() { Some(paths::resolve(&spelled)?.real) } else { None }
     }
 
     /// Whether the child will take `word` to mean `file`, whatever supervised code does meanwhile.
