@@ -60,8 +60,12 @@ pub fn parse(text: &str) -> Result<Node, Fault> {
 
 /// The byte offset of the node with this id.
 pub fn locate(text: &str, id: usize) -> Option<usize> {
+    locate_in(serde_yaml::Deserializer::from_str(text), text, id)
+}
+
+fn locate_in(document: serde_yaml::Deserializer<'_>, text: &str, id: usize) -> Option<usize> {
     let mut walk = Walk { stop_at: Some(id), ..Walk::new(text) };
-    Some(Seed(&mut walk).deserialize(serde_yaml::Deserializer::from_str(text)).err()?.location()?.index())
+    Some(Seed(&mut walk).deserialize(document).err()?.location()?.index())
 }
 
 /// The scalars that YAML does not take for text.
@@ -235,7 +239,10 @@ fn syntax(error: &serde_yaml::Error, text: &str) -> Fault {
     let message = error.to_string();
     let Some(place) = error.location() else {
         return if message.contains("more than one document") {
-            Fault::new("the file holds more than one YAML document").help("remove the `---` between them")
+            let second = serde_yaml::Deserializer::from_str(text).nth(1).and_then(|it| locate_in(it, text, 0));
+            Fault::new("a second YAML document starts here")
+                .help("a policy is one document: check what comes before this, and remove any `---`")
+                .at_offset(second.unwrap_or(text.len()))
         } else {
             Fault::new(format!("the policy's aliases cannot be written out: {message}"))
         };

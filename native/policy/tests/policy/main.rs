@@ -1,5 +1,13 @@
 //! Tests of reading policies and deciding requests. No JVM is involved.
+//!
+//! A test whose name starts with `unlike_ares` pins one of the differences that `docs/policy.md` lists.
 
+mod commands;
 mod errors;
+mod files;
+mod messages;
+mod network;
 mod project;
+mod properties;
 mod reading;
+mod threads;

@@ -5,7 +5,7 @@ use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use ares_policy::{Policy, Site};
+use ares_policy::{Policy, Reason, Request, Site};
 use tempfile::TempDir;
 
 /// An Ares 2 policy that allows nothing.
@@ -68,5 +68,45 @@ impl Project {
     #[track_caller]
     pub fn error(&self, text: &str) -> String {
         Policy::parse(text, Path::new("policy.yaml"), self.site.clone()).expect_err(text).to_string()
+    }
+}
+
+/// A policy in its project, and the claims that can be made about it.
+pub struct Judge {
+    pub project: Project,
+    pub policy: Policy,
+}
+
+impl Judge {
+    #[track_caller]
+    pub fn new(entries: &[&str], policy: &str) -> Self {
+        let project = Project::with(entries);
+        Self { policy: project.policy(policy), project }
+    }
+
+    #[track_caller]
+    pub fn allows(&self, request: impl Ask) {
+        let request = request.at(&self.project);
+        let verdict = self.policy.decide(&request);
+        assert!(verdict.is_allowed(), "{verdict:?} for {request:?}");
+    }
+
+    #[track_caller]
+    pub fn denies(&self, request: impl Ask) -> Reason {
+        let request = request.at(&self.project);
+        let verdict = self.policy.decide(&request);
+        let Some(reason) = verdict.reason() else { panic!("{verdict:?} for {request:?}") };
+        reason
+    }
+}
+
+/// A request that may need to know where the project is.
+pub trait Ask {
+    fn at(self, project: &Project) -> Request;
+}
+
+impl Ask for Request {
+    fn at(self, _: &Project) -> Request {
+        self
     }
 }
