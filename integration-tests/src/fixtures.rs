@@ -1,13 +1,16 @@
-//! Compiles Java fixtures and fetches jars, each once.
+//! Compiles fixtures, each once.
 
+use std::ffi::{OsStr, OsString};
 use std::fs::{self, File};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
-use std::process::Command;
 use std::{env, io};
 
-use crate::jdk::OLDEST;
-use crate::{has_tool, newest_jdk, repository, succeed, target_dir};
+use crate::jdk::{FAST_START, OLDEST};
+use crate::maven::maven_jars;
+use crate::{jdks, newest_jdk, repository, succeed, target_dir};
+
+const KOTLIN_COMPILER: &str = "org.jetbrains.kotlin:kotlin-compiler-embeddable:2.2.20";
 
 /// Compiled classes and where they belong.
 #[derive(Debug, Clone)]
@@ -33,7 +36,7 @@ impl Area {
             let text = fs::read_to_string(area.join(file)).unwrap_or_default();
             text.split_whitespace().map(str::to_owned).collect()
         };
-        let jars = words_of("jars.txt").iter().map(|jar| maven_jar(jar)).collect::<Option<Vec<_>>>()?;
+        let jars = maven_jars(&words_of("jars.txt"))?;
         let compiler = Compiler { jars: &jars, arguments: &words_of("javac.args") };
 
         let mut folders: Vec<_> = entries(&area).into_iter().filter(|entry| entry.is_dir()).collect();
@@ -65,20 +68,11 @@ impl Compiler<'_> {
 
         let classes = cached(&format!("{name}-{:016x}", hasher.finish()), |classes| {
             copy_tree(folder, classes).expect("fixtures can be copied");
-            let is_source = |file: &PathBuf| file.extension().is_some_and(|extension| extension == "java");
-            for copy in files_below(classes).into_iter().filter(is_source) {
+            for copy in [sources(classes, "java"), sources(classes, "kt")].concat() {
                 fs::remove_file(copy).expect("the cache is writable");
             }
-            let sources: Vec<_> = files_below(folder).into_iter().filter(is_source).collect();
-            if sources.is_empty() {
-                return;
-            }
-            let mut javac = newest_jdk().tool("javac");
-            javac.args(["-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC", "-Xlint:all", "-Werror", "-g"]);
-            javac.args(["-encoding", "UTF-8", "-proc:none", "-implicit:none", "--release", &release.to_string()]);
-            javac.arg("-sourcepath").arg(env::join_paths(&source_path).expect("no colon in a path"));
-            javac.arg("-cp").arg(env::join_paths(self.jars).expect("no colon in a path"));
-            succeed(javac.args(self.arguments).arg("-d").arg(classes).args(sources));
+            self.javac(&sources(folder, "java"), &source_path, release, classes);
+            self.kotlinc(&sources(folder, "kt"), classes);
         });
         let place_in_project = match name {
             "student" => "target/classes",
@@ -87,6 +81,36 @@ impl Compiler<'_> {
         };
         Part { classes, place_in_project: place_in_project.to_owned(), release }
     }
+
+    fn javac(&self, sources: &[PathBuf], source_path: &[&Path], release: u32, classes: &Path) {
+        if sources.is_empty() {
+            return;
+        }
+        let mut javac = newest_jdk().tool("javac");
+        javac.args(FAST_START.map(|flag| format!("-J{flag}"))).args(["-Xlint:all", "-Werror", "-g"]);
+        javac.args(["-encoding", "UTF-8", "-proc:none", "-implicit:none", "--release", &release.to_string()]);
+        javac.arg("-sourcepath").arg(joined(source_path)).arg("-cp").arg(joined(self.jars));
+        succeed(javac.args(self.arguments).arg("-d").arg(classes).args(sources));
+    }
+
+    fn kotlinc(&self, sources: &[PathBuf], classes: &Path) {
+        if sources.is_empty() {
+            return;
+        }
+        let compiler = maven_jars(&[KOTLIN_COMPILER]).expect("Kotlin's library came the same way");
+        let mut kotlinc = jdks()[0].tool("java");
+        kotlinc.args(FAST_START).arg("-cp").arg(joined(&compiler)).arg("org.jetbrains.kotlin.cli.jvm.K2JVMCompiler");
+        kotlinc.args(["-Werror", "-no-stdlib", "-no-reflect", "-jvm-target", &OLDEST.to_string()]);
+        succeed(kotlinc.arg("-cp").arg(joined(self.jars)).arg("-d").arg(classes).args(sources));
+    }
+}
+
+fn joined(paths: &[impl AsRef<OsStr>]) -> OsString {
+    env::join_paths(paths).expect("no colon in a path")
+}
+
+fn sources(folder: &Path, extension: &str) -> Vec<PathBuf> {
+    files_below(folder).into_iter().filter(|file| file.extension().is_some_and(|it| it == extension)).collect()
 }
 
 /// `student-21` is `("student", 21)`.
@@ -95,23 +119,8 @@ fn name_and_release(folder: &Path) -> (&str, u32) {
     name.rsplit_once('-').and_then(|(name, release)| Some((name, release.parse().ok()?))).unwrap_or((name, OLDEST))
 }
 
-/// The jar `group:artifact:version[:jar:classifier]` from Maven Central. `None`, said loudly, without `mvn`.
-pub fn maven_jar(coordinates: &str) -> Option<PathBuf> {
-    has_tool("mvn").then(|| {
-        let folder = cached(&coordinates.replace(':', "_"), |folder| {
-            let mut mvn = Command::new("mvn");
-            mvn.current_dir(folder).env("JAVA_HOME", &newest_jdk().home).env("MAVEN_OPTS", "-XX:TieredStopAtLevel=1");
-            mvn.args(["--batch-mode", "--quiet", "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy"]);
-            succeed(
-                mvn.arg(format!("-Dartifact={coordinates}")).arg(format!("-DoutputDirectory={}", folder.display())),
-            );
-        });
-        entries(&folder).pop().expect("Maven copied the jar")
-    })
-}
-
 /// The cache's folder `name`, which `fill` fills unless some thread or process has done so before.
-fn cached(name: &str, fill: impl FnOnce(&Path)) -> PathBuf {
+pub(crate) fn cached(name: &str, fill: impl FnOnce(&Path)) -> PathBuf {
     let cache = target_dir().join("fixtures");
     fs::create_dir_all(&cache).expect("the cache is writable");
     let lock = File::create(cache.join(format!("{name}.lock"))).expect("the cache is writable");
@@ -125,7 +134,7 @@ fn cached(name: &str, fill: impl FnOnce(&Path)) -> PathBuf {
     folder
 }
 
-fn entries(folder: &Path) -> Vec<PathBuf> {
+pub(crate) fn entries(folder: &Path) -> Vec<PathBuf> {
     let listing = fs::read_dir(folder).unwrap_or_else(|error| panic!("cannot list {}: {error}", folder.display()));
     let mut entries: Vec<_> = listing.flatten().map(|entry| entry.path()).collect();
     entries.sort();

@@ -10,6 +10,9 @@ use crate::tools::{is_ci, on_path, say};
 /// The oldest release that the agent supports.
 pub(crate) const OLDEST: u32 = 17;
 
+/// Flags that suit a JVM with a short life.
+pub(crate) const FAST_START: [&str; 3] = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData"];
+
 const REQUIRED_IN_CI: [u32; 3] = [17, 21, 25];
 
 /// An installed JDK.

@@ -7,9 +7,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::fixtures::Area;
+use crate::jdk::FAST_START;
 use crate::{Jdk, Run, agent, copy_tree, jdks, skip, succeed};
-
-const FAST_START: [&str; 3] = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData"];
 
 type Preparation = Arc<dyn Fn(&Path) + Send + Sync>;
 

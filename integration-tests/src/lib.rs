@@ -26,7 +26,7 @@
 //! # Fixtures
 //!
 //! Each folder of `fixtures/<area>/` is compiled with `-Xlint:all -Werror` by the newest JDK, against the sources of
-//! the others. Files that are not Java are copied. Every JVM gets a fresh project with the results:
+//! the others. Kotlin is compiled too, and other files are copied. Every JVM gets a fresh project with the results:
 //!
 //! | In `fixtures/<area>/` | In the project |
 //! |---|---|
@@ -34,7 +34,7 @@
 //! | `trusted/` | `target/test-classes`, on the class path before it, with `ares.harness.Driver` |
 //! | any other `<part>/` | `<part>`, not on the class path; see [`Jvm::jar`] |
 //! | `student-21/`, `<part>-25/` | added to that part, on JDKs of that release or later (the rest is for 17) |
-//! | `jars.txt` | one `group:artifact:version` a line, fetched with `mvn`; on the class path, last |
+//! | `jars.txt` | one `group:artifact:version` a line, fetched with their dependencies by `mvn`; on the class path, last |
 //! | `javac.args` | further arguments for `javac` |
 //!
 //! Classes and jars are cached under `target/fixtures`.
@@ -51,14 +51,16 @@ mod build;
 mod fixtures;
 mod jdk;
 mod jvm;
+mod maven;
 mod route;
 mod run;
 mod tools;
 
 pub use build::{agent, cli, repository, target_dir};
-pub use fixtures::{copy_tree, maven_jar};
+pub use fixtures::copy_tree;
 pub use jdk::{Jdk, jdks, newest_jdk};
 pub use jvm::Jvm;
+pub use maven::maven_jar;
 pub use route::{Route, allowed, denied};
 pub use run::{Outcome, Run};
 pub use tools::{has_tool, say, skip, succeed};
