@@ -1,0 +1,95 @@
+package io.github.aresagent;
+
+/**
+ * The agent's natives, which it binds when this class is prepared. Each throws a {@link SecurityException} if
+ * supervised code is among its callers. Policies and scopes are numbers that the agent hands out.
+ */
+final class Agent {
+    /** The agent must be of this version too. */
+    static final String VERSION = "0.1.0";
+
+    /** The policy on the command line. */
+    static final int STARTING_POLICY = 0;
+    /** The policy that allows nothing. */
+    static final int EMPTY_POLICY = 1;
+    /** The policy that guards nothing. */
+    static final int OPEN_POLICY = 2;
+
+    /** Stands where there is no scope. */
+    static final int NO_SCOPE = 0;
+
+    private Agent() {
+    }
+
+    /** Why no test can run in this JVM, or null if tests can. */
+    static String problem() {
+        String version;
+        try {
+            version = version();
+        } catch (UnsatisfiedLinkError unbound) {
+            return "The ares agent is not loaded, so nothing would guard this test. " + advice();
+        }
+        return version.equals(VERSION) ? null
+                : "The ares agent has version " + version + ", but ares-junit has version " + VERSION
+                        + ". Use the same version of both. " + advice();
+    }
+
+    /** Throws unless the agent is there and trusts the caller. */
+    static void require() {
+        String problem = problem();
+        if (problem != null) {
+            throw new IllegalStateException(problem);
+        }
+    }
+
+    private static String advice() {
+        String system = System.getProperty("os.name");
+        String flag = "-agentpath:/path/to/libares.so=policy.yaml to the test JVM's arguments"
+                + " (Maven: Surefire's argLine; Gradle: the test task's jvmArgs).";
+        return "Linux".equals(system) ? "Add " + flag
+                : "The agent needs Linux, and this is " + system + ". Run the tests in a Linux container or under WSL,"
+                        + " and add " + flag;
+    }
+
+    /** The one native whose name and type are the same in every version. */
+    private static native String version();
+
+    /** A file in a supervised jar that would configure the test run, or null. Those in folders the agent hides. */
+    static native String foreignConfiguration();
+
+    /** Reads a policy, once for each file. Throws {@link IllegalArgumentException} with the cause if it cannot. */
+    static native int policy(String file);
+
+    /** A policy's time limit in milliseconds, or 0. */
+    static native long timeLimit(int policy);
+
+    /** Makes a policy the one that holds for the whole JVM. */
+    static native void activate(int policy);
+
+    /** Begins a test or a container of tests. */
+    static native int open(int parent, boolean isTest);
+
+    /** Makes a thread work for a scope, as will those that it starts. Returns the scope that it worked for. */
+    static native int assign(Thread thread, int scope);
+
+    /** Takes a scope's denials, and returns the first one's {@linkplain Denial#of fields}, or null. */
+    static native String[] denial(int scope);
+
+    /** Begins an expectation in the calling thread's scope, and returns its mark. */
+    static native long expect(boolean onlyExit);
+
+    /** Ends an expectation, and does as {@link #denial} for what it expected. */
+    static native String[] claim(long mark, boolean onlyExit);
+
+    /** The {@code File.java:line} of the supervised code that a thread runs, or else any of the scope's, or null. */
+    static native String locate(Thread thread, int scope);
+
+    /** Ends or abandons a scope's worker, and all that the scope's supervised code has running. */
+    static native void stop(Thread worker, int scope, Throwable reason);
+
+    /** Throws a thread out of the supervised code that it runs, and lets it live. */
+    static native void recall(Thread thread, Throwable reason);
+
+    /** Ends a scope and what its supervised code left behind. Then does as {@link #denial}. */
+    static native String[] close(int scope, Throwable reason);
+}

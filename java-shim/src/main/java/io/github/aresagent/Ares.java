@@ -1,0 +1,68 @@
+package io.github.aresagent;
+
+import java.util.OptionalInt;
+
+/** For tests that expect what would otherwise fail them. */
+public final class Ares {
+    private Ares() {
+    }
+
+    /** Code that may throw anything. */
+    @FunctionalInterface
+    public interface Code {
+        /**
+         * Runs the code.
+         *
+         * @throws Throwable whatever the code throws
+         */
+        void run() throws Throwable;
+    }
+
+    /**
+     * Asserts that the agent denies something while {@code code} runs, on any of the test's threads, whether or not
+     * the exception is caught. Those denials do not fail the test, nor does what {@code code} throws after one.
+     *
+     * @param code calls the supervised code
+     * @return the first denial
+     */
+    public static Denial assertDenied(Code code) {
+        String[] denial = expect(code, false);
+        if (denial == null) {
+            throw new AssertionError("Expected the ares agent to deny something, but it denied nothing.");
+        }
+        return Denial.of(denial);
+    }
+
+    /**
+     * Runs a program that may end with {@code System.exit}, {@code Runtime.exit} or {@code Runtime.halt}. That call
+     * ends the supervised code on its thread, past any {@code catch}, and does not fail the test. Other denials do.
+     *
+     * @param program calls the supervised code
+     * @return the status of the first exit, or nothing if the program returned without one
+     */
+    public static OptionalInt exitStatusOf(Code program) {
+        String[] exit = expect(program, true);
+        return exit == null ? OptionalInt.empty() : Denial.of(exit).exitStatus();
+    }
+
+    private static String[] expect(Code code, boolean onlyExit) {
+        Agent.require();
+        long mark = Agent.expect(onlyExit);
+        Throwable thrown = null;
+        try {
+            code.run();
+        } catch (Throwable any) {
+            thrown = any;
+        }
+        String[] denial = Agent.claim(mark, onlyExit);
+        if (denial == null && thrown != null) {
+            throw Ares.<RuntimeException>unchecked(thrown);
+        }
+        return denial;
+    }
+
+    @SuppressWarnings("unchecked")
+    private static <T extends Throwable> T unchecked(Throwable thrown) throws T {
+        throw (T) thrown;
+    }
+}

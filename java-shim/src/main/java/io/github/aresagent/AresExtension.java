@@ -1,0 +1,189 @@
+package io.github.aresagent;
+
+import java.lang.reflect.AnnotatedElement;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.TestInstance.Lifecycle;
+import org.junit.jupiter.api.extension.AfterAllCallback;
+import org.junit.jupiter.api.extension.AfterEachCallback;
+import org.junit.jupiter.api.extension.BeforeAllCallback;
+import org.junit.jupiter.api.extension.BeforeEachCallback;
+import org.junit.jupiter.api.extension.ConditionEvaluationResult;
+import org.junit.jupiter.api.extension.DynamicTestInvocationContext;
+import org.junit.jupiter.api.extension.ExecutionCondition;
+import org.junit.jupiter.api.extension.ExtensionContext;
+import org.junit.jupiter.api.extension.ExtensionContext.Namespace;
+import org.junit.jupiter.api.extension.InvocationInterceptor;
+import org.junit.jupiter.api.extension.ReflectiveInvocationContext;
+
+/** Gives each of Jupiter's classes and tests a scope. {@link AresActivation} registers it: tests need not. */
+public final class AresExtension implements InvocationInterceptor, ExecutionCondition, BeforeAllCallback,
+        AfterAllCallback, BeforeEachCallback, AfterEachCallback {
+    private static final Namespace SCOPES = Namespace.create(new Object());
+
+    /** For JUnit's service loader. */
+    public AresExtension() {
+        AresActivation.noteExtension();
+    }
+
+    /** Closes a scope that gets no "after" callback, as when a test is skipped once it has been constructed. */
+    @SuppressWarnings("deprecation") // Before 5.13, JUnit closes nothing else.
+    private record Stored(Scope scope) implements AutoCloseable, ExtensionContext.Store.CloseableResource {
+        @Override
+        public void close() {
+            scope.close();
+        }
+    }
+
+    /** From 5.12 on, this puts a test's constructor into the test's scope, not the class's. */
+    @Override
+    public ExtensionContextScope getTestInstantiationExtensionContextScope(ExtensionContext root) {
+        return ExtensionContextScope.TEST_METHOD;
+    }
+
+    /** Disables nothing. It is the one callback that comes on a template's thread before its arguments are made. */
+    @Override
+    public ConditionEvaluationResult evaluateExecutionCondition(ExtensionContext context) {
+        Watchdog.watch(settings(context).timeLimit());
+        return ConditionEvaluationResult.enabled(null);
+    }
+
+    @Override
+    public void beforeAll(ExtensionContext context) {
+        if (canRun(context)) {
+            scope(context);
+        }
+    }
+
+    @Override
+    public void beforeEach(ExtensionContext context) {
+        scope(context);
+    }
+
+    @Override
+    public void afterEach(ExtensionContext context) {
+        close(context);
+    }
+
+    @Override
+    public void afterAll(ExtensionContext context) {
+        close(context);
+    }
+
+    @Override
+    public <T> T interceptTestClassConstructor(Invocation<T> invocation,
+            ReflectiveInvocationContext<Constructor<T>> call, ExtensionContext context) throws Throwable {
+        boolean isShared = context.getTestInstanceLifecycle().orElse(null) == Lifecycle.PER_CLASS;
+        // Without the shared instance, the class's tests would have no results to say what is wrong.
+        return isShared && !canRun(context) ? invocation.proceed() : run(invocation, context);
+    }
+
+    @Override
+    public void interceptBeforeAllMethod(Invocation<Void> invocation, ReflectiveInvocationContext<Method> call,
+            ExtensionContext context) throws Throwable {
+        runOrSkip(invocation, context);
+    }
+
+    @Override
+    public void interceptBeforeEachMethod(Invocation<Void> invocation, ReflectiveInvocationContext<Method> call,
+            ExtensionContext context) throws Throwable {
+        run(invocation, context);
+    }
+
+    @Override
+    public void interceptTestMethod(Invocation<Void> invocation, ReflectiveInvocationContext<Method> call,
+            ExtensionContext context) throws Throwable {
+        run(invocation, context);
+    }
+
+    @Override
+    public void interceptTestTemplateMethod(Invocation<Void> invocation, ReflectiveInvocationContext<Method> call,
+            ExtensionContext context) throws Throwable {
+        run(invocation, context);
+    }
+
+    @Override
+    public <T> T interceptTestFactoryMethod(Invocation<T> invocation, ReflectiveInvocationContext<Method> call,
+            ExtensionContext context) throws Throwable {
+        return run(invocation, context);
+    }
+
+    @Override
+    public void interceptDynamicTest(Invocation<Void> invocation, DynamicTestInvocationContext call,
+            ExtensionContext context) throws Throwable {
+        Scope.test(enclosing(context), settings(context)).runAndClose(invocation::proceed, List.of());
+    }
+
+    @Override
+    public void interceptAfterEachMethod(Invocation<Void> invocation, ReflectiveInvocationContext<Method> call,
+            ExtensionContext context) throws Throwable {
+        run(invocation, context);
+    }
+
+    @Override
+    public void interceptAfterAllMethod(Invocation<Void> invocation, ReflectiveInvocationContext<Method> call,
+            ExtensionContext context) throws Throwable {
+        runOrSkip(invocation, context);
+    }
+
+    private static <T> T run(Invocation<T> invocation, ExtensionContext context) throws Throwable {
+        return scope(context).run(invocation::proceed, List.of());
+    }
+
+    /** A class that cannot run does not fail as a whole, so that each of its tests fails with the reason. */
+    private static void runOrSkip(Invocation<Void> invocation, ExtensionContext context) throws Throwable {
+        if (canRun(context)) {
+            run(invocation, context);
+        } else {
+            invocation.skip();
+        }
+    }
+
+    private static boolean canRun(ExtensionContext context) {
+        return settings(context).problem() == null;
+    }
+
+    private static Settings settings(ExtensionContext context) {
+        List<AnnotatedElement> elements = new ArrayList<>();
+        for (ExtensionContext outer = context; outer != null; outer = outer.getParent().orElse(null)) {
+            outer.getElement().ifPresent(elements::add);
+        }
+        return Settings.of(elements);
+    }
+
+    /** The context's scope, which is opened on first use. */
+    private static Scope scope(ExtensionContext context) {
+        Scope scope = opened(context);
+        if (scope == null) {
+            scope = context.getTestMethod().isPresent() ? Scope.test(enclosing(context), settings(context))
+                    : Scope.container(enclosing(context), settings(context));
+            context.getStore(SCOPES).put(context.getUniqueId(), new Stored(scope));
+        }
+        return scope;
+    }
+
+    private static Scope opened(ExtensionContext context) {
+        // Supervised code gets no further than this, even with a context that a test has handed it.
+        Agent.problem();
+        Stored stored = context.getStore(SCOPES).get(context.getUniqueId(), Stored.class);
+        return stored == null ? null : stored.scope();
+    }
+
+    private static Scope enclosing(ExtensionContext context) {
+        ExtensionContext parent = context.getParent().orElse(null);
+        if (parent == null) {
+            return null;
+        }
+        Scope scope = opened(parent);
+        return scope != null ? scope : enclosing(parent);
+    }
+
+    private static void close(ExtensionContext context) {
+        Scope scope = opened(context);
+        if (scope != null) {
+            scope.close();
+        }
+    }
+}

@@ -1,0 +1,82 @@
+package io.github.aresagent;
+
+import java.lang.reflect.AnnotatedElement;
+import java.lang.reflect.Field;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import net.jqwik.api.lifecycle.AroundContainerHook;
+import net.jqwik.api.lifecycle.AroundPropertyHook;
+import net.jqwik.api.lifecycle.ContainerLifecycleContext;
+import net.jqwik.api.lifecycle.PropagationMode;
+import net.jqwik.api.lifecycle.PropertyExecutionResult;
+import net.jqwik.api.lifecycle.PropertyExecutor;
+import net.jqwik.api.lifecycle.PropertyLifecycleContext;
+
+/** Gives each of jqwik's classes and properties a scope. A property is one step, with all its tries and shrinking. */
+public final class AresJqwikHook implements AroundContainerHook, AroundPropertyHook {
+    /** Hooks of lower proximity run further out. jqwik's own go down to -100. */
+    private static final int OUTERMOST = -1000;
+    /** Where jqwik keeps what a property needs in thread-locals. It has no API to hand them to another thread. */
+    private static final List<String> CONTEXT_HOLDERS = List.of("net.jqwik.engine.SourceOfRandomness",
+            "net.jqwik.engine.execution.lifecycle.CurrentTestDescriptor",
+            "net.jqwik.engine.execution.lifecycle.CurrentDomainContext");
+
+    private final Map<Class<?>, Scope> containers = new IdentityHashMap<>();
+
+    /** For jqwik's service loader. */
+    public AresJqwikHook() {
+    }
+
+    @Override
+    public PropagationMode propagateTo() {
+        return PropagationMode.ALL_DESCENDANTS;
+    }
+
+    @Override
+    public int proximity() {
+        return OUTERMOST;
+    }
+
+    @Override
+    public int aroundPropertyProximity() {
+        return OUTERMOST;
+    }
+
+    @Override
+    public void beforeContainer(ContainerLifecycleContext context) {
+        context.optionalContainerClass().ifPresent(type -> {
+            Settings settings = Settings.of(List.of(type));
+            if (settings.problem() == null) {
+                containers.put(type, Scope.container(containers.get(type.getEnclosingClass()), settings));
+            }
+        });
+    }
+
+    @Override
+    public void afterContainer(ContainerLifecycleContext context) {
+        context.optionalContainerClass().map(containers::remove).ifPresent(Scope::close);
+    }
+
+    @Override
+    public PropertyExecutionResult aroundProperty(PropertyLifecycleContext context, PropertyExecutor property)
+            throws Throwable {
+        Settings settings = Settings.of(List.<AnnotatedElement>of(context.targetMethod(), context.containerClass()));
+        List<ThreadLocal<?>> carried = settings.timeLimit() == 0 ? List.of() : threadLocals();
+        return Scope.test(containers.get(context.containerClass()), settings).runAndClose(property::execute, carried);
+    }
+
+    private static List<ThreadLocal<?>> threadLocals() throws ReflectiveOperationException {
+        List<ThreadLocal<?>> locals = new ArrayList<>();
+        for (String holder : CONTEXT_HOLDERS) {
+            for (Field field : Class.forName(holder).getDeclaredFields()) {
+                if (field.getType() == ThreadLocal.class) {
+                    field.setAccessible(true);
+                    locals.add((ThreadLocal<?>) field.get(null));
+                }
+            }
+        }
+        return locals;
+    }
+}

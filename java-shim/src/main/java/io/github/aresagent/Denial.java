@@ -1,0 +1,19 @@
+package io.github.aresagent;
+
+import java.util.OptionalInt;
+
+/**
+ * Something that the agent refused.
+ *
+ * @param action the message's verb, such as {@code read}, {@code execute} or {@code connect}
+ * @param target what it was to be done to: a path, a command, a host and port
+ * @param message Ares's sentence, then the supervised code's {@code (File.java:line)}
+ * @param exitStatus the status, if the JVM was to end
+ */
+public record Denial(String action, String target, String message, OptionalInt exitStatus) {
+    /** From the components as text, in their order. An empty status is none. */
+    static Denial of(String[] fields) {
+        OptionalInt status = fields[3].isEmpty() ? OptionalInt.empty() : OptionalInt.of(Integer.parseInt(fields[3]));
+        return new Denial(fields[0], fields[1], fields[2], status);
+    }
+}

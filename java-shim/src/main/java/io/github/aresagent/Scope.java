@@ -1,0 +1,135 @@
+package io.github.aresagent;
+
+import io.github.aresagent.Step.Outcome;
+import java.util.List;
+
+/**
+ * A running test, or a container of tests. It collects denials, and owns the threads, processes and ports that
+ * supervised code starts within it. One thread opens and closes it.
+ */
+final class Scope {
+    private final Scope parent;
+    private final Settings settings;
+    /** A test keeps its turn from start to end. A container has none, and takes one for each step. */
+    private final Turn turn;
+    private final int id;
+    private final int previous;
+    private boolean isClosed;
+
+    private Scope(Scope parent, Settings settings, boolean isTest) {
+        settings.check();
+        this.parent = parent;
+        this.settings = settings;
+        turn = isTest ? Turn.take(settings.policy()) : null;
+        Turn.rest(settings.policy());
+        id = Agent.open(parent == null ? Agent.NO_SCOPE : parent.id, isTest);
+        previous = Agent.assign(Thread.currentThread(), id);
+        Watchdog.watch(settings.timeLimit());
+    }
+
+    /** Opens a test within {@code parent}, which may be null. */
+    static Scope test(Scope parent, Settings settings) {
+        return new Scope(parent, settings, true);
+    }
+
+    /** Opens a container within {@code parent}, which may be null. */
+    static Scope container(Scope parent, Settings settings) {
+        return new Scope(parent, settings, false);
+    }
+
+    /**
+     * Runs a step under the scope's policy and time limit. A denial fails it, whatever else became of it.
+     *
+     * @param carried the thread-locals that the step needs, if it runs on another thread
+     */
+    <T> T run(Step<T> step, List<ThreadLocal<?>> carried) throws Throwable {
+        Outcome<T> outcome = attempt(step, carried);
+        failOn(Agent.denial(id), outcome.thrown());
+        if (outcome.thrown() instanceof OutOfMemoryError exhausted) {
+            // JUnit would give up the whole run.
+            throw failure("Ares Memory Limit: execution ran out of memory." + placeOf(exhausted), exhausted);
+        }
+        if (outcome.thrown() instanceof AresFailure timedOut) {
+            throw failure(timedOut.getMessage(), null);
+        }
+        if (outcome.thrown() != null) {
+            throw outcome.thrown();
+        }
+        return outcome.value();
+    }
+
+    /** Runs the only step of a test, and closes it. */
+    <T> T runAndClose(Step<T> step, List<ThreadLocal<?>> carried) throws Throwable {
+        Outcome<T> outcome = Outcome.of(() -> run(step, carried));
+        if (outcome.thrown() instanceof AresFailure first) {
+            end();
+            throw first;
+        }
+        failOn(end(), outcome.thrown());
+        if (outcome.thrown() != null) {
+            throw outcome.thrown();
+        }
+        return outcome.value();
+    }
+
+    /** Ends what supervised code left behind, and fails on a denial that no step has reported. */
+    void close() {
+        failOn(end(), null);
+    }
+
+    private <T> Outcome<T> attempt(Step<T> step, List<ThreadLocal<?>> carried) {
+        Thread thread = Thread.currentThread();
+        ClassLoader loader = thread.getContextClassLoader();
+        Turn stepsTurn = Turn.take(settings.policy());
+        int before = Agent.assign(thread, id);
+        Watchdog.watch(0);
+        try {
+            return settings.timeLimit() == 0 ? Outcome.of(step) : Worker.run(step, id, settings.timeLimit(), carried);
+        } finally {
+            // JUnit finds its extensions through this loader, and supervised code may have swapped it.
+            thread.setContextClassLoader(loader);
+            Watchdog.watch(settings.timeLimit());
+            Agent.assign(thread, before);
+            stepsTurn.giveBack();
+        }
+    }
+
+    private String[] end() {
+        if (isClosed) {
+            return null;
+        }
+        isClosed = true;
+        try {
+            return Agent.close(id, new Ended());
+        } finally {
+            Agent.assign(Thread.currentThread(), previous);
+            if (turn != null) {
+                turn.giveBack();
+            }
+            Turn.rest(parent == null ? Agent.STARTING_POLICY : parent.settings.policy());
+        }
+    }
+
+    private void failOn(String[] denial, Throwable thrown) {
+        if (denial != null) {
+            boolean timedOut = thrown instanceof AresFailure;
+            throw failure(Denial.of(denial).message() + (timedOut ? " " + thrown.getMessage() : ""), thrown);
+        }
+    }
+
+    private AresFailure failure(String message, Throwable cause) {
+        return settings.isHidden() ? new AresFailure("Hidden test failed.", null) : new AresFailure(message, cause);
+    }
+
+    /** The innermost line outside the JDK. A subclass could be supervised code, so only the JVM's own is asked. */
+    private static String placeOf(OutOfMemoryError error) {
+        if (error.getClass() == OutOfMemoryError.class) {
+            for (StackTraceElement frame : error.getStackTrace()) {
+                if (frame.getModuleName() == null && frame.getFileName() != null) {
+                    return " (" + frame.getFileName() + ":" + frame.getLineNumber() + ")";
+                }
+            }
+        }
+        return "";
+    }
+}

@@ -1,0 +1,18 @@
+package io.github.aresagent;
+
+/** A piece of a test that may call supervised code: its constructor, its method, or a set-up or tear-down method. */
+@FunctionalInterface
+interface Step<T> {
+    T run() throws Throwable;
+
+    /** What a step returned, or else what it threw. */
+    record Outcome<T>(T value, Throwable thrown) {
+        static <T> Outcome<T> of(Step<T> step) {
+            try {
+                return new Outcome<>(step.run(), null);
+            } catch (Throwable thrown) {
+                return new Outcome<>(null, thrown);
+            }
+        }
+    }
+}

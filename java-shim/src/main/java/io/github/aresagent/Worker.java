@@ -1,0 +1,84 @@
+package io.github.aresagent;
+
+import io.github.aresagent.Step.Outcome;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * The thread that runs steps with a time limit, so that JUnit's own can go on even if this one is deadlocked. Each of
+ * JUnit's threads keeps its worker until a step times out: what one step puts in a thread-local, the next finds.
+ */
+final class Worker {
+    private static final ThreadLocal<Worker> OWN = new ThreadLocal<>();
+
+    private final BlockingQueue<Runnable> jobs = new LinkedBlockingQueue<>();
+    private final Thread thread = new Thread(this::work, "ares-" + Thread.currentThread().getName());
+    private volatile boolean isRetired;
+
+    /** Runs a step for a scope, with the calling thread's values of these thread-locals. */
+    static <T> Outcome<T> run(Step<T> step, int scope, long timeLimit, List<ThreadLocal<?>> carried) {
+        Worker worker = OWN.get();
+        if (worker == null || !worker.thread.isAlive()) {
+            worker = new Worker();
+            worker.thread.setDaemon(true);
+            worker.thread.start();
+            OWN.set(worker);
+        }
+        Agent.assign(worker.thread, scope);
+        Outcome<T> outcome = worker.await(worker.submit(step, carried), timeLimit);
+        if (outcome != null) {
+            return outcome;
+        }
+        OWN.remove();
+        worker.isRetired = true;
+        String place = Agent.locate(worker.thread, scope);
+        Agent.stop(worker.thread, scope, new Ended());
+        return new Outcome<>(null, AresFailure.timedOut(timeLimit, place));
+    }
+
+    private <T> BlockingQueue<Outcome<T>> submit(Step<T> step, List<ThreadLocal<?>> carried) {
+        List<Runnable> setters = new ArrayList<>(List.of(setter(Turn.HELD)));
+        for (ThreadLocal<?> local : carried) {
+            setters.add(setter(local));
+        }
+        thread.setContextClassLoader(Thread.currentThread().getContextClassLoader());
+        BlockingQueue<Outcome<T>> answer = new LinkedBlockingQueue<>();
+        jobs.add(() -> {
+            setters.forEach(Runnable::run);
+            answer.add(Outcome.of(step));
+        });
+        return answer;
+    }
+
+    private static <V> Runnable setter(ThreadLocal<V> local) {
+        V value = local.get();
+        return () -> local.set(value);
+    }
+
+    /** Returns null when the time is up. */
+    private <T> Outcome<T> await(BlockingQueue<Outcome<T>> answer, long timeLimit) {
+        long start = System.nanoTime();
+        while (true) {
+            try {
+                long left = TimeUnit.MILLISECONDS.toNanos(timeLimit) - (System.nanoTime() - start);
+                return answer.poll(left, TimeUnit.NANOSECONDS);
+            } catch (InterruptedException meantForTheStep) {
+                // This is how JUnit's own @Timeout reaches the test.
+                thread.interrupt();
+            }
+        }
+    }
+
+    private void work() {
+        while (!isRetired) {
+            try {
+                jobs.take().run();
+            } catch (InterruptedException | Ended leftOver) {
+                // Both were meant for a step that is over.
+            }
+        }
+    }
+}
