@@ -52,6 +52,11 @@ impl Policy {
     }
 }
 
+/// Whether a network rule of the native format can be `text`.
+pub fn is_endpoint(text: &str) -> bool {
+    endpoint::Address::parse(text).is_ok()
+}
+
 fn read_text(path: &Path) -> Result<String, Fault> {
     let unreadable = |error: io::Error| Fault::new(format!("cannot read the policy: {error}"));
     // Opening a pipe would wait for a writer, so this comes first.

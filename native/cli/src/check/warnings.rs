@@ -1,0 +1,171 @@
+//! Grants that defeat a policy, and rules that do nothing.
+
+use std::path::{Path, PathBuf};
+
+use ares_policy::paths::covers;
+use ares_policy::rules::commands::{CommandRule, Commands, Environment, Word, find_program, loads_code};
+use ares_policy::rules::files::{FileAccess, Files, Operation, Right};
+use ares_policy::{Permission, Policy, Request};
+
+use super::programs;
+use crate::words;
+
+/// What a submission must not change, since the grade depends on it.
+const GRADING: [&str; 5] =
+    ["pom.xml", "build.gradle", "build.gradle.kts", "target/surefire-reports", "build/test-results"];
+/// Where Maven, Gradle and Artemis keep the tests' sources.
+const TEST_SOURCES: [&str; 2] = ["src/test", "test"];
+
+/// Each is a sentence.
+pub fn warnings(policy: &Policy) -> Vec<String> {
+    if !policy.enabled {
+        return vec!["the policy turns the agent off".to_owned()];
+    }
+    let mut review = Review { policy, warnings: Vec::new() };
+    review.supervision();
+    review.switches();
+    if let Some(commands) = policy.commands.rules() {
+        review.commands(commands);
+    }
+    if let Some(files) = policy.files.rules() {
+        review.files(files);
+    }
+    review.warnings
+}
+
+struct Review<'p> {
+    policy: &'p Policy,
+    warnings: Vec<String>,
+}
+
+impl Review<'_> {
+    fn warn(&mut self, warning: impl Into<String>) {
+        let warning = warning.into();
+        if !self.warnings.contains(&warning) {
+            self.warnings.push(warning);
+        }
+    }
+
+    fn shown(&self, real: &Path) -> String {
+        words::path(real, &self.policy.site)
+    }
+
+    fn may(&self, operation: Operation, real: &Path) -> bool {
+        self.policy.decide(&Request::File(FileAccess::new(operation, real))).is_allowed()
+    }
+
+    fn expect<'a>(&mut self, paths: impl IntoIterator<Item = &'a PathBuf>, role: &str) {
+        for path in paths.into_iter().filter(|path| !path.exists()) {
+            self.warn(format!("{}, {role}, does not exist", self.shown(path)));
+        }
+    }
+
+    fn supervision(&mut self) {
+        let rules = &self.policy.supervision;
+        if rules.locations.is_empty() && rules.packages.is_empty() {
+            self.warn("there is no target/classes or build/classes/*/main here; a JVM that finds none does not start");
+        }
+        self.expect(&rules.locations, "which is supervised");
+        for pattern in &rules.except {
+            let covers_all = |package: &str| pattern.matches(package.trim_end_matches('*'));
+            if pattern.as_str() == "*" || rules.packages.iter().any(|package| covers_all(package.as_str())) {
+                self.warn(format!("the exception {pattern} takes a whole supervised package out of supervision"));
+            }
+        }
+    }
+
+    fn switches(&mut self) {
+        let policy = self.policy;
+        let guards_more = policy.files.is_guarded() || policy.network.is_guarded();
+        if !policy.commands.is_guarded() && guards_more {
+            self.warn("any command is allowed, and no rule holds for a child process");
+        }
+        if policy.native_code == Permission::Allow && (guards_more || policy.commands.is_guarded()) {
+            self.warn("native code is allowed, and no rule holds for it");
+        }
+        if policy.reflection == Permission::Allow && guards_more {
+            self.warn("reflection is allowed, so supervised code can change the tests' private state and reach Unsafe");
+        }
+    }
+
+    fn commands(&mut self, commands: &Commands) {
+        for rule in &commands.allow {
+            self.command(rule, commands);
+        }
+        self.expect(&commands.executables, "which is listed as executable");
+        if let Environment::Only(names) = &commands.environment {
+            for name in names.iter().filter(|name| loads_code(name)) {
+                self.warn(format!("the variable {name} can make an allowed program run other code"));
+            }
+        }
+        if !commands.allow.is_empty() && !self.policy.files.is_guarded() {
+            self.warn("files are not guarded, so supervised code can replace any allowed program or script that its user may write");
+        }
+    }
+
+    fn command(&mut self, rule: &CommandRule, commands: &Commands) {
+        let (site, shown) = (&self.policy.site, words::command(rule));
+        if let Some(why) = programs::loophole(rule) {
+            self.warn(format!("{shown} {why}, so supervised code can run anything"));
+        }
+        let mut code = Vec::new();
+        if let Some(Word::Exact(program) | Word::SameFile(program)) = rule.0.first() {
+            match find_program(program, &site.project_root) {
+                Some(real) => {
+                    if !commands.executables.is_empty() && !commands.executables.iter().any(|it| covers(it, &real)) {
+                        self.warn(format!("{shown} can never run: {} is not among the executables", self.shown(&real)));
+                    }
+                    code.push(real);
+                }
+                None if program.contains('/') => {
+                    self.warn(format!("the program of {shown} does not exist or is not executable"));
+                    code.push(site.real_path(program));
+                }
+                None => self.warn(format!("the program of {shown} is not on the PATH")),
+            }
+        }
+        if let Some(script) = programs::script(rule) {
+            let real = site.real_path(script.text());
+            self.expect([&real], &format!("which {shown} runs"));
+            code.push(real);
+            let mut grants = self.policy.files.rules().into_iter().flat_map(|files| &files.grants);
+            let can_create =
+                grants.any(|it| it.rights.contains(&Right::Create) || it.rights.contains(&Right::Overwrite));
+            if matches!(script, Word::PathSuffix(_)) && can_create {
+                self.warn(format!(
+                    "{shown} also matches a script of that name in a folder that supervised code may write"
+                ));
+            }
+        }
+        for real in code {
+            if self.policy.files.is_guarded() && self.may(Operation::Write, &real) {
+                self.warn(format!("{shown} runs {}, which supervised code may write", self.shown(&real)));
+            }
+        }
+    }
+
+    fn files(&mut self, files: &Files) {
+        for grant in &files.grants {
+            let can_create = grant.rights.contains(&Right::Create) || grant.rights.contains(&Right::Overwrite);
+            if !can_create {
+                self.expect([&grant.path], "which a rule names");
+            } else if grant.path.parent().is_some_and(|parent| !parent.exists() && !self.may(Operation::Create, parent))
+            {
+                self.warn(format!("{} cannot be created, since its folder does not exist", self.shown(&grant.path)));
+            }
+        }
+        self.expect(files.deny.iter().map(|rule| &rule.0), "which is denied");
+        let existing = |names: &[&str]| -> Vec<PathBuf> {
+            names.iter().map(|name| self.policy.site.real_path(name)).filter(|real| real.exists()).collect()
+        };
+        let (grading, sources) = (existing(&GRADING), existing(&TEST_SOURCES));
+        if self.may(Operation::Write, &self.policy.site.project_root.join("any file")) {
+            self.warn("supervised code may write anywhere in the project, build files and test reports included");
+        } else if let Some(real) = grading.iter().find(|real| self.may(Operation::Write, real)) {
+            self.warn(format!("supervised code may write {}, and so change its own result", self.shown(real)));
+        }
+        if let Some(real) = sources.iter().find(|real| self.may(Operation::Read, real)) {
+            self.warn(format!("supervised code may read the tests' sources in {}", self.shown(real)));
+        }
+    }
+}

@@ -1,0 +1,116 @@
+//! Turns the denials of a run into the text of a policy.
+
+use std::collections::{BTreeSet, HashMap};
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use ares_policy::audit::Record;
+use ares_policy::message::{Kind, UNKNOWN};
+use ares_policy::rules::commands::{Command, Launch};
+use ares_policy::rules::files::{FileAccess, Operation};
+use ares_policy::{Policy, Request};
+
+use super::spelling::Speller;
+use super::yaml::{self, Needers};
+use super::{commands, files, network};
+use crate::{log, surroundings};
+
+const HEADING: &str = "\
+# Written by `ares learn` from one run. Read it before you rely on it: another
+# correct solution may need more. What is left out is denied.
+version: 1
+";
+
+/// Up to this many threads may all be alive at once, however few were in this run.
+const FEW_THREADS: u64 = 32;
+
+/// What a run has taught.
+pub struct Lesson {
+    pub text: String,
+    pub policy: Policy,
+    /// What the run did and no rule can allow.
+    pub unlearned: BTreeSet<String>,
+}
+
+impl Lesson {
+    pub fn from_records(records: &[Record], supervise: &str, speller: &Speller) -> Result<Self> {
+        // A first draft, read back, shows what the agent would still deny. No rule is kept for that.
+        let first = draft(&records.iter().collect::<Vec<_>>(), supervise, speller);
+        let read = |text: &str, site| Policy::parse(text, Path::new("the learned policy"), site);
+        let mut policies = HashMap::new();
+        for root in records.iter().map(|record| speller.root(record)).collect::<BTreeSet<_>>() {
+            policies.insert(root, read(&first, surroundings::site_at(root.to_owned()))?);
+        }
+        let (learned, rest): (Vec<&Record>, Vec<&Record>) = records.iter().partition(|record| {
+            record.denial.target != UNKNOWN
+                && request(record).is_none_or(|request| policies[speller.root(record)].decide(&request).is_allowed())
+        });
+        let describe = |Record { denial, .. }: &Record| {
+            format!("{} {} via {}, by {}", denial.action, denial.target, denial.via, log::offender(denial))
+        };
+        let unlearned: BTreeSet<String> = rest.into_iter().map(describe).collect();
+        let mut text = draft(&learned, supervise, speller);
+        if !unlearned.is_empty() {
+            text += "\n# No rule can allow these:\n";
+            text.extend(unlearned.iter().map(|attempt| yaml::comment(&format!("  {attempt}"))));
+        }
+        Ok(Self { policy: read(&text, speller.site.clone())?, text, unlearned })
+    }
+}
+
+/// The request behind a record, for the kinds that a matching rule does not always allow.
+fn request(Record { denial, .. }: &Record) -> Option<Request> {
+    let details = denial.details.clone();
+    match denial.kind {
+        Kind::Command => {
+            let launch = Launch { directory: details.directory.map(PathBuf::from), environment: details.environment };
+            Some(Request::Command(Command { words: details.words, launch: (!details.draft).then_some(launch) }))
+        }
+        Kind::File => {
+            let operation = match denial.action.as_str() {
+                "read" => Operation::Read,
+                "create" if denial.via.contains("createSymbolicLink") => Operation::CreateSpecial,
+                "delete" => Operation::Delete,
+                _ => Operation::Write,
+            };
+            Some(Request::File(FileAccess { operation, path: details.path.map(PathBuf::from) }))
+        }
+        _ => None,
+    }
+}
+
+fn draft(records: &[&Record], supervise: &str, speller: &Speller) -> String {
+    let of = |kind| records.iter().copied().filter(|record| record.denial.kind == kind).collect::<Vec<_>>();
+    // Only an unguarded section lets a foreign process be signalled.
+    let commands =
+        allow("commands", &of(Kind::Signal)).unwrap_or_else(|| commands::section(&of(Kind::Command), speller));
+    let mut text = [HEADING, supervise, &commands].concat();
+    text += &files::section(&of(Kind::File), speller);
+    text += &network::section(&of(Kind::Network), speller);
+    text.extend(threads(&of(Kind::Thread)));
+    text.extend(allow("exit", &of(Kind::Exit)));
+    text.extend(allow("native-code", &of(Kind::NativeCode)));
+    text.extend(allow("reflection", &of(Kind::Reflection)));
+    text
+}
+
+fn needers(records: &[&Record]) -> Option<Needers> {
+    let mut needers = Needers::default();
+    records.iter().for_each(|record| needers.add(record));
+    (!needers.is_empty()).then_some(needers)
+}
+
+fn allow(key: &str, records: &[&Record]) -> Option<String> {
+    Some(format!("\n{}", needers(records)?.above("", &format!("{key}: allow"))))
+}
+
+/// How many threads are alive at once is a matter of timing, so the limit leaves room.
+fn threads(records: &[&Record]) -> Option<String> {
+    let mut by_process = HashMap::<u32, u64>::new();
+    records.iter().for_each(|record| *by_process.entry(record.process).or_default() += record.count);
+    let peak = u64::from(records.iter().filter_map(|record| record.denial.details.threads).max().unwrap_or(1));
+    let started = by_process.into_values().max()?.max(peak);
+    let max = started.min(FEW_THREADS.max(2 * peak));
+    let line = format!("max: {max} # {started} started, at most {peak} at once");
+    Some(yaml::section("threads", &[needers(records)?.above("  ", &line)]))
+}

@@ -1,0 +1,78 @@
+//! Learns the `files` section.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use ares_policy::audit::Record;
+
+use super::spelling::Speller;
+use super::yaml::{self, Rules};
+use crate::surroundings;
+
+/// A folder takes the place of its files if at least this many, and all that it has, are used.
+const MIN_SIBLINGS: usize = 3;
+
+pub fn section(records: &[&Record], speller: &Speller) -> String {
+    let (mut read, mut write) = (Rules::<String>::new(), Rules::<String>::new());
+    let uses = records.iter().filter_map(|record| Some((*record, Path::new(record.denial.details.path.as_ref()?))));
+    let uses: Vec<(&Record, PathBuf)> =
+        uses.map(|(record, real)| (record, speller.stable_part(real, record))).collect();
+    let tests: Vec<PathBuf> = surroundings::test_output(&speller.site).collect();
+    for is_read in [true, false] {
+        // What may be written may be read.
+        let mut granted: Vec<&Path> = uses
+            .iter()
+            .filter(|(it, _)| is_read || it.denial.action != "read")
+            .map(|(_, real)| real.as_path())
+            .collect();
+        granted.sort();
+        granted.dedup();
+        let whole = whole_folders(&granted, &speller.site.project_root);
+        for (record, real) in uses.iter().filter(|(it, _)| (it.denial.action == "read") == is_read) {
+            let real = real.parent().filter(|folder| whole.contains(folder)).unwrap_or(real);
+            if is_read { &mut read } else { &mut write }.entry(speller.path(real, record)).or_default().add(record);
+        }
+    }
+
+    // A rule around the tests' output does not open it, so the rules in it have to stay.
+    let is_in_tests = |rule: &str| tests.iter().any(|folder| speller.site.real_path(rule).starts_with(folder));
+    let cover = |rule: &String, rules: &Rules<String>| {
+        let mut wider = folders_around(rule).filter(|wider| rules.contains_key(wider));
+        wider.find(|wider| is_in_tests(wider) == is_in_tests(rule))
+    };
+    yaml::fold(&mut read, cover);
+    yaml::fold(&mut write, cover);
+    read.retain(|rule, needers| {
+        let wider = if write.contains_key(rule) { Some(rule.clone()) } else { cover(rule, &write) };
+        wider.map(|wider| write.entry(wider).or_default().join(needers.clone())).is_none()
+    });
+    let spell = |rule: &String| yaml::scalar(rule);
+    yaml::section("files", &[yaml::list("read", &read, spell), yaml::list("write", &write, spell)])
+}
+
+/// The rules that would cover `rule`, from the innermost out.
+fn folders_around(rule: &str) -> impl Iterator<Item = String> {
+    let is_in_project = !rule.starts_with(['/', '$']) && !Path::new(rule).starts_with("..");
+    let folders = Path::new(rule).ancestors().skip(1).filter_map(Path::to_str);
+    folders.filter_map(move |folder| match folder {
+        "" => (is_in_project && rule != ".").then(|| ".".to_owned()),
+        _ => Some(folder.to_owned()),
+    })
+}
+
+/// The folders in the project that hold nothing but files of the sorted `used`.
+fn whole_folders<'a>(used: &[&'a Path], project: &Path) -> Vec<&'a Path> {
+    let mut parents: Vec<&Path> = used.iter().filter_map(|path| path.parent()).collect();
+    parents.sort();
+    let is_whole = |folder: &&Path| {
+        let is_used =
+            |entry: std::io::Result<fs::DirEntry>| entry.is_ok_and(|it| used.binary_search(&&*it.path()).is_ok());
+        folder.starts_with(project) && *folder != project && fs::read_dir(folder).is_ok_and(|mut it| it.all(is_used))
+    };
+    parents
+        .chunk_by(PartialEq::eq)
+        .filter(|same| same.len() >= MIN_SIBLINGS)
+        .map(|same| same[0])
+        .filter(is_whole)
+        .collect()
+}

@@ -1,0 +1,146 @@
+//! What is learned from a log. The round trip through real JVMs is among the integration tests.
+
+use std::fs;
+use std::path::Path;
+use std::time::SystemTime;
+
+use ares_policy::Policy;
+use ares_policy::audit::Record;
+use insta::assert_snapshot;
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+use super::draft::Lesson;
+use super::spelling::{Speller, looks_generated};
+use super::yaml;
+use crate::surroundings;
+
+fn denial(kind: &str, action: &str, target: &str, more: Value) -> Value {
+    let mut record = json!({
+        "version": 1, "time": "", "process": 4711, "project": "ROOT", "thread": "main", "kind": kind, "action": action,
+        "target": target, "offender": "a.Main.run", "via": "a.Jdk.call()", "reason": "no-rule", "enforced": false, "count": 1,
+    });
+    record.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
+    record
+}
+
+fn file(action: &str, path: &str) -> Value {
+    denial("file", action, path, json!({ "path": path }))
+}
+
+fn command(line: &str, mut more: Value) -> Value {
+    more["words"] = line.split(' ').collect();
+    denial("command", "execute", line, more)
+}
+
+fn network(action: &str, target: &str, more: Value) -> Value {
+    denial("network", action, target, more)
+}
+
+/// The policy, without its heading and the usual comment, for a project that had `files` before the run.
+fn learn(files: &[&str], records: &[Value]) -> String {
+    let project = TempDir::new().unwrap();
+    for path in files.iter().map(|file| project.path().join(file)) {
+        fs::create_dir_all(path.parent().unwrap()).and_then(|()| fs::write(path, "")).unwrap();
+    }
+    let speller = Speller { site: surroundings::site(project.path()).unwrap(), started: SystemTime::now() };
+    let root = speller.site.project_root.to_str().unwrap();
+    let records: Vec<Record> = serde_json::from_str(&json!(records).to_string().replace("ROOT", root)).unwrap();
+    let text = Lesson::from_records(&records, "", &speller).unwrap().text.replace(root, "ROOT");
+    let lines = text.lines().skip(4).filter(|line| !line.ends_with("# needed by a.Main.run"));
+    lines.collect::<Vec<_>>().join("\n")
+}
+
+#[test]
+fn files_are_named_as_narrowly_as_holds_next_time() {
+    let files = ["all/a", "all/b", "all/c", "some/a", "some/b", "some/c", "some/answers", "old/20240101.csv"];
+    let mut records: Vec<Value> =
+        files.iter().filter(|it| **it != "some/answers").map(|it| file("read", &format!("ROOT/{it}"))).collect();
+    records.extend([
+        file("create", "ROOT/out"),
+        file("overwrite", "ROOT/out/result.txt"),
+        file("read", "ROOT/out/result.txt"),
+        file("overwrite", "ROOT/logs/run-2026-01-02.log"),
+        file("create", "/tmp/sort8273645519283.tmp"),
+        file("read", "/etc/hostname"),
+        file("read", "ROOT/odd/a*b"),
+        file("read", "ROOT/~/größe: 1"),
+    ]);
+    assert_snapshot!(learn(&files, &records));
+}
+
+#[test]
+fn a_test_resource_keeps_its_rule_beside_a_wider_one() {
+    let records = [file("read", "ROOT"), file("read", "ROOT/a"), file("read", "ROOT/target/test-classes/in.txt")];
+    assert_snapshot!(learn(&["a", "target/test-classes/in.txt"], &records));
+}
+
+#[test]
+fn commands_lose_only_what_changes() {
+    let mut records = vec![
+        command("git", json!({"draft": true})),
+        command("git log -3", json!({"environment": ["LANG"]})),
+        command("never started", json!({"draft": true})),
+        command("cat /tmp/in8273645519283.tmp", json!({})),
+        command("sort --output=ROOT/sorted 100000", json!({})),
+        command("./tool.sh .", json!({"directory": "out"})),
+    ];
+    records.extend((1..=5).map(|number| command(&format!("seq {number}"), json!({}))));
+    assert_snapshot!(learn(&["tool.sh", "out/tool.sh"], &records));
+}
+
+#[test]
+fn ports_that_the_system_chose_become_any_port() {
+    let records = [
+        network("listen", "127.0.0.1:0", json!({})),
+        network("listen", ":::8080", json!({})),
+        network("listen", "0.0.0.0:0", json!({"client": true})),
+        network("resolve", "localhost", json!({})),
+        network("connect", "127.0.0.1:43211", json!({"names": ["localhost"]})),
+        network("connect", "::1:5432", json!({})),
+        network("resolve", "Only.Test.", json!({})),
+        network("connect", "ROOT/db.sock:-1", json!({"path": "ROOT/db.sock"})),
+    ];
+    assert_snapshot!(learn(&[], &records));
+}
+
+#[test]
+fn threads_get_room_and_switches_say_who_needs_them() {
+    let exits = (1..=5).map(|line| denial("exit", "exit", "with status 0", json!({"file": "Main.java", "line": line})));
+    let threads = |count: u32| denial("thread", "create", "a.Task", json!({"threads": 2, "count": count}));
+    assert_snapshot!(learn(&[], &exits.chain([threads(6)]).collect::<Vec<_>>()));
+    assert!(learn(&[], &[threads(1000)]).contains("max: 32 "));
+}
+
+#[test]
+fn what_no_rule_can_allow_gets_none() {
+    let link = denial("file", "create", "ROOT/l", json!({"path": "ROOT/l", "via": "Files.createSymbolicLink()"}));
+    let records =
+        [link, file("overwrite", "ROOT/target/classes/A.class"), denial("command", "execute", "<unknown>", json!({}))];
+    assert_snapshot!(learn(&["target/classes/A.class"], &records));
+}
+
+#[test]
+fn generated_names_are_told_from_chosen_ones() {
+    for name in ["junit123456789", "2026-01-02.log", "f47ac10b-58cc-4372-a567-0e02b2c3d479", "a.4711.pid", "x.deadbee1"]
+    {
+        assert!(looks_generated(name, 4711), "{name}");
+    }
+    for name in ["result.txt", "test12345.txt", "java-17.0.2", "deadbeef", "47110"] {
+        assert!(!looks_generated(name, 4711), "{name}");
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn any_text_stays_text(text in r"[^\x00$]{0,12}|[\x01-#%-\xa0\u{2028}\u{feff}\u{ffff}]{0,6}|[-.a]{1,4}|null|true|1e3") {
+        let rule = yaml::flow(&["echo".to_owned(), text.clone()]);
+        let written = format!("{}commands:\n  allow:\n    - {rule}\n", yaml::comment(&text));
+        let policy = Policy::parse(&written, Path::new("p"), surroundings::site_at("/".into())).unwrap();
+        prop_assert_eq!(policy.commands.rules().unwrap().allow[0].0[1].text(), text);
+    }
+}

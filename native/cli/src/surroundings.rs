@@ -1,0 +1,70 @@
+//! Finds the agent, the JDK and the project.
+
+use std::env;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+use ares_policy::rules::commands::find_program;
+use ares_policy::{Policy, Site};
+
+/// Where Maven and Gradle put the tests' classes and resources.
+const TEST_OUTPUT: [&str; 6] = [
+    "target/test-classes",
+    "build/classes/java/test",
+    "build/classes/kotlin/test",
+    "build/classes/groovy/test",
+    "build/classes/scala/test",
+    "build/resources/test",
+];
+
+/// The real path of `libares.so`: `$ARES_LIBRARY`, beside this program, or in `../lib` from it.
+pub fn library() -> Result<PathBuf> {
+    if let Some(named) = env::var_os("ARES_LIBRARY").filter(|named| !named.is_empty()).map(PathBuf::from) {
+        ensure!(named.is_file(), "ARES_LIBRARY names {}, which is not a file", named.display());
+        return Ok(named.canonicalize()?);
+    }
+    let program = env::current_exe().context("cannot tell where this program is")?;
+    let candidates = ["libares.so", "../lib/libares.so"].map(|name| program.with_file_name(name));
+    candidates.iter().find_map(|file| file.canonicalize().ok()).with_context(|| {
+        format!("libares.so is neither beside {} nor in ../lib from there; set ARES_LIBRARY to it", program.display())
+    })
+}
+
+/// The JDK that a build would use: `$JAVA_HOME`, or that of the `java` on the `PATH`.
+pub fn java_home() -> Option<PathBuf> {
+    match env::var_os("JAVA_HOME").filter(|home| !home.is_empty()).map(PathBuf::from) {
+        Some(home) => Some(home.canonicalize().unwrap_or(home)),
+        None => Some(find_program("java", &env::current_dir().ok()?)?.ancestors().nth(2)?.to_owned()),
+    }
+}
+
+/// The site of a JVM that a build starts in `project`, as far as that can be told from outside.
+pub fn site(project: &Path) -> Result<Arc<Site>> {
+    let root = project.canonicalize().with_context(|| format!("cannot open the project {}", project.display()))?;
+    ensure!(root.is_dir(), "the project {} is not a folder", project.display());
+    Ok(site_at(root))
+}
+
+/// As [`site`], for a real path that need not exist any longer.
+pub fn site_at(root: PathBuf) -> Arc<Site> {
+    let missing = || PathBuf::from("/nonexistent");
+    // The JVM pays no heed to TMPDIR.
+    let site =
+        Site::new(root, java_home().unwrap_or_else(missing), env::home_dir().unwrap_or_else(missing), "/tmp".into());
+    site.class_path().extend(&test_output(&site).collect::<Vec<_>>());
+    Arc::new(site)
+}
+
+/// The real paths of the tests' output folders that exist.
+pub fn test_output(site: &Site) -> impl Iterator<Item = PathBuf> {
+    TEST_OUTPUT.iter().map(|folder| site.real_path(folder)).filter(|folder| folder.is_dir())
+}
+
+/// Reads the policy `file` for a JVM in `project`. Both are relative to this process's directory.
+pub fn policy(file: &Path, project: &Path) -> Result<Policy> {
+    let site = site(project)?;
+    let absolute = std::path::absolute(file)?;
+    site.protected().extend(&[site.real_path(&absolute)]);
+    Ok(Policy::load(if project == Path::new(".") { file } else { &absolute }, site)?)
+}
