@@ -81,7 +81,10 @@ impl Attempt {
                 let path = access.path.as_deref().map(|path| paths::normalise(path).display().to_string());
                 (Kind::File, access.operation.right().action(), or_unknown(path))
             }
-            Request::Network(NetworkAccess::Endpoint(what, endpoint)) => {
+            Request::Network(NetworkAccess::ReceiveFromAnyone(endpoint)) => {
+                (Kind::Network, Use::Receive.action(), endpoint.to_string())
+            }
+            Request::Network(NetworkAccess::Endpoint(what, endpoint) | NetworkAccess::Served(what, endpoint)) => {
                 (Kind::Network, what.action(), endpoint.to_string())
             }
             Request::Network(NetworkAccess::ClientPort(endpoint)) => {

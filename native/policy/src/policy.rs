@@ -154,7 +154,7 @@ impl Policy {
         match request {
             Request::Command(command) => self.commands.decide(|rules| rules.decide(command, self)),
             Request::File(access) => self.files.decide(|rules| FileJudge { rules, policy: self }.decide(access)),
-            Request::Network(access) => self.network.decide(|rules| rules.decide(access)),
+            Request::Network(access) => self.network.decide(|rules| rules.decide(access, &self.site)),
             Request::Thread(start) => self.threads.decide(|rules| rules.decide(start)),
             Request::Exit(_) => self.exit.decide(),
             Request::NativeCode(_) => self.native_code.decide(),

@@ -147,6 +147,12 @@ impl Files {
     }
 }
 
+/// Whether this is a jar that Maven or Gradle has fetched, which anybody could fetch too.
+fn is_dependency(real: &Path) -> bool {
+    let is_in_cache = |path: &str| path.contains("/.m2/repository/") || path.contains("/.gradle/caches/modules-2/");
+    real.to_str().is_some_and(|path| path.ends_with(".jar") && is_in_cache(path))
+}
+
 /// The file rules together with what holds under every policy.
 pub(crate) struct FileJudge<'p> {
     pub rules: &'p Files,
@@ -216,7 +222,7 @@ impl<'p> FileJudge<'p> {
                 Verdict::Allow(Ground::Always("supervised code may read its own classes and resources"))
             }
             _ if self.is_public(spelled, real) => {
-                Verdict::Allow(Ground::Always("anyone may read the JDK's files and entropy"))
+                Verdict::Allow(Ground::Always("anyone may read the JDK's files, entropy and fetched libraries"))
             }
             Some(_) => {
                 Verdict::refused(Ground::Always("a trusted class-path folder is read only by a rule that names it"))
@@ -247,6 +253,7 @@ impl<'p> FileJudge<'p> {
         let java_home = &self.policy.site.java_home;
         // Distributions link parts of the JDK into /etc, so the spelling counts too.
         covers(java_home, real)
+            || is_dependency(real)
             || (covers(java_home, spelled) && paths::normalise(spelled) == spelled)
             || ["/dev/null", "/dev/random", "/dev/urandom"].iter().any(|device| real == Path::new(device))
     }

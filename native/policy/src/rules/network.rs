@@ -5,7 +5,7 @@ use std::net::{IpAddr, SocketAddr, ToSocketAddrs};
 use std::path::PathBuf;
 
 use crate::paths::covers;
-use crate::{Ground, Verdict};
+use crate::{Ground, Site, Verdict};
 
 /// The `network` section.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -74,6 +74,10 @@ pub enum NetworkAccess {
     Endpoint(Use, Endpoint),
     /// Take a port that the system chooses, as a client does before it connects or sends.
     ClientPort(Endpoint),
+    /// Exchange data with a peer that came to this local endpoint.
+    Served(Use, Endpoint),
+    /// Wait for a datagram at this local endpoint, whoever sends it.
+    ReceiveFromAnyone(Endpoint),
     /// Ask for the addresses of this name.
     LookUp(String),
     /// Ask for the name of this address.
@@ -97,32 +101,38 @@ pub enum Endpoint {
 }
 
 impl Network {
-    pub(crate) fn decide(&self, access: &NetworkAccess) -> Verdict<'_> {
-        let with = |wanted: Use| move |rule: &&NetworkRule| rule.uses.contains(&wanted);
-        let mut rules = self.rules.iter();
-        let (rule, has_rules) = match access {
-            NetworkAccess::Endpoint(wanted, endpoint) => {
-                let rules = rules.filter(with(*wanted));
-                (first_match(rules.clone(), endpoint), rules.count() > 0)
+    pub(crate) fn decide(&self, access: &NetworkAccess, site: &Site) -> Verdict<'_> {
+        let with = |wanted: Use| self.rules.iter().filter(move |rule| rule.uses.contains(&wanted));
+        let for_clients = |wanted: Use| with(wanted).filter(|rule| !rule.is_for_server());
+        let for_servers = |wanted: Use| with(wanted).filter(|rule| rule.uses.contains(&Use::Listen));
+        let mut in_use = self.rules.iter().filter(|rule| !rule.uses.is_empty());
+        let rule = match access {
+            NetworkAccess::Endpoint(Use::Listen, local) => first_match(with(Use::Listen), local, site),
+            NetworkAccess::Endpoint(wanted, peer) => first_match(for_clients(*wanted), peer, site),
+            NetworkAccess::Served(wanted, local) => first_match(for_servers(*wanted), local, site).or_else(|| {
+                // A connection's local address is the one that the peer came to, whatever the server was bound to.
+                for_servers(*wanted).find(|rule| {
+                    matches!(rule.host, Host::Address(any) if any.is_unspecified()) && rule.has_port_of(local)
+                })
+            }),
+            NetworkAccess::ClientPort(local) => {
+                in_use.find(|rule| !rule.is_for_server()).or_else(|| first_match(with(Use::Listen), local, site))
             }
-            NetworkAccess::ClientPort(endpoint) => {
-                let for_client = rules.clone().find(|rule| {
-                    rule.uses.iter().any(|it| matches!(it, Use::Connect | Use::Send)) && !rule.is_for_server()
-                });
-                (for_client.or_else(|| first_match(rules.filter(with(Use::Listen)), endpoint)), !self.rules.is_empty())
+            NetworkAccess::ReceiveFromAnyone(local) => {
+                for_clients(Use::Receive).next().or_else(|| first_match(for_servers(Use::Receive), local, site))
             }
-            NetworkAccess::LookUp(name) => (
-                rules.find(|rule| !rule.uses.is_empty() && rule.host.covers_name(&canonical_name(name))),
-                !self.rules.is_empty(),
-            ),
+            NetworkAccess::LookUp(name) => in_use.find(|rule| rule.host.covers_name(&canonical_name(name))),
             NetworkAccess::ReverseLookUp(Endpoint::Inet { address, .. })
                 if address.ip().to_canonical().is_loopback() =>
             {
                 return Verdict::Allow(Ground::Always("the loopback address has a local name"));
             }
-            NetworkAccess::ReverseLookUp(endpoint) => {
-                (rules.find(|rule| rule.host.covers(endpoint)), !self.rules.is_empty())
-            }
+            NetworkAccess::ReverseLookUp(peer) => in_use.find(|rule| rule.host.covers(peer)),
+        };
+        let has_rules = match access {
+            NetworkAccess::Endpoint(wanted, _) | NetworkAccess::Served(wanted, _) => with(*wanted).next().is_some(),
+            NetworkAccess::ReceiveFromAnyone(_) => with(Use::Receive).next().is_some(),
+            _ => !self.rules.is_empty(),
         };
         rule.map_or(Verdict::unmatched(has_rules), |rule| Verdict::Allow(Ground::Rule(rule)))
     }
@@ -138,18 +148,23 @@ impl Network {
 fn first_match<'r>(
     rules: impl Iterator<Item = &'r NetworkRule> + Clone,
     endpoint: &Endpoint,
+    site: &Site,
 ) -> Option<&'r NetworkRule> {
-    let mut on_port = rules.filter(|rule| match endpoint {
-        Endpoint::Inet { address, .. } => rule.port.is_none_or(|port| port == address.port()),
-        _ => true,
-    });
+    let mut on_port = rules.filter(|rule| rule.has_port_of(endpoint));
     on_port
         .clone()
         .find(|rule| rule.host.covers(endpoint))
-        .or_else(|| on_port.find(|rule| rule.host.resolves_to(endpoint)))
+        .or_else(|| on_port.find(|rule| site.asks_resolver && rule.host.resolves_to(endpoint)))
 }
 
 impl NetworkRule {
+    fn has_port_of(&self, endpoint: &Endpoint) -> bool {
+        match endpoint {
+            Endpoint::Inet { address, .. } => self.port.is_none_or(|port| port == address.port()),
+            _ => true,
+        }
+    }
+
     /// Whether the rule is only about a local port and the connections that it accepts.
     fn is_for_server(&self) -> bool {
         self.uses.contains(&Use::Listen) && !self.uses.contains(&Use::Connect)
