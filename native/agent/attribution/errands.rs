@@ -1,0 +1,128 @@
+//! The work that trusted code does for itself, even with a supervised frame below it.
+//!
+//! A boundary excuses only what its work needs, and nothing that supervised code may have chosen.
+
+use std::path::Path;
+
+use ares_policy::Request;
+use ares_policy::paths::covers as lies_in;
+use ares_policy::rules::files::{FileAccess, Operation};
+use ares_policy::rules::network::NetworkAccess;
+
+use super::classes::Author;
+use super::{Landmark, Role, jdk_frames, properties};
+use crate::jvmti::{Env, Result, Stack};
+use crate::state::agent;
+
+/// Where the JDK finds the machine's configuration.
+const SYSTEM_FOLDERS: &[&str] = &["/dev", "/etc", "/lib", "/proc", "/run", "/sys", "/usr", "/var/cache/fontconfig"];
+/// The same, in the user's home.
+const USER_FILES: &[&str] =
+    &[".accessibility.properties", ".fonts", ".java/fonts", ".local/share/fonts", ".mime.types"];
+
+/// What the JDK is seen to do with neither an initialiser nor a class loader on the stack.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Errand {
+    /// Reads the machine's configuration.
+    Configuration,
+    /// Reads the names of service providers.
+    Services,
+    /// Looks up the name of this machine, or checks a name that the resolver gave.
+    OwnName,
+    /// Opens a file just to get at its attributes.
+    Attributes,
+    /// Reads fonts, and keeps a list of them in `~/.java/fonts`.
+    Fonts,
+    /// Keeps an image in a temporary file.
+    ImageCache,
+}
+
+/// Whether `request` is the own work of a frame with this role.
+pub fn covers(env: Env<'_>, role: Role, request: &Request) -> Result<bool> {
+    match role.landmark() {
+        Some(Landmark::LoggingSetUp) => return Ok(!properties::is_logging_steered(env, Some(request))?),
+        Some(Landmark::Loading | Landmark::BuiltInLoading) => return Ok(true),
+        Some(Landmark::Errand(errand)) if errand.covers(env, request)? => return Ok(true),
+        _ => {}
+    }
+    // The JDK's initialisers are known, and never write, connect or run a command. A library's might.
+    let is_its_work = match (role.is_initialiser, role.author, request) {
+        (false, ..) => false,
+        (true, Author::Jdk, Request::NativeCode(library)) => is_system(&agent().site.real_path(library)),
+        (true, Author::Jdk, _) => return Errand::Configuration.covers(env, request),
+        (true, ..) => true,
+    };
+    Ok(is_its_work && !properties::is_chosen(env, request)?)
+}
+
+/// Whether the classes, pools and threads that a frame with this role makes are its own.
+pub fn makes_for_itself(env: Env<'_>, role: Role) -> Result<bool> {
+    Ok(match role.landmark() {
+        Some(Landmark::LoggingSetUp) => !properties::is_logging_steered(env, None)?,
+        Some(Landmark::Loading | Landmark::BuiltInLoading | Landmark::Linking | Landmark::Errand(Errand::Fonts)) => {
+            true
+        }
+        _ => role.is_initialiser,
+    })
+}
+
+impl Errand {
+    fn covers(self, env: Env<'_>, request: &Request) -> Result<bool> {
+        let site = &agent().site;
+        let (access, real) = match request {
+            Request::Network(NetworkAccess::LookUp(_)) => return Ok(self == Self::OwnName),
+            Request::File(access) => (access, access.real_path().unwrap_or_default()),
+            _ => return Ok(false),
+        };
+        let is_read = access.operation == Operation::Read;
+        let reads_configuration = || {
+            Ok(is_read
+                && (is_system(&real) || properties::is_configured(env, &real)?)
+                && !properties::is_chosen(env, request)?)
+        };
+        let name = real.file_name().and_then(|name| name.to_str()).unwrap_or_default();
+        let is_temporary = |start: &str| {
+            real.parent() == Some(&site.real_path(&site.temp_dir)) && name.starts_with(start) && name.ends_with(".tmp")
+        };
+        let home = site.real_path(&site.user_home);
+        match self {
+            Self::Configuration => reads_configuration(),
+            Self::Services => Ok(is_read
+                && site
+                    .class_path()
+                    .any(|entry| real == entry || real.parent() == Some(&entry.join("META-INF/services")))),
+            Self::OwnName => Ok(false),
+            Self::Attributes => Ok(is_read),
+            Self::Fonts => Ok(lies_in(&home.join(".java/fonts"), &real)
+                || real == home.join(".java")
+                || is_temporary("+~JF")
+                || reads_configuration()?),
+            Self::ImageCache => Ok(is_temporary("imageio")),
+        }
+    }
+}
+
+fn is_system(real: &Path) -> bool {
+    let site = &agent().site;
+    let is_public = SYSTEM_FOLDERS.iter().any(|folder| lies_in(Path::new(folder), real))
+        || USER_FILES.iter().any(|file| lies_in(&site.user_home.join(file), real))
+        || lies_in(&site.java_home, real);
+    // Images often keep the project in /usr/src.
+    is_public && !(lies_in(&site.project_root, real) && site.project_root.parent().is_some())
+}
+
+/// Whether a library reads a jar of the class path, as it does for its own resources.
+pub fn is_library_reading_jar(stack: &Stack<'_>, request: &Request) -> Result<bool> {
+    let Request::File(access @ FileAccess { operation: Operation::Read, .. }) = request else { return Ok(false) };
+    if !access.real_path().is_some_and(|real| {
+        real.is_file()
+            && agent().site.class_path().any(|entry| {
+                entry == real || (real.parent() == Some(entry) && real.extension().is_some_and(|it| it == "jar"))
+            })
+    }) {
+        return Ok(false);
+    }
+    let Some(caller) = stack.frame(jdk_frames(stack)?.len())? else { return Ok(false) };
+    let role = Role::of(stack.env, caller.method)?;
+    Ok(role.author == Author::Trusted && role.landmark() != Some(Landmark::Proxy))
+}

@@ -1,0 +1,169 @@
+//! The methods of the JDK and of logging libraries that mean something to a stack walk.
+
+use super::carriers::Carrier;
+use super::classes::Author;
+use super::errands::Errand;
+use crate::jvmti::{Class, Method, Result};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Landmark {
+    /// Finds or defines a class, for the loader that is its receiver.
+    Loading,
+    /// The same, for one of the JVM's own loaders or a Java agent.
+    BuiltInLoading,
+    /// Generates a class that the JDK keeps for all callers.
+    Linking,
+    /// Reads a logging library's configuration, and acts on it.
+    LoggingSetUp,
+    /// Does something for the JDK itself.
+    Errand(Errand),
+    /// Acts for whoever made its receiver.
+    Carrier(Carrier),
+    /// A method of a dynamic proxy, which is a carrier too.
+    Proxy,
+    /// Makes the proxy that stands for an annotation.
+    Annotation,
+    /// Calls a method for reflection or a method handle.
+    Invocation,
+    /// Part of an API that opens members or raw memory.
+    Opening,
+    /// Starts a worker for the pool that is its receiver.
+    Pool,
+    /// Starts a thread that serves the whole JVM.
+    SharedThread,
+    /// Starts a thread that serves one object of the JDK, and is not counted.
+    ServiceThread,
+    /// Opens the jar that a URL names.
+    JarConnection,
+}
+
+use Landmark::*;
+
+const TRUSTED_LOADER: u8 = 1;
+const PROXY: u8 = 2;
+const INJECTED_INVOKER: u8 = 3;
+
+/// An internal class name, or its start and `*`; method names joined by `|`, or `*`; the meaning. The first match holds.
+#[rustfmt::skip]
+const ROWS: &[(&str, &str, Landmark)] = &[
+    // These three are found by what a class is, not by its name.
+    ("", "", Loading),
+    ("", "", Proxy),
+    ("", "", Invocation),
+
+    ("jdk/internal/loader/BuiltinClassLoader", "loadClass|loadClassOrNull|findClass|findClassOnClassPathOrNull|findClassInModuleOrNull|defineClass", BuiltInLoading),
+    ("jdk/internal/module/ModuleReferences$JarModuleReader", "<init>", BuiltInLoading),
+    ("sun/instrument/InstrumentationImpl", "transform", BuiltInLoading),
+    ("jdk/internal/loader/URLClassPath", "getLoader", Loading),
+    ("jdk/internal/loader/Loader", "loadClass|findClass", Loading),
+    ("java/net/URLClassLoader", "findClass", Loading),
+
+    ("java/lang/invoke/MethodHandleNatives", "linkCallSite|linkDynamicConstant|linkMethod|linkMethodHandleConstant", Linking),
+    ("java/lang/invoke/MethodHandleImpl$BindCaller*", "*", Linking),
+    ("java/lang/invoke/MethodHandleProxies", "newProxy|newProxyClass", Linking),
+    ("java/lang/reflect/Proxy$ProxyBuilder", "*", Linking),
+    ("jdk/internal/reflect/ClassDefiner*", "*", Linking),
+    ("sun/reflect/misc/MethodUtil", "getTrampolineClass|loadClass|findClass", Linking),
+
+    ("java/util/logging/LogManager", "readPrimordialConfiguration|initializeGlobalHandlers|loadLoggerHandlers", LoggingSetUp),
+    ("org/slf4j/LoggerFactory", "performInitialization", LoggingSetUp),
+    ("ch/qos/logback/classic/util/ContextInitializer", "autoConfig", LoggingSetUp),
+    ("org/apache/logging/log4j/core/LoggerContext", "start", LoggingSetUp),
+    ("org/apache/log4j/LogManager", "<clinit>", LoggingSetUp),
+
+    ("java/util/ServiceLoader$LazyClassPathLookupIterator", "parse", Errand(Errand::Services)),
+    ("java/net/InetAddress", "getLocalHost|getHostFromNameService", Errand(Errand::OwnName)),
+    ("java/net/InetAddress$HostsFile*", "*", Errand(Errand::Configuration)),
+    ("jdk/internal/platform/*", "*", Errand(Errand::Configuration)),
+    ("com/sun/management/internal/OperatingSystemImpl*", "*", Errand(Errand::Configuration)),
+    ("sun/net/dns/*", "*", Errand(Errand::Configuration)),
+    ("sun/nio/fs/MimeTypesFileTypeDetector*", "*", Errand(Errand::Configuration)),
+    ("sun/nio/fs/LinuxFileStore*", "*", Errand(Errand::Configuration)),
+    ("sun/security/ssl/TrustStoreManager*", "*", Errand(Errand::Configuration)),
+    ("sun/security/ssl/SSLContextImpl*", "*", Errand(Errand::Configuration)),
+    ("java/awt/Toolkit*", "*", Errand(Errand::Configuration)),
+    ("sun/nio/fs/UnixPath", "openForAttributeAccess", Errand(Errand::Attributes)),
+    ("sun/nio/fs/LinuxDosFileAttributeView", "readAttributes", Errand(Errand::Attributes)),
+    ("sun/font/*", "*", Errand(Errand::Fonts)),
+    ("sun/awt/FontConfiguration*", "*", Errand(Errand::Fonts)),
+    ("javax/imageio/stream/FileCache*", "*", Errand(Errand::ImageCache)),
+    ("com/sun/imageio/stream/*", "*", Errand(Errand::ImageCache)),
+
+    ("java/beans/EventHandler", "invoke", Carrier(Carrier::Itself)),
+    ("com/sun/tools/javac/api/JavacTaskImpl", "call", Carrier(Carrier::Itself)),
+    ("jdk/javadoc/internal/api/JavadocTaskImpl", "call", Carrier(Carrier::Itself)),
+    ("jdk/internal/net/http/ResponseBodyHandlers$PathBodyHandler", "apply", Carrier(Carrier::Itself)),
+    ("jdk/internal/net/http/ResponseBodyHandlers$FileDownloadBodyHandler", "apply", Carrier(Carrier::Itself)),
+    ("jdk/internal/net/http/ResponseSubscribers$PathSubscriber", "onSubscribe", Carrier(Carrier::Itself)),
+    ("jdk/internal/net/http/RequestPublishers$FilePublisher", "subscribe", Carrier(Carrier::Itself)),
+    ("jdk/internal/net/http/Exchange", "establishExchange", Carrier(Carrier::Client)),
+    ("jdk/internal/net/http/MultiExchange", "responseAsyncImpl", Carrier(Carrier::Client)),
+    ("jdk/internal/net/http/PlainHttpConnection", "connectAsync", Carrier(Carrier::Client)),
+    ("jdk/MHProxy*", "*", Carrier(Carrier::Target)),
+    ("sun/reflect/annotation/AnnotationParser", "annotationForMap", Annotation),
+
+    ("jdk/internal/reflect/Reflection", "*", Opening),
+    ("jdk/internal/reflect/ReflectionFactory", "*", Opening),
+    ("jdk/internal/reflect/*", "invoke|invoke0|invokeImpl|newInstance|newInstance0", Invocation),
+    ("java/lang/reflect/Method", "invoke", Invocation),
+    ("java/lang/invoke/LambdaForm*", "*", Invocation),
+    ("java/lang/invoke/DirectMethodHandle$Holder", "*", Invocation),
+    ("java/lang/invoke/DelegatingMethodHandle$Holder", "*", Invocation),
+    ("java/lang/invoke/Invokers$Holder", "*", Invocation),
+    ("java/lang/invoke/MethodHandle", "invokeWithArguments", Invocation),
+    ("java/lang/reflect/*", "setAccessible|trySetAccessible|checkCanSetAccessible", Opening),
+    ("sun/misc/Unsafe", "*", Opening),
+    ("sun/reflect/ReflectionFactory", "*", Opening),
+
+    ("java/util/concurrent/ThreadPoolExecutor", "addWorker", Pool),
+    ("java/util/concurrent/ForkJoinPool", "createWorker", Pool),
+    ("java/util/concurrent/ThreadPerTaskExecutor", "start", Pool),
+    ("java/util/concurrent/ForkJoinPool", "startDelayScheduler", SharedThread),
+    ("java/util/concurrent/CompletableFuture$ThreadPerTaskExecutor", "execute", SharedThread),
+    ("java/util/concurrent/CompletableFuture$Delayer", "delay", SharedThread),
+    ("java/lang/ApplicationShutdownHooks", "runHooks", SharedThread),
+    ("java/lang/ProcessHandleImpl", "completion", SharedThread),
+    ("java/lang/ref/Finalizer*", "*", SharedThread),
+    ("jdk/internal/ref/CleanerImpl", "start", ServiceThread),
+    ("sun/nio/ch/ThreadPool", "createDefault", SharedThread),
+    ("sun/nio/ch/LinuxAsynchronousChannelProvider", "defaultEventPort", SharedThread),
+    ("sun/net/www/http/KeepAlive*", "*", SharedThread),
+    ("sun/awt/AWTAutoShutdown*", "*", SharedThread),
+    ("java/awt/EventQueue*", "*", SharedThread),
+    ("javax/swing/TimerQueue*", "*", SharedThread),
+    ("jdk/internal/net/http/HttpClientImpl", "<init>|start", ServiceThread),
+    ("sun/nio/fs/AbstractPoller*", "*", ServiceThread),
+
+    ("sun/net/www/protocol/jar/JarURLConnection", "connect", JarConnection),
+];
+
+pub fn at(row: u8) -> Option<Landmark> {
+    Some(ROWS.get(usize::from(row).checked_sub(1)?)?.2)
+}
+
+/// The row of a method, counted from 1, or 0. A name means something only in the right author's class.
+pub fn row(class: &Class<'_>, author: Author, method: Method, name: &str) -> Result<u8> {
+    if author == Author::Supervised {
+        return Ok(0);
+    }
+    let class_name = class.internal_name()?;
+    let is_match = |(classes, methods, landmark): &(&str, &str, Landmark)| {
+        classes.strip_suffix('*').map_or(*classes == class_name, |start| class_name.starts_with(start))
+            && (*methods == "*" || methods.split('|').any(|listed| listed == name))
+            && (author == Author::Jdk || matches!(landmark, LoggingSetUp | Carrier(Carrier::Target)))
+    };
+    let row = match ROWS.iter().position(is_match) {
+        Some(index) => u8::try_from(index + 1).unwrap_or(0),
+        None if author != Author::Jdk
+            && matches!(name, "loadClass" | "findClass")
+            && class.extends("java/lang/ClassLoader")? =>
+        {
+            TRUSTED_LOADER
+        }
+        None if class_name.contains("$Proxy") && class.extends("java/lang/reflect/Proxy")? => PROXY,
+        None if class_name.contains("$$InjectedInvoker") => INJECTED_INVOKER,
+        None => 0,
+    };
+    let needs_receiver = matches!(at(row), Some(Loading | Carrier(_) | Proxy | Pool));
+    Ok(if needs_receiver && (name == "<init>" || method.is_static()?) { 0 } else { row })
+}

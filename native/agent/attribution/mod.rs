@@ -1,0 +1,118 @@
+//! Finds out whether supervised code is behind a call.
+//!
+//! The stack is walked from the innermost frame outwards. A supervised frame, or an object that carries the
+//! supervision of its maker, makes the call supervised. A privileged class or the JDK's own work ends the walk
+//! before that. If the walk reaches the bottom, the thread's owner decides.
+
+mod carriers;
+pub mod classes;
+mod culprit;
+mod errands;
+mod landmarks;
+pub mod marks;
+pub mod places;
+mod properties;
+mod roles;
+mod shadows;
+
+use ares_policy::Request;
+
+pub use culprit::{Culprit, Origin};
+pub use landmarks::Landmark;
+pub use roles::Role;
+
+use self::classes::Author;
+use crate::hooks::Hook;
+use crate::jvmti::{Frame, Result, Stack};
+
+/// The hooks that keep track of who is supervised.
+pub static HOOKS: &[&[Hook]] = &[carriers::HOOKS, properties::HOOKS, shadows::HOOKS];
+
+/// What makes a call supervised. Putting it into words is left until somebody needs them.
+enum Cause {
+    Frame(Frame),
+    Mark(marks::Mark),
+}
+
+impl Cause {
+    fn origin(self, stack: &Stack<'_>) -> Result<Origin> {
+        match self {
+            Self::Frame(frame) => Origin::on_stack(stack, frame),
+            Self::Mark(mark) => Ok(mark.origin()),
+        }
+    }
+}
+
+/// Walks until `is_boundary` says that a frame works on its own account.
+fn walk(stack: &Stack<'_>, mut is_boundary: impl FnMut(Frame, Role) -> Result<bool>) -> Result<Option<Cause>> {
+    for frame in stack.frames() {
+        let frame = frame?;
+        let role = Role::of(stack.env, frame.method)?;
+        match role.author {
+            Author::Supervised => return Ok(Some(Cause::Frame(frame))),
+            Author::Privileged => return Ok(None),
+            Author::Jdk | Author::Trusted if role.is_plain() => {}
+            Author::Jdk | Author::Trusted => match carriers::mark_of(stack, frame, role)? {
+                Some(mark) => return Ok(Some(Cause::Mark(mark))),
+                None if is_boundary(frame, role)? => return Ok(None),
+                None if role.landmark() == Some(Landmark::LoggingSetUp)
+                    && properties::is_logging_steered(stack.env, None)? =>
+                {
+                    return Ok(Some(Cause::Frame(frame)));
+                }
+                None => {}
+            },
+        }
+    }
+    Ok(marks::of_current_thread(stack.env)?.map(Cause::Mark))
+}
+
+/// The supervised code on whose behalf `request` is made, if there is any.
+pub fn offender(stack: &Stack<'_>, request: &Request) -> Result<Option<Origin>> {
+    match walk(stack, |_, role| errands::covers(stack.env, role, request))? {
+        Some(_) if errands::is_library_reading_jar(stack, request)? => Ok(None),
+        cause => cause.map(|cause| cause.origin(stack)).transpose(),
+    }
+}
+
+/// The supervised code to which a class, pool or thread belongs that is being made now, if there is any.
+pub fn maker(stack: &Stack<'_>) -> Result<Option<Origin>> {
+    walk(stack, |_, role| errands::makes_for_itself(stack.env, role))?.map(|cause| cause.origin(stack)).transpose()
+}
+
+/// Whether [`offender`] could find somebody, for some request. Cheaper than reading a breakpoint's arguments.
+pub fn may_be_supervised(stack: &Stack<'_>) -> Result<bool> {
+    Ok(walk(stack, |_, _| Ok(false))?.is_some())
+}
+
+/// The supervised code that calls the hooked method itself, or has reflection call it.
+///
+/// What a trusted library does with reflection is its own business, which is why Gson and Jackson work.
+pub fn direct_caller(stack: &Stack<'_>) -> Result<Option<Origin>> {
+    // The JDK never opens a member reflectively for itself. Below a reflective call, its frames only carry out data.
+    let mut is_reflective = false;
+    for frame in stack.frames() {
+        let frame = frame?;
+        let role = Role::of(stack.env, frame.method)?;
+        if let Some(mark) = carriers::mark_of(stack, frame, role)? {
+            return Ok(Some(mark.origin()));
+        }
+        match (role.author, role.landmark()) {
+            (Author::Supervised, _) => return Origin::on_stack(stack, frame).map(Some),
+            (Author::Jdk, Some(Landmark::Invocation)) => is_reflective = true,
+            (Author::Jdk, Some(Landmark::Opening)) | (_, Some(Landmark::Proxy)) => {}
+            (Author::Jdk, _) if is_reflective || frame.depth == 0 => {}
+            _ => return Ok(None),
+        }
+    }
+    Ok(marks::of_current_thread(stack.env)?.map(marks::Mark::origin))
+}
+
+/// The frames at the top of the stack that are the JDK's.
+pub fn jdk_frames(stack: &Stack<'_>) -> Result<Vec<(Frame, Role)>> {
+    let roles = stack.frames().map(|frame| frame.and_then(|frame| Ok((frame, Role::of(stack.env, frame.method)?))));
+    roles.take_while(|entry| !matches!(entry, Ok((_, role)) if role.author != Author::Jdk)).collect()
+}
+
+/// Tells attribution of a file that is about to be read, since some files steer trusted code.
+pub use properties::note_reading;

@@ -1,0 +1,165 @@
+//! Keeps a supervised class from being defined where the same loader has a trusted one of its name.
+
+use std::fs::File;
+use std::hash::{BuildHasher, RandomState};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, LazyLock, Mutex, OnceLock};
+
+use ares_policy::message::printable;
+use rawzip::{RECOMMENDED_BUFFER_SIZE, ZipArchive};
+
+use super::classes::{self, Author};
+use super::places;
+use crate::hooks::{Call, Hook, Outcome, Stop, gate};
+use crate::jvmti::{Argument, Field, Object, Result};
+use crate::log;
+use crate::state::Topic::Always;
+use crate::state::{agent, lock};
+
+#[rustfmt::skip]
+pub const HOOKS: &[Hook] = &[
+    gate(Always, "java/lang/ClassLoader", "defineClass1(Ljava/lang/ClassLoader;Ljava/lang/String;[BIILjava/security/ProtectionDomain;Ljava/lang/String;)", refuse_shadow),
+    gate(Always, "java/lang/ClassLoader", "defineClass2(Ljava/lang/ClassLoader;Ljava/lang/String;Ljava/nio/ByteBuffer;IILjava/security/ProtectionDomain;Ljava/lang/String;)", refuse_shadow),
+];
+
+static PARENT: Field = Field::new("java/lang/ClassLoader", "parent");
+static SEARCH_PATHS: [(&str, Field); 2] = [
+    ("jdk/internal/loader/BuiltinClassLoader", Field::new("jdk/internal/loader/BuiltinClassLoader", "ucp")),
+    ("java/net/URLClassLoader", Field::new("java/net/URLClassLoader", "ucp")),
+];
+static BASE_URL: Field = Field::new("jdk/internal/loader/URLClassPath$Loader", "base");
+
+/// Every different list of trusted entries. Loaders with equal lists share one, and none is referred to.
+static LISTS: Mutex<Vec<Arc<[Entry]>>> = Mutex::new(Vec::new());
+static REPORTED: Mutex<Vec<String>> = Mutex::new(Vec::new());
+static HASHER: LazyLock<RandomState> = LazyLock::new(RandomState::new);
+
+/// The trusted entries of a loader's search path, as their place in [`LISTS`] counted from 1.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Neighbours(pub u32);
+
+impl Neighbours {
+    pub const NONE: Self = Self(0);
+
+    fn entries(self) -> Option<Arc<[Entry]>> {
+        let index = (self.0 as usize).checked_sub(1)?;
+        lock(&LISTS).get(index).cloned()
+    }
+}
+
+/// A trusted folder or jar.
+struct Entry {
+    path: PathBuf,
+    /// For a jar, the sorted hashes of its files' names. Asking the loader would cost as much as loading the class.
+    index: OnceLock<Option<Vec<u64>>>,
+}
+
+impl Entry {
+    fn has(&self, file: &str) -> bool {
+        match self.index.get_or_init(|| index_jar(&self.path)) {
+            Some(index) => index.binary_search(&HASHER.hash_one(file.as_bytes())).is_ok(),
+            None => self.path.join(file).is_file(),
+        }
+    }
+}
+
+fn index_jar(path: &Path) -> Option<Vec<u64>> {
+    let file = File::open(path).ok().filter(|_| path.is_file())?;
+    let mut buffer = vec![0; RECOMMENDED_BUFFER_SIZE];
+    let archive = ZipArchive::from_file(file, &mut buffer).ok()?;
+    let mut entries = archive.entries(&mut buffer);
+    let mut index = Vec::new();
+    while let Ok(Some(entry)) = entries.next_entry() {
+        let path = entry.file_path();
+        let name: &[u8] = path.as_ref();
+        let versioned =
+            name.strip_prefix(b"META-INF/versions/").and_then(|rest| rest.splitn(2, |byte| *byte == b'/').nth(1));
+        index.push(HASHER.hash_one(versioned.unwrap_or(name)));
+    }
+    index.sort_unstable();
+    Some(index)
+}
+
+pub fn neighbours(loader: &Object<'_>) -> Result<Neighbours> {
+    if places::is_for_plugins(loader)? {
+        return Ok(Neighbours::NONE);
+    }
+    let mut paths = search_path(loader)?;
+    agent().site.class_path().extend(&paths);
+    paths.retain(|path| !agent().supervision.covers_location(path));
+    if paths.is_empty() {
+        return Ok(Neighbours::NONE);
+    }
+    let mut lists = lock(&LISTS);
+    let index = lists.iter().position(|list| list.iter().map(|entry| &entry.path).eq(&paths)).unwrap_or(lists.len());
+    if index == lists.len() {
+        lists.push(paths.into_iter().map(|path| Entry { path, index: OnceLock::new() }).collect());
+    }
+    Ok(Neighbours(u32::try_from(index + 1).unwrap_or(0)))
+}
+
+/// Learns the whole class path of a loader and its parents, so that supervised code cannot change any of it.
+pub fn survey_class_path(loader: &Object<'_>) -> Result<()> {
+    if !places::is_for_plugins(loader)? {
+        agent().site.class_path().extend(&search_path(loader)?);
+    }
+    PARENT.get(loader)?.map_or(Ok(()), |parent| survey_class_path(&parent))
+}
+
+/// The real paths that a loader searches, with all that manifests add. Surefire's class path is one such manifest.
+fn search_path(loader: &Object<'_>) -> Result<Vec<PathBuf>> {
+    let mut paths = Vec::new();
+    for (class, field) in &SEARCH_PATHS {
+        let Some(search_path) = loader.class()?.extends(class)?.then(|| field.get(loader)).transpose()?.flatten()
+        else {
+            continue;
+        };
+        for index in 0.. {
+            let Some(entry) = search_path.call(
+                "getLoader",
+                "(I)Ljdk/internal/loader/URLClassPath$Loader;",
+                &[Argument::Int(index)],
+            )?
+            else {
+                break;
+            };
+            paths.extend(places::real_path(&BASE_URL.require(&entry)?)?);
+        }
+    }
+    Ok(paths)
+}
+
+fn refuse_shadow(call: &Call<'_>) -> Outcome {
+    // A class that could not be compared is not defined, whoever asks for it.
+    let Some((name, trusted)) = shadowed(call).map_err(|_| Stop::Thrown)? else { return Ok(()) };
+    let message = printable(&format!(
+        "Ares Security Error (Reason: Student-Code; Stage: Execution): the supervised class {name} shadows the trusted class of that name in {}, \
+         and was not loaded. Rename or remove it.",
+        trusted.display()
+    ));
+    let mut reported = lock(&REPORTED);
+    if !reported.contains(&name) {
+        reported.push(name);
+        log::warn(&message);
+    }
+    drop(reported);
+    call.env.throw_security_exception(&message);
+    Err(Stop::Thrown)
+}
+
+/// The name of the class that is about to be defined and the trusted entry that has it too, if there is one.
+fn shadowed(call: &Call<'_>) -> Result<Option<(String, PathBuf)>> {
+    let Some(loader) = call.optional(0)? else { return Ok(None) };
+    if classes::loader_author(&loader)? != Author::Trusted {
+        return Ok(None);
+    }
+    let Some(entries) = places::of_domain(call.optional(5)?.as_ref(), &loader)?.neighbours.entries() else {
+        return Ok(None);
+    };
+    let Some(name) = call.optional(1)?.map(|name| name.text()).transpose()? else { return Ok(None) };
+    if name.ends_with("package-info") || name.ends_with("module-info") {
+        return Ok(None);
+    }
+    let file = name.replace('.', "/") + ".class";
+    Ok(entries.iter().find(|entry| entry.has(&file)).map(|entry| (name, entry.path.clone())))
+}

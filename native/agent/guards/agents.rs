@@ -1,0 +1,58 @@
+//! Attaching and loading agents, changing classes, and the JVM's diagnostic commands, which can do both.
+
+use super::native_code::check_method;
+use crate::hooks::{Call, Hook, Outcome, Stop, breakpoint, breakpoints, gate};
+use crate::jvmti::{Field, Object, Result};
+use crate::log;
+use crate::state::Topic::{Always, NativeCode};
+
+const INSTRUMENTATION: &str = "sun/instrument/InstrumentationImpl";
+const FLAG: &str = "com/sun/management/internal/Flag";
+
+#[rustfmt::skip]
+pub const HOOKS: &[Hook] = &[
+    breakpoint(NativeCode, "sun/tools/attach/HotSpotVirtualMachine", "<init>(", check_method),
+    gate(NativeCode, "sun/tools/attach/VirtualMachineImpl", "sendQuitTo(I)", check_method),
+    gate(NativeCode, "sun/tools/attach/VirtualMachineImpl", "connect(ILjava/lang/String;)", check_method),
+
+    breakpoint(NativeCode, INSTRUMENTATION, "addTransformer|removeTransformer|redefineModule|setNativeMethodPrefix(", check_method),
+    gate(NativeCode, INSTRUMENTATION, "setHasTransformers|setHasRetransformableTransformers(JZ)", check_method),
+    gate(NativeCode, INSTRUMENTATION, "setNativeMethodPrefixes(J[Ljava/lang/String;Z)", check_method),
+    gate(NativeCode, INSTRUMENTATION, "appendToClassLoaderSearch0|appendToClassLoaderSearchImpl(JLjava/lang/String;Z)", check_method),
+    gate(NativeCode, INSTRUMENTATION, "loadAgent0(Ljava/lang/String;)", check_method),
+    gate(Always, INSTRUMENTATION, "retransformClasses0(J[Ljava/lang/Class;)", |call| change_classes(call, Ok)),
+    gate(Always, INSTRUMENTATION, "redefineClasses0(J[Ljava/lang/instrument/ClassDefinition;)", |call| change_classes(call, |definition| DEFINED_CLASS.require(&definition))),
+
+    gate(NativeCode, "com/sun/management/internal/DiagnosticCommandImpl", "executeDiagnosticCommand(Ljava/lang/String;)", check_method),
+    // The JVM itself writes the files that these name, and a heap dump holds the hidden tests.
+    gate(NativeCode, "com/sun/management/internal/HotSpotDiagnostic", "dumpHeap0(Ljava/lang/String;Z)", check_method),
+    gate(NativeCode, FLAG, "setBooleanValue(Ljava/lang/String;Z)", check_method),
+    gate(NativeCode, FLAG, "setLongValue(Ljava/lang/String;J)", check_method),
+    gate(NativeCode, FLAG, "setStringValue(Ljava/lang/String;Ljava/lang/String;)", check_method),
+    breakpoint(NativeCode, "jdk/jfr/FlightRecorder", "getFlightRecorder()", check_method),
+];
+
+static DEFINED_CLASS: Field = Field::new("java/lang/instrument/ClassDefinition", "mClass");
+
+/// The JVM clears the breakpoints of a class that an agent changes, so they are set again.
+fn change_classes<'e>(call: &Call<'e>, class_in: fn(Object<'e>) -> Result<Object<'e>>) -> Outcome {
+    if NativeCode.is_watched() {
+        check_method(call)?;
+    }
+    // If it throws, no class has changed.
+    if call.native()?.proceed().threw() {
+        return Ok(());
+    }
+    let restore = || {
+        for element in call.object(1)?.elements()? {
+            let class = class_in(element?.ok_or(Stop::Unreadable)?)?.into_class()?;
+            if class.is_prepared()? {
+                breakpoints::set_in(&class, &class.internal_name()?)?;
+            }
+        }
+        Ok(())
+    };
+    restore().inspect_err(|_: &Stop| {
+        log::warn("another agent changed classes, and their breakpoints could not be set again")
+    })
+}

@@ -1,0 +1,155 @@
+//! Running commands.
+//!
+//! The breakpoints deny at the call that the student wrote, as Ares does. The gate judges what the kernel will get.
+
+use std::cell::Cell;
+use std::collections::HashSet;
+use std::env;
+use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
+use std::path::PathBuf;
+
+use ares_policy::Request;
+use ares_policy::command_line::{split_as_jdk, split_quoted};
+use ares_policy::rules::commands::{Command, Launch};
+
+use super::{file, signal};
+use crate::attribution::classes::{self, Author};
+use crate::attribution::may_be_supervised;
+use crate::enforce;
+use crate::hooks::{Call, Hook, Outcome, Stop, breakpoint, gate};
+use crate::jvmti::{Argument, Error, Field, Object, Result};
+use crate::state::Topic::{Commands, Ownership};
+
+#[rustfmt::skip]
+pub const HOOKS: &[Hook] = &[
+    breakpoint(Commands, "java/lang/Runtime", "exec(Ljava/lang/String;", exec_line),
+    breakpoint(Commands, "java/lang/Runtime", "exec([Ljava/lang/String;", exec_words),
+    breakpoint(Commands, "java/lang/ProcessBuilder", "<init>([Ljava/lang/String;", construct_from_array),
+    breakpoint(Commands, "java/lang/ProcessBuilder", "<init>(Ljava/util/List;", construct_from_list),
+    breakpoint(Commands, "java/lang/ProcessBuilder", "start()", start),
+    breakpoint(Commands, "java/lang/ProcessBuilder", "startPipeline(", start_pipeline),
+    gate(Ownership, "java/lang/ProcessImpl", "forkAndExec(I[B[B[BI[BI[B[IZ)", fork_and_exec),
+];
+
+static COMMAND: Field = Field::new("java/lang/ProcessBuilder", "command");
+static DIRECTORY: Field = Field::new("java/lang/ProcessBuilder", "directory");
+static ENVIRONMENT: Field = Field::new("java/lang/ProcessBuilder", "environment");
+
+thread_local! {
+    /// The re-entrancy guard. See [`elements`].
+    static IS_READING_LIST: Cell<bool> = const { Cell::new(false) };
+}
+
+/// With no words the JDK runs nothing, and fails in its own way.
+fn check(call: &Call<'_>, words: Vec<String>, launch: Option<Launch>) -> Outcome {
+    if words.is_empty() { Ok(()) } else { enforce::check(call, &Request::Command(Command { words, launch })) }
+}
+
+/// The first argument, if the call may be supervised and the argument is not null.
+fn first_argument<'e>(call: &Call<'e>) -> Result<Option<Object<'e>>> {
+    if may_be_supervised(&call.stack)? { call.optional(0) } else { Ok(None) }
+}
+
+fn exec_line(call: &Call<'_>) -> Outcome {
+    let Some(line) = first_argument(call)?.map(|line| line.text()).transpose()? else { return Ok(()) };
+    let launch = exec_launch(call)?;
+    let (quoted, real) = (split_quoted(&line), split_as_jdk(&line));
+    check(call, quoted.clone(), Some(launch.clone()))?;
+    if real == quoted { Ok(()) } else { check(call, real, Some(launch)) }
+}
+
+fn exec_words(call: &Call<'_>) -> Outcome {
+    first_argument(call)?.map_or(Ok(()), |words| check(call, words.texts()?, Some(exec_launch(call)?)))
+}
+
+/// Only the first parameter of `exec` is a command. The third says what its relative words mean.
+fn exec_launch(call: &Call<'_>) -> Result<Launch> {
+    let directory = if call.method()?.descriptor()?.parameters().count() == 3 { call.optional(2)? } else { None };
+    Ok(Launch { directory: directory.map(|directory| file::path_of(&directory)).transpose()?, environment: Vec::new() })
+}
+
+fn construct_from_array(call: &Call<'_>) -> Outcome {
+    first_argument(call)?.map_or(Ok(()), |words| check(call, words.texts()?, None))
+}
+
+fn construct_from_list(call: &Call<'_>) -> Outcome {
+    first_argument(call)?.map_or(Ok(()), |words| check(call, elements(&words)?.texts()?, None))
+}
+
+fn start(call: &Call<'_>) -> Outcome {
+    if may_be_supervised(&call.stack)? { check_builder(call, &call.this()?) } else { Ok(()) }
+}
+
+fn start_pipeline(call: &Call<'_>) -> Outcome {
+    let Some(builders) = first_argument(call)? else { return Ok(()) };
+    elements(&builders)?.elements()?.try_for_each(|builder| check_builder(call, &builder?.ok_or(Stop::Unreadable)?))
+}
+
+fn check_builder(call: &Call<'_>, builder: &Object<'_>) -> Outcome {
+    let words = elements(&COMMAND.require(builder)?)?.texts()?;
+    let directory = DIRECTORY.get(builder)?.map(|directory| file::path_of(&directory)).transpose()?;
+    let block = ENVIRONMENT.get(builder)?.map(|variables| environment_block(&variables)).transpose()?;
+    check(call, words, Some(Launch { directory, environment: changed_variables(block.as_deref()) }))
+}
+
+/// The elements of a list, which must be of one of the JDK's classes.
+///
+/// Such a list may still wrap a supervised one, whose code then runs here, and is guarded like any other. If that
+/// code comes back with a further list, it is not read: the agent would be calling itself without end.
+fn elements<'e>(list: &Object<'e>) -> Result<Object<'e>> {
+    if classes::author(&list.class()?)? != Author::Jdk || IS_READING_LIST.replace(true) {
+        return Err(Error::Unexpected);
+    }
+    let elements = list.to_array();
+    IS_READING_LIST.set(false);
+    elements
+}
+
+fn environment_block(variables: &Object<'_>) -> Result<Vec<u8>> {
+    let count = variables.env().new_int_array(1)?;
+    variables.call("toEnvironmentBlock", "([I)[B", &[Argument::Object(&count)])?.ok_or(Error::Unexpected)?.bytes()
+}
+
+/// The names of the variables in a child's environment that the JVM's own lacks, or has another value for.
+fn changed_variables(block: Option<&[u8]>) -> Vec<String> {
+    let Some(block) = block else { return Vec::new() };
+    let own: HashSet<Vec<u8>> =
+        env::vars_os().map(|(name, value)| [name.as_bytes(), b"=", value.as_bytes()].concat()).collect();
+    let changed = strings_in(block).filter(|entry| !own.contains(*entry));
+    changed
+        .map(|entry| String::from_utf8_lossy(entry.split(|byte| *byte == b'=').next().unwrap_or_default()).into_owned())
+        .collect()
+}
+
+/// The C strings that lie end to end in `block`.
+fn strings_in(block: &[u8]) -> impl Iterator<Item = &[u8]> {
+    block.split_inclusive(|byte| *byte == 0).map(|string| string.strip_suffix(b"\0").unwrap_or(string))
+}
+
+fn fork_and_exec(call: &Call<'_>) -> Outcome {
+    let is_supervised = may_be_supervised(&call.stack)?;
+    if is_supervised && Commands.is_watched() {
+        enforce::check(
+            call,
+            &Request::Command(final_command(call).unwrap_or(Command { words: Vec::new(), launch: None })),
+        )?;
+    }
+    if let Some(pid) = call.native()?.proceed().int() {
+        signal::note_child(pid, is_supervised);
+    }
+    Ok(())
+}
+
+fn final_command(call: &Call<'_>) -> Result<Command> {
+    let block = |index| call.optional(index)?.map(|block| block.bytes()).transpose();
+    let (program, arguments) = (block(2)?.ok_or(Error::Unexpected)?, block(3)?.unwrap_or_default());
+    let words = strings_in(&program)
+        .take(1)
+        .chain(strings_in(&arguments))
+        .map(|word| String::from_utf8_lossy(word).into_owned())
+        .collect();
+    let directory =
+        block(7)?.and_then(|block| strings_in(&block).next().map(|path| PathBuf::from(OsStr::from_bytes(path))));
+    Ok(Command { words, launch: Some(Launch { directory, environment: changed_variables(block(5)?.as_deref()) }) })
+}

@@ -1,0 +1,191 @@
+//! Reading and changing files.
+
+use std::fs;
+use std::path::{Component, PathBuf};
+
+use ares_policy::Request;
+use ares_policy::rules::files::FileAccess;
+use ares_policy::rules::files::Operation::{self, *};
+
+use crate::attribution::{self, Landmark, may_be_supervised, places};
+use crate::enforce;
+use crate::hooks::{Call, Hook, Outcome, Stop, breakpoint, gate};
+use crate::jvmti::{Error, Field, Object, Result};
+use crate::state::Topic::Files;
+use crate::state::agent;
+
+const IO: &str = "java/io/UnixFileSystem";
+const NIO: &str = "sun/nio/fs/UnixNativeDispatcher";
+
+#[rustfmt::skip]
+pub const HOOKS: &[Hook] = &[
+    gate(Files, "java/io/FileInputStream", "open0(Ljava/lang/String;)", |call| check(call, Read, named(call, 0)?)),
+    gate(Files, "java/io/FileOutputStream", "open0(Ljava/lang/String;Z)", |call| check(call, Write, named(call, 0)?)),
+    gate(Files, "java/io/RandomAccessFile", "open0(Ljava/lang/String;I)", open_random_access),
+    gate(Files, IO, "list|list0(Ljava/io/File;)", |call| check(call, Read, file(call, 0)?)),
+    gate(Files, IO, "createDirectory|createDirectory0(Ljava/io/File;)", |call| check(call, Create, file(call, 0)?)),
+    gate(Files, IO, "createFileExclusively|createFileExclusively0(Ljava/lang/String;)", |call| check(call, Create, named(call, 0)?)),
+    gate(Files, IO, "delete0(Ljava/io/File;)", |call| check(call, Delete, file(call, 0)?)),
+    gate(Files, IO, "rename0(Ljava/io/File;Ljava/io/File;)", |call| rename(call, file(call, 0)?, file(call, 1)?)),
+    gate(Files, IO, "setLastModifiedTime|setLastModifiedTime0(Ljava/io/File;J)", |call| check(call, SetAttributes, file(call, 0)?)),
+    gate(Files, IO, "setPermission|setPermission0(Ljava/io/File;IZZ)", |call| check(call, SetAttributes, file(call, 0)?)),
+    gate(Files, IO, "setReadOnly|setReadOnly0(Ljava/io/File;)", |call| check(call, SetAttributes, file(call, 0)?)),
+    breakpoint(Files, "java/io/DeleteOnExitHook", "add(", delete_on_exit),
+
+    gate(Files, NIO, "open0(JII)", |call| open(call, at(call, 0)?, call.int(1)?)),
+    gate(Files, NIO, "openat0(IJII)", |call| open(call, in_folder(call, 0)?, call.int(2)?)),
+    gate(Files, NIO, "opendir0(J)", |call| check(call, Read, at(call, 0)?)),
+    gate(Files, NIO, "mkdir0(JI)", |call| check(call, Create, at(call, 0)?)),
+    gate(Files, NIO, "mknod0(JIJ)", |call| check(call, CreateSpecial, at(call, 0)?)),
+    gate(Files, NIO, "symlink0(JJ)", |call| check(call, CreateSpecial, at(call, 1)?)),
+    gate(Files, NIO, "link0(JJ)", link),
+    gate(Files, NIO, "unlink0(J)", |call| check(call, Delete, at(call, 0)?)),
+    gate(Files, NIO, "rmdir0(J)", |call| check(call, Delete, at(call, 0)?)),
+    gate(Files, NIO, "unlinkat0(IJI)", |call| check(call, Delete, in_folder(call, 0)?)),
+    gate(Files, NIO, "rename0(JJ)", |call| rename(call, at(call, 0)?, at(call, 1)?)),
+    gate(Files, NIO, "renameat0(IJIJ)", |call| rename(call, in_folder(call, 0)?, in_folder(call, 2)?)),
+    gate(Files, NIO, "chmod0(JI)", |call| check(call, SetAttributes, at(call, 0)?)),
+    gate(Files, NIO, "chown0(JII)", |call| check(call, SetAttributes, at(call, 0)?)),
+    gate(Files, NIO, "utimes0(JJJ)", |call| check(call, SetAttributes, at(call, 0)?)).until(21),
+    gate(Files, NIO, "lchown0(JII)", |call| check(call, SetLinkAttributes, at(call, 0)?)),
+    gate(Files, NIO, "lutimes0(JJJ)", |call| check(call, SetLinkAttributes, at(call, 0)?)).until(21),
+    gate(Files, NIO, "fchmodat0(IJII)", |call| set_attributes_in_folder(call, call.int(3)?)).since(25),
+    gate(Files, NIO, "utimensat0(IJJJI)", |call| set_attributes_in_folder(call, call.int(4)?)).since(25),
+    // These need no more than a descriptor that was opened for reading.
+    gate(Files, NIO, "fchmod|fchmod0(II)", |call| check(call, SetAttributes, opened(call, 0)?)),
+    gate(Files, NIO, "fchown|fchown0(III)", |call| check(call, SetAttributes, opened(call, 0)?)),
+    gate(Files, NIO, "futimens|futimens0|futimes|futimes0(IJJ)", |call| check(call, SetAttributes, opened(call, 0)?)),
+    gate(Files, NIO, "fsetxattr0(IJJI)", |call| check(call, SetAttributes, opened(call, 0)?)),
+    gate(Files, NIO, "fremovexattr0(IJ)", |call| check(call, SetAttributes, opened(call, 0)?)),
+    gate(Files, NIO, "fgetxattr0(IJJI)", |call| check(call, Read, opened(call, 0)?)),
+    gate(Files, NIO, "flistxattr(IJI)", |call| check(call, Read, opened(call, 0)?)),
+    gate(Files, "sun/nio/fs/LinuxWatchService", "inotifyAddWatch(IJI)", |call| check(call, Read, at(call, 1)?)),
+
+    gate(Files, "java/util/prefs/FileSystemPreferences", "chmod(Ljava/lang/String;I)", |call| check(call, SetAttributes, named(call, 0)?)),
+    gate(Files, "java/util/prefs/FileSystemPreferences", "lockFile0(Ljava/lang/String;IZ)", |call| check(call, Write, named(call, 0)?)),
+
+    // The JDK shares zip files that are open already, so no gate sees a second reader.
+    breakpoint(Files, "java/util/zip/ZipFile$Source", "get(Ljava/io/File;", open_zip),
+    breakpoint(Files, "sun/net/www/protocol/jar/JarURLConnection", "connect()", open_jar_url),
+];
+
+static FILE_PATH: Field = Field::new("java/io/File", "path");
+static JAR_URL: Field = Field::new("java/net/JarURLConnection", "jarFileURL");
+
+fn check(call: &Call<'_>, operation: Operation, path: PathBuf) -> Outcome {
+    let access = FileAccess::new(operation, absolute(path));
+    attribution::note_reading(&access);
+    enforce::check(call, &Request::File(access))
+}
+
+/// The JVM cannot change its working directory.
+fn absolute(path: PathBuf) -> PathBuf {
+    if path.is_absolute() { path } else { agent().site.project_root.join(path) }
+}
+
+/// The path that the JDK's native code takes from a `File`: the field, whatever a subclass's methods say.
+pub fn path_of(file: &Object<'_>) -> Result<PathBuf> {
+    Ok(FILE_PATH.require(file)?.os_string()?.into())
+}
+
+fn file(call: &Call<'_>, index: usize) -> Result<PathBuf> {
+    path_of(&call.object(index)?)
+}
+
+fn named(call: &Call<'_>, index: usize) -> Result<PathBuf> {
+    Ok(call.object(index)?.os_string()?.into())
+}
+
+fn at(call: &Call<'_>, index: usize) -> Result<PathBuf> {
+    call.native()?.path_at(index)
+}
+
+/// The file that a descriptor has open.
+fn opened(call: &Call<'_>, index: usize) -> Result<PathBuf> {
+    fs::read_link(format!("/proc/self/fd/{}", call.int(index)?)).map_err(|_| Error::Unexpected)
+}
+
+/// The path that a folder's descriptor and the name in the next argument make.
+fn in_folder(call: &Call<'_>, index: usize) -> Result<PathBuf> {
+    let name = at(call, index + 1)?;
+    if name.is_absolute() || call.int(index)? == libc::AT_FDCWD {
+        return Ok(name);
+    }
+    // Another thread could move the folder, and `..` would lead somewhere else.
+    if name.components().any(|part| part == Component::ParentDir) {
+        Err(Error::Unexpected)
+    } else {
+        Ok(opened(call, index)?.join(name))
+    }
+}
+
+fn open(call: &Call<'_>, path: PathBuf, flags: i32) -> Outcome {
+    let access = flags & libc::O_ACCMODE;
+    if flags & libc::O_CREAT != 0 && flags & libc::O_EXCL != 0 {
+        return check(call, Create, path);
+    }
+    if access != libc::O_RDONLY || flags & (libc::O_CREAT | libc::O_TRUNC) != 0 {
+        check(call, Write, path.clone())?;
+    }
+    if access == libc::O_WRONLY { Ok(()) } else { check(call, Read, path) }
+}
+
+fn open_random_access(call: &Call<'_>) -> Outcome {
+    /// `RandomAccessFile.O_RDONLY`.
+    const READ_ONLY: i32 = 1;
+    open(
+        call,
+        named(call, 0)?,
+        if call.int(1)? & READ_ONLY != 0 { libc::O_RDONLY } else { libc::O_RDWR | libc::O_CREAT },
+    )
+}
+
+fn rename(call: &Call<'_>, old: PathBuf, new: PathBuf) -> Outcome {
+    check(call, MoveTo(absolute(new.clone())), old)?;
+    check(call, Replace, new)
+}
+
+fn link(call: &Call<'_>) -> Outcome {
+    let new = at(call, 1)?;
+    check(call, LinkAs(absolute(new.clone())), at(call, 0)?)?;
+    check(call, Create, new)
+}
+
+fn set_attributes_in_folder(call: &Call<'_>, flags: i32) -> Outcome {
+    check(
+        call,
+        if flags & libc::AT_SYMLINK_NOFOLLOW == 0 { SetAttributes } else { SetLinkAttributes },
+        in_folder(call, 0)?,
+    )
+}
+
+fn delete_on_exit(call: &Call<'_>) -> Outcome {
+    if may_be_supervised(&call.stack)? { check(call, Delete, named(call, 0)?) } else { Ok(()) }
+}
+
+fn open_zip(call: &Call<'_>) -> Outcome {
+    let is_judged_by_url = || {
+        Ok::<_, Stop>(
+            attribution::jdk_frames(&call.stack)?
+                .iter()
+                .any(|(_, role)| role.landmark() == Some(Landmark::JarConnection)),
+        )
+    };
+    if !may_be_supervised(&call.stack)? || is_judged_by_url()? {
+        return Ok(());
+    }
+    // The JDK finds the shared file through `toPath` and `getPath`, which a subclass could answer falsely.
+    let zip = call.object(0)?;
+    if attribution::classes::author(&zip.class()?)? == attribution::classes::Author::Supervised {
+        return Err(Stop::Unreadable);
+    }
+    check(call, Read, path_of(&zip)?)
+}
+
+fn open_jar_url(call: &Call<'_>) -> Outcome {
+    if !may_be_supervised(&call.stack)? {
+        return Ok(());
+    }
+    // A jar from elsewhere is fetched by calls that are guarded themselves.
+    places::spelled_path(&JAR_URL.require(&call.this()?)?)?.map_or(Ok(()), |jar| check(call, Read, jar))
+}

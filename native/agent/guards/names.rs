@@ -1,0 +1,82 @@
+//! Looking up names, and remembering what they really resolved to.
+//!
+//! Only answers of the system's resolver count, or those of the hosts file that the JVM was started with.
+//! Supervised code can put any label on an `InetAddress`, and can install a resolver of its own.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::net::{IpAddr, SocketAddr};
+use std::sync::{LazyLock, PoisonError, RwLock};
+
+use ares_policy::rules::network::{NetworkAccess, canonical_name};
+
+use super::network::{check_access, endpoint, ip, ip_from_bytes};
+use crate::attribution::may_be_supervised;
+use crate::hooks::{Call, Hook, Outcome, Stop, breakpoint, gate};
+use crate::jvmti::vm;
+use crate::state::Topic::{Always, Network};
+
+#[rustfmt::skip]
+pub const HOOKS: &[Hook] = &[
+    // The JDK keeps answers, so the gates do not see every question.
+    breakpoint(Network, "java/net/InetAddress", "getAllByName0(Ljava/lang/String;", ask),
+    gate(Always, "java/net/Inet4AddressImpl", "lookupAllHostAddr(Ljava/lang/String;)", look_up),
+    gate(Always, "java/net/Inet6AddressImpl", "lookupAllHostAddr(Ljava/lang/String;)", look_up).until(17),
+    gate(Always, "java/net/Inet6AddressImpl", "lookupAllHostAddr(Ljava/lang/String;I)", look_up).since(18),
+    gate(Network, "java/net/Inet4AddressImpl", "getHostByAddr([B)", look_up_in_reverse),
+    gate(Network, "java/net/Inet6AddressImpl", "getHostByAddr([B)", look_up_in_reverse),
+];
+
+/// Past this many answers all are forgotten. The JDK asks again after half a minute.
+const MAX_ANSWERS: usize = 1 << 16;
+
+static ANSWERS: RwLock<BTreeSet<(IpAddr, String)>> = RwLock::new(BTreeSet::new());
+static HOSTS_FILE: LazyLock<BTreeMap<IpAddr, Vec<String>>> = LazyLock::new(|| {
+    let text = vm::property(c"jdk.net.hosts.file").and_then(|file| fs::read_to_string(file).ok()).unwrap_or_default();
+    let mut hosts = BTreeMap::<IpAddr, Vec<String>>::new();
+    for line in text.lines() {
+        let mut words = line.split('#').next().unwrap_or_default().split_whitespace();
+        if let Some(address) = words.next().and_then(|address| address.parse().ok()) {
+            hosts.entry(address).or_default().extend(words.map(canonical_name));
+        }
+    }
+    hosts
+});
+
+/// The names that have resolved to `address`.
+pub fn of(address: IpAddr) -> Vec<String> {
+    let answers = ANSWERS.read().unwrap_or_else(PoisonError::into_inner);
+    let resolved =
+        answers.range((address, String::new())..).take_while(|(other, _)| *other == address).map(|(_, name)| name);
+    resolved.chain(HOSTS_FILE.get(&address).into_iter().flatten()).cloned().collect()
+}
+
+fn ask(call: &Call<'_>) -> Outcome {
+    if may_be_supervised(&call.stack)? {
+        check_access(call, NetworkAccess::LookUp(call.object(0)?.text()?))
+    } else {
+        Ok(())
+    }
+}
+
+fn look_up(call: &Call<'_>) -> Outcome {
+    // What the resolver is asked ends at the first NUL.
+    let name = call.object(0)?.os_string()?.to_string_lossy().into_owned();
+    if Network.is_watched() {
+        check_access(call, NetworkAccess::LookUp(name.clone()))?;
+    }
+    let Some(addresses) = call.native()?.proceed().object() else { return Ok(()) };
+    for address in addresses.elements()? {
+        let address = ip(&address?.ok_or(Stop::Unreadable)?)?;
+        let mut answers = ANSWERS.write().unwrap_or_else(PoisonError::into_inner);
+        if answers.len() == MAX_ANSWERS {
+            answers.clear();
+        }
+        answers.insert((address, canonical_name(&name)));
+    }
+    Ok(())
+}
+
+fn look_up_in_reverse(call: &Call<'_>) -> Outcome {
+    check_access(call, NetworkAccess::ReverseLookUp(endpoint(SocketAddr::new(ip_from_bytes(&call.object(0)?)?, 0))))
+}

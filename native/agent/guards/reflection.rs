@@ -1,0 +1,76 @@
+//! Opening the non-public members of classes that are not supervised, judged by the direct caller.
+
+use ares_policy::Request;
+
+use super::raw_memory::UNSAFE;
+use crate::attribution::classes::{self, Author};
+use crate::attribution::{Origin, direct_caller};
+use crate::enforce;
+use crate::hooks::{Call, Hook, Outcome, Stop, breakpoint};
+use crate::jvmti::{Class, Field, Object, Result};
+use crate::state::Topic::{NativeCode, Ownership, Reflection};
+
+#[rustfmt::skip]
+pub const HOOKS: &[Hook] = &[
+    breakpoint(Ownership, "java/lang/reflect/AccessibleObject", "checkCanSetAccessible(Ljava/lang/Class;Ljava/lang/Class;Z", set_accessible),
+    breakpoint(Ownership, "java/lang/invoke/MethodHandles", "privateLookupIn(", open_class),
+    // It hands out constructors and methods that are open already, even for `Unsafe`.
+    breakpoint(Ownership, "sun/reflect/ReflectionFactory", "*(Ljava/lang/Class;", open_class),
+];
+
+const PUBLIC: i32 = 0x1;
+
+/// The classes of members, each with its fields for the name and the modifiers.
+static MEMBERS: [(&str, Option<Field>, Field); 3] = [
+    (
+        "java/lang/reflect/Field",
+        Some(Field::new("java/lang/reflect/Field", "name")),
+        Field::new("java/lang/reflect/Field", "modifiers"),
+    ),
+    (
+        "java/lang/reflect/Method",
+        Some(Field::new("java/lang/reflect/Method", "name")),
+        Field::new("java/lang/reflect/Method", "modifiers"),
+    ),
+    ("java/lang/reflect/Constructor", None, Field::new("java/lang/reflect/Constructor", "modifiers")),
+];
+
+/// Opening `Unsafe` is a matter of native code, so these hooks serve two sections.
+fn caller(call: &Call<'_>) -> Result<Option<Origin>> {
+    if Reflection.is_watched() || NativeCode.is_watched() { direct_caller(&call.stack) } else { Ok(None) }
+}
+
+fn set_accessible(call: &Call<'_>) -> Outcome {
+    let Some(caller) = caller(call)? else { return Ok(()) };
+    let class = call.object(1)?.into_class()?;
+    if classes::author(&class)? == Author::Supervised {
+        return Ok(());
+    }
+    let (name, is_public) = describe(&call.this()?)?;
+    if is_public && class.is_public()? {
+        Ok(())
+    } else {
+        check(call, &class, format!("{}.{name}", class.name()?), caller)
+    }
+}
+
+/// A member's name, and whether it is public.
+fn describe(member: &Object<'_>) -> std::result::Result<(String, bool), Stop> {
+    let kind = member.class()?.internal_name()?;
+    let (_, name, modifiers) = MEMBERS.iter().find(|(class, ..)| *class == kind).ok_or(Stop::Unreadable)?;
+    let name = name.as_ref().map_or(Ok("<init>".to_owned()), |name| name.require(member)?.text())?;
+    Ok((name, modifiers.int(member)? & PUBLIC != 0))
+}
+
+fn open_class(call: &Call<'_>) -> Outcome {
+    let Some(caller) = caller(call)? else { return Ok(()) };
+    match call.optional(0)?.map(Object::into_class).transpose()? {
+        Some(class) if classes::author(&class)? != Author::Supervised => check(call, &class, class.name()?, caller),
+        _ => Ok(()),
+    }
+}
+
+fn check(call: &Call<'_>, class: &Class<'_>, member: String, caller: Origin) -> Outcome {
+    let is_unsafe = [UNSAFE, "jdk/internal/misc/Unsafe"].contains(&class.internal_name()?.as_str());
+    enforce::check_by(call, &if is_unsafe { Request::NativeCode(member) } else { Request::Reflection(member) }, caller)
+}

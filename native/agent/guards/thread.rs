@@ -1,0 +1,166 @@
+//! Starting threads: whose a new thread is, and whether the policy has room for it.
+
+use std::sync::Mutex;
+use std::thread;
+use std::time::Duration;
+
+use ares_policy::rules::threads::{LAMBDA, Limit, Tally, ThreadStart};
+use ares_policy::{Reason, Request};
+
+use crate::attribution::marks::{self, Mark};
+use crate::attribution::{self, Landmark, Origin};
+use crate::enforce;
+use crate::hooks::{Call, Hook, Outcome, breakpoint, breakpoints, gate};
+use crate::jvmti::{Class, Env, Error, Field, Object, Result, Weak, vm};
+use crate::options::Mode;
+use crate::state::Topic::Ownership;
+use crate::state::{agent, lock};
+
+pub const HOOKS: &[Hook] = &[
+    gate(Ownership, "java/lang/Thread", "start0()", start),
+    breakpoint(Ownership, "java/lang/VirtualThread", "start(Ljdk/internal/vm/ThreadContainer;", start).since(21),
+];
+
+/// A pool says that it has terminated a moment before its workers have. They get this long, in steps, to make room.
+const GRACE: [Duration; 3] = [Duration::from_millis(1), Duration::from_millis(4), Duration::from_millis(20)];
+
+static TARGET: Field = Field::new("java/lang/Thread", "target");
+static HOLDER: Field = Field::new("java/lang/Thread", "holder");
+static HELD_TASK: Field = Field::new("java/lang/Thread$FieldHolder", "task");
+static CONTINUATION: Field = Field::new("java/lang/VirtualThread", "cont");
+static CONTINUATION_TARGET: Field = Field::new("jdk/internal/vm/Continuation", "target");
+
+static LEDGER: Mutex<Ledger> =
+    Mutex::new(Ledger { threads: Vec::new(), sweep_at: 64, tally: Tally { alive: 0, started: 0, spent: Vec::new() } });
+
+/// The counted threads. Deciding and charging happen under its lock, which makes the count exact.
+pub struct Ledger {
+    /// Those that have not been seen to end.
+    pub threads: Vec<Weak>,
+    /// The length at which the next sweep is due, so that the list stays in proportion to the living.
+    sweep_at: usize,
+    pub tally: Tally,
+}
+
+impl Ledger {
+    /// Drops the threads that have ended.
+    fn sweep(&mut self, env: Env<'_>) {
+        self.threads.retain_mut(|weak| {
+            let is_kept = weak.upgrade(env).is_some_and(|thread| !thread.is_ended_thread().unwrap_or(false));
+            if !is_kept {
+                weak.release(env);
+            }
+            is_kept
+        });
+        self.sweep_at = self.threads.len() * 2 + 64;
+        self.tally.alive = u32::try_from(self.threads.len()).unwrap_or(u32::MAX);
+    }
+}
+
+/// Whose a new thread is.
+struct Owner {
+    mark: Mark,
+    is_worker: bool,
+}
+
+fn start(call: &Call<'_>) -> Outcome {
+    let Some(Owner { mark, is_worker }) = owner(call)? else { return Ok(()) };
+    let thread = call.this()?;
+    // A second start fails by itself, and the thread may be somebody else's.
+    if !thread.is_new_thread()? || thread.class()?.extends("jdk/internal/misc/InnocuousThread")? {
+        return Ok(());
+    }
+    if mark.is_counted() {
+        admit(call, &thread, mark.origin(), is_worker)?;
+    }
+    // A thread that fails to start after all stays counted until it is collected.
+    Ok(marks::set_on_thread(&thread, mark)?)
+}
+
+fn owner(call: &Call<'_>) -> Result<Option<Owner>> {
+    let frames = attribution::jdk_frames(&call.stack)?;
+    let starter = frames.iter().find_map(|(frame, role)| match role.landmark()? {
+        // Without breakpoints no pool has a mark, and its workers go to whoever makes it grow.
+        Landmark::Pool if !breakpoints::are_enabled() => None,
+        landmark @ (Landmark::Pool | Landmark::SharedThread | Landmark::ServiceThread | Landmark::Invocation) => {
+            Some((landmark, frame.depth))
+        }
+        _ => None,
+    });
+    let by_caller = || Ok::<_, Error>(attribution::maker(&call.stack)?.map(Mark::new));
+    let (mark, is_worker) = match starter {
+        Some((Landmark::Pool, depth)) => (marks::of_pool(|| call.stack.receiver(depth))?, true),
+        Some((Landmark::SharedThread, _)) => (None, false),
+        Some((Landmark::ServiceThread, _)) => (by_caller()?.map(Mark::uncounted), false),
+        _ if !breakpoints::are_enabled()
+            && call.this()?.class()?.extends("java/util/concurrent/ForkJoinWorkerThread")? =>
+        {
+            (None, true)
+        }
+        _ => (by_caller()?, frames.iter().any(|(_, role)| role.landmark() == Some(Landmark::Pool))),
+    };
+    Ok(mark.map(|mark| Owner { mark, is_worker }))
+}
+
+/// Counts the thread, unless the policy denies it.
+fn admit(call: &Call<'_>, thread: &Object<'_>, origin: Origin, is_worker: bool) -> Outcome {
+    let mut start =
+        ThreadStart { starter: origin.class.clone(), task: task_lineage(thread)?, is_worker, tally: Tally::default() };
+    let is_enforced = agent().options.mode == Mode::Enforce;
+    let is_limited = matches!(agent().policy().threads.rules().map(|rules| &rules.limit), Some(Limit::Alive(1..)));
+    let mut denial = try_admit(thread, &mut start, !is_enforced)?;
+    for pause in GRACE.into_iter().filter(|_| is_limited && is_enforced) {
+        if denial.is_some() {
+            thread::sleep(pause);
+            denial = try_admit(thread, &mut start, false)?;
+        }
+    }
+    denial.map_or(Ok(()), |reason| enforce::deny(call, &Request::Thread(start), reason, origin))
+}
+
+/// Returns why the thread may not start. It is counted if it may, or if it will start `anyway`.
+fn try_admit(thread: &Object<'_>, start: &mut ThreadStart, anyway: bool) -> Result<Option<Reason>> {
+    let policy = agent().policy();
+    let mut ledger = lock(&LEDGER);
+    let mut decide = |ledger: &Ledger| {
+        start.tally = ledger.tally.clone();
+        policy.decide(&Request::Thread(start.clone())).reason()
+    };
+    let mut denial = decide(&ledger);
+    if denial.is_some() || ledger.threads.len() >= ledger.sweep_at {
+        ledger.sweep(thread.env());
+        denial = decide(&ledger);
+    }
+    if denial.is_none() || anyway {
+        ledger.threads.push(thread.downgrade()?);
+        ledger.tally = policy.threads.rules().cloned().unwrap_or_default().charge(start);
+    }
+    Ok(denial)
+}
+
+/// The class of the thread's task, or its own if it has none, and then all supertypes.
+fn task_lineage(thread: &Object<'_>) -> Result<Vec<String>> {
+    let task = if thread.class()?.extends("java/lang/VirtualThread")? {
+        CONTINUATION_TARGET.require(&CONTINUATION.require(thread)?)?.field("val$task")?
+    } else if vm::release() < 19 {
+        TARGET.get(thread)?
+    } else {
+        HELD_TASK.get(&HOLDER.require(thread)?)?
+    };
+    let class = task.as_ref().unwrap_or(thread).class()?;
+    if class.name()?.split_once('/').is_some_and(|(hidden, _)| hidden.contains("$$Lambda")) {
+        return Ok(vec![LAMBDA.to_owned()]);
+    }
+    let mut lineage = Vec::new();
+    add_lineage(&class, &mut lineage)?;
+    Ok(lineage)
+}
+
+fn add_lineage(class: &Class<'_>, lineage: &mut Vec<String>) -> Result<()> {
+    let name = class.name()?;
+    if lineage.contains(&name) {
+        return Ok(());
+    }
+    lineage.push(name);
+    class.superclass().into_iter().chain(class.interfaces()?).try_for_each(|supertype| add_lineage(&supertype, lineage))
+}

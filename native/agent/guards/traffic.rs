@@ -1,0 +1,146 @@
+//! Sending and receiving.
+//!
+//! A datagram names its destination, so each one is judged. Data on a connection is judged only under a policy
+//! that lets a connection be opened and not be used both ways.
+
+use std::collections::BTreeSet;
+use std::net::SocketAddr;
+use std::sync::Mutex;
+
+use ares_policy::Request;
+use ares_policy::rules::network::Use::{self, Receive, Send};
+use ares_policy::rules::network::{Endpoint, NetworkAccess};
+
+use super::network::{OLD_SOCKET_FD, check_access, descriptor, endpoint, is_listened_on, socket_address};
+use crate::attribution::may_be_supervised;
+use crate::hooks::{Call, Hook, Outcome, Stop, breakpoint, gate};
+use crate::jvmti::{Field, Object, os};
+use crate::state::Topic::{Network, Traffic};
+use crate::state::{agent, lock};
+
+const OLD_DATAGRAM: &str = "java/net/PlainDatagramSocketImpl";
+const ASYNCHRONOUS: &str = "sun/nio/ch/AsynchronousSocketChannelImpl";
+
+#[rustfmt::skip]
+pub const HOOKS: &[Hook] = &[
+    gate(Network, "sun/nio/ch/DatagramChannelImpl", "send0(Ljava/io/FileDescriptor;JIJI)", send_datagram),
+    gate(Network, "sun/nio/ch/DatagramChannelImpl", "receive0(Ljava/io/FileDescriptor;JIJZ)", receive_datagram),
+    gate(Traffic, "sun/nio/ch/DatagramDispatcher", "read0|readv0(Ljava/io/FileDescriptor;JI)", receive),
+    gate(Traffic, "sun/nio/ch/DatagramDispatcher", "write0|writev0(Ljava/io/FileDescriptor;JI)", send),
+    gate(Traffic, "sun/nio/ch/SocketDispatcher", "read0|readv0(Ljava/io/FileDescriptor;JI)", receive),
+    gate(Traffic, "sun/nio/ch/SocketDispatcher", "write0|writev0(Ljava/io/FileDescriptor;JI)", send).since(21),
+    gate(Traffic, "sun/nio/ch/FileDispatcherImpl", "write0|writev0(Ljava/io/FileDescriptor;JI)", send).until(17),
+    gate(Traffic, "sun/nio/ch/Net", "sendOOB(Ljava/io/FileDescriptor;B)", send),
+    gate(Traffic, "sun/nio/ch/FileChannelImpl", "transferTo0(Ljava/io/FileDescriptor;JJLjava/io/FileDescriptor;)", transfer).until(17),
+    gate(Traffic, "sun/nio/ch/FileDispatcherImpl", "transferTo0(Ljava/io/FileDescriptor;JJLjava/io/FileDescriptor;Z)", transfer).since(21),
+    // These may finish on one of the JDK's shared threads.
+    breakpoint(Traffic, ASYNCHRONOUS, "read(Z", |call| on_channel(call, Receive)),
+    breakpoint(Traffic, ASYNCHRONOUS, "write(Z", |call| on_channel(call, Send)),
+
+    gate(Network, OLD_DATAGRAM, "send0(Ljava/net/DatagramPacket;)", send_old_datagram).until(17),
+    gate(Network, OLD_DATAGRAM, "receive0|peekData(Ljava/net/DatagramPacket;)", receive_old_datagram).until(17),
+    gate(Traffic, "java/net/SocketInputStream", "socketRead0(Ljava/io/FileDescriptor;[BIII)", receive).until(17),
+    gate(Traffic, "java/net/SocketOutputStream", "socketWrite0(Ljava/io/FileDescriptor;[BII)", send).until(17),
+    gate(Traffic, "java/net/PlainSocketImpl", "socketSendUrgentData(I)", |call| on_connection(call, Send, &OLD_SOCKET_FD.require(&call.this()?)?)).until(17),
+];
+
+/// Past this many senders all are forgotten.
+const MAX_SENDERS: usize = 1 << 14;
+
+static CHANNEL_FD: Field = Field::new(ASYNCHRONOUS, "fd");
+static OLD_DATAGRAM_FD: Field = Field::new("java/net/DatagramSocketImpl", "fd");
+static PACKET_ADDRESS: Field = Field::new("java/net/DatagramPacket", "address");
+static PACKET_PORT: Field = Field::new("java/net/DatagramPacket", "port");
+
+/// Local ports, and who has sent a datagram to each. A server may answer those, and no others.
+static SENDERS: Mutex<BTreeSet<(u16, SocketAddr)>> = Mutex::new(BTreeSet::new());
+
+/// Judges traffic with `peer`: by the rule that lets the socket listen, if the peer came to it, or else by the peer.
+fn check(call: &Call<'_>, what: Use, peer: Endpoint, served_at: Option<SocketAddr>) -> Outcome {
+    let is_served =
+        |local| agent().policy().decide(&Request::Network(NetworkAccess::Served(what, endpoint(local)))).is_allowed();
+    if served_at.is_some_and(is_served) { Ok(()) } else { check_access(call, NetworkAccess::Endpoint(what, peer)) }
+}
+
+fn on_connection(call: &Call<'_>, what: Use, file_descriptor: &Object<'_>) -> Outcome {
+    let fd = descriptor(file_descriptor)?;
+    // Files and Unix sockets come this way too, and the flags are not about them.
+    let Some(peer) = os::peer_address(fd) else { return Ok(()) };
+    check(call, what, endpoint(peer), os::local_address(fd).filter(|local| is_listened_on(local.port())))
+}
+
+fn send(call: &Call<'_>) -> Outcome {
+    on_connection(call, Send, &call.object(0)?)
+}
+
+fn receive(call: &Call<'_>) -> Outcome {
+    on_connection(call, Receive, &call.object(0)?)
+}
+
+fn transfer(call: &Call<'_>) -> Outcome {
+    on_connection(call, Send, &call.object(3)?)
+}
+
+fn on_channel(call: &Call<'_>, what: Use) -> Outcome {
+    if may_be_supervised(&call.stack)? {
+        on_connection(call, what, &CHANNEL_FD.require(&call.this()?)?)
+    } else {
+        Ok(())
+    }
+}
+
+fn send_to(call: &Call<'_>, file_descriptor: &Object<'_>, peer: SocketAddr) -> Outcome {
+    let served_at =
+        os::local_address(descriptor(file_descriptor)?).filter(|local| lock(&SENDERS).contains(&(local.port(), peer)));
+    check(call, Send, endpoint(peer), served_at)
+}
+
+fn send_datagram(call: &Call<'_>) -> Outcome {
+    send_to(call, &call.object(0)?, call.native()?.socket_address_at(3)?)
+}
+
+fn send_old_datagram(call: &Call<'_>) -> Outcome {
+    send_to(call, &OLD_DATAGRAM_FD.require(&call.this()?)?, packet_peer(&call.object(0)?)?)
+}
+
+fn packet_peer(packet: &Object<'_>) -> crate::jvmti::Result<SocketAddr> {
+    socket_address(&PACKET_ADDRESS.require(packet)?, PACKET_PORT.int(packet)?)
+}
+
+fn receive_datagram(call: &Call<'_>) -> Outcome {
+    let native = call.native()?;
+    receive_from(call, &call.object(0)?, || {
+        native.proceed().int().filter(|length| *length >= 0).and_then(|_| native.socket_address_at(3).ok())
+    })
+}
+
+fn receive_old_datagram(call: &Call<'_>) -> Outcome {
+    let (native, packet) = (call.native()?, call.object(0)?);
+    receive_from(call, &OLD_DATAGRAM_FD.require(&call.this()?)?, || {
+        (!native.proceed().threw()).then(|| packet_peer(&packet).ok())?
+    })
+}
+
+/// The sender is not known before the datagram is in the caller's buffer, so only the socket can be judged.
+fn receive_from(
+    call: &Call<'_>,
+    file_descriptor: &Object<'_>,
+    receive: impl FnOnce() -> Option<SocketAddr>,
+) -> Outcome {
+    let fd = descriptor(file_descriptor)?;
+    let local = os::local_address(fd).ok_or(Stop::Unreadable)?;
+    if Traffic.is_watched() {
+        match os::peer_address(fd) {
+            Some(peer) => check(call, Receive, endpoint(peer), None)?,
+            None => check_access(call, NetworkAccess::ReceiveFromAnyone(endpoint(local)))?,
+        }
+    }
+    if let Some(sender) = receive() {
+        let mut senders = lock(&SENDERS);
+        if senders.len() == MAX_SENDERS {
+            senders.clear();
+        }
+        senders.insert((local.port(), sender));
+    }
+    Ok(())
+}

@@ -1,0 +1,1 @@
+//! Compares the native methods of each JDK with the tables.

@@ -1,0 +1,176 @@
+//! The two ways of seeing a call inside the JDK: breakpoints and gates.
+//!
+//! A guard lists its hooks as rows of a table, each with a function that gets the [`Call`].
+
+pub mod breakpoints;
+mod call;
+#[cfg(test)]
+mod coverage;
+pub mod gates;
+mod harmless;
+
+use std::collections::HashMap;
+use std::ops::RangeInclusive;
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::LazyLock;
+
+use ares_policy::Request;
+use ares_policy::message::UNKNOWN;
+use ares_policy::rules::commands::Command;
+use ares_policy::rules::files::{FileAccess, Operation};
+use ares_policy::rules::network::{Endpoint, NetworkAccess, Use};
+
+pub use call::Call;
+
+use crate::jvmti::{self, NativeCall, vm};
+use crate::state::Topic;
+use crate::{attribution, enforce, guards};
+
+/// One place in the JDK where the agent looks at calls.
+pub struct Hook {
+    kind: Kind,
+    topic: Topic,
+    /// An internal name.
+    class: &'static str,
+    /// `name(descriptor`. The name may be several, joined by `|`, or `*` for every public instance method. The
+    /// descriptor may stop anywhere, and that of a gate stops after its `)`.
+    method: &'static str,
+    /// The releases of the JDK that have the method.
+    releases: RangeInclusive<u32>,
+    /// Whether the breakpoint waits for [`breakpoints::set_dormant`].
+    is_dormant: bool,
+    run: fn(&Call<'_>) -> Outcome,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Kind {
+    Breakpoint,
+    Gate,
+}
+
+/// Whether a call may go on.
+pub type Outcome = Result<(), Stop>;
+
+/// Why a call may not simply go on.
+#[derive(Debug)]
+pub enum Stop {
+    /// It is denied, and the exception is pending.
+    Thrown,
+    /// The guard could not tell what the call asks for.
+    Unreadable,
+}
+
+impl From<jvmti::Error> for Stop {
+    fn from(_: jvmti::Error) -> Self {
+        Self::Unreadable
+    }
+}
+
+/// A hook on the first instruction of a Java method.
+pub const fn breakpoint(
+    topic: Topic,
+    class: &'static str,
+    method: &'static str,
+    run: fn(&Call<'_>) -> Outcome,
+) -> Hook {
+    Hook { kind: Kind::Breakpoint, topic, class, method, releases: 0..=u32::MAX, is_dormant: false, run }
+}
+
+/// A hook in front of a native method.
+pub const fn gate(topic: Topic, class: &'static str, method: &'static str, run: fn(&Call<'_>) -> Outcome) -> Hook {
+    Hook { kind: Kind::Gate, ..breakpoint(topic, class, method, run) }
+}
+
+impl Hook {
+    /// For a method that came with this release of the JDK.
+    pub const fn since(self, release: u32) -> Self {
+        Self { releases: release..=u32::MAX, ..self }
+    }
+
+    /// For a method that went after this release of the JDK.
+    pub const fn until(self, release: u32) -> Self {
+        Self { releases: *self.releases.start()..=release, ..self }
+    }
+
+    /// For a breakpoint that slows trusted code, and so is set only once supervised code might get there.
+    pub const fn dormant(self) -> Self {
+        Self { is_dormant: true, ..self }
+    }
+
+    #[inline]
+    pub fn is_active(&self) -> bool {
+        self.topic.is_watched()
+    }
+
+    fn has_name(&self, name: &str) -> bool {
+        self.method.split('(').next().unwrap_or_default().split('|').any(|own| own == name)
+    }
+
+    fn has_descriptor(&self, descriptor: &str) -> bool {
+        descriptor.starts_with(self.method.trim_start_matches(|c| c != '('))
+    }
+
+    /// Whether a JDK that has the class must have the method. Releases between those that we test may have either form.
+    fn is_required(&self) -> bool {
+        self.releases.contains(&vm::release())
+    }
+
+    /// What the call counts as if its guard fails.
+    fn unreadable_request(&self) -> Request {
+        match self.topic {
+            Topic::Commands => Request::Command(Command { words: Vec::new(), launch: None }),
+            Topic::Files => Request::File(FileAccess { operation: Operation::Write, path: None }),
+            Topic::Network | Topic::Traffic => {
+                Request::Network(NetworkAccess::Endpoint(Use::Connect, Endpoint::Unknown))
+            }
+            Topic::Exit => Request::Exit(None),
+            Topic::Reflection => Request::Reflection(UNKNOWN.to_owned()),
+            Topic::NativeCode | Topic::Ownership | Topic::Always => Request::NativeCode(UNKNOWN.to_owned()),
+        }
+    }
+
+    /// Runs the guard, and says whether the call may go on. If it may not, an exception is pending.
+    fn admits(&self, call: &Call<'_>) -> bool {
+        let attempt =
+            |work: &dyn Fn() -> Outcome| panic::catch_unwind(AssertUnwindSafe(work)).unwrap_or(Err(Stop::Unreadable));
+        let outcome = match attempt(&|| (self.run)(call)) {
+            Err(Stop::Unreadable) if call.has_proceeded() => Ok(()),
+            Err(Stop::Unreadable) => attempt(&|| self.fail_closed(call)),
+            outcome => outcome,
+        };
+        if outcome.is_err() {
+            call.env.throw_security_exception("ares could not judge this call");
+        }
+        outcome.is_ok()
+    }
+
+    fn fail_closed(&self, call: &Call<'_>) -> Outcome {
+        let request = self.unreadable_request();
+        match self.topic {
+            // No section of the policy can make up for losing track of who is supervised.
+            Topic::Ownership | Topic::Always if attribution::maker(&call.stack)?.is_some() => Err(Stop::Unreadable),
+            Topic::Ownership | Topic::Always => Ok(()),
+            _ => enforce::check(call, &request),
+        }
+    }
+}
+
+fn all() -> impl Iterator<Item = &'static Hook> {
+    guards::HOOKS.iter().chain(attribution::HOOKS).copied().flatten()
+}
+
+/// The hooks in the class of that internal name.
+fn in_class(class: &str, kind: Kind) -> impl Iterator<Item = &'static Hook> + Clone {
+    static BY_CLASS: LazyLock<HashMap<&str, Vec<&Hook>>> = LazyLock::new(|| {
+        all().fold(HashMap::new(), |mut by_class, hook| {
+            by_class.entry(hook.class).or_insert_with(Vec::new).push(hook);
+            by_class
+        })
+    });
+    BY_CLASS.get(class).into_iter().flatten().copied().filter(move |hook| hook.kind == kind)
+}
+
+/// Runs a gate's guard, and says whether the JDK's method may run.
+pub fn run_gate(hook: &'static Hook, call: &NativeCall<'_>) -> bool {
+    hook.admits(&Call::at_gate(call))
+}

@@ -1,0 +1,117 @@
+//! The text after `-agentpath:libares.so=`.
+
+use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
+use std::path::PathBuf;
+
+use ares_policy::message::Language;
+
+const GRAMMAR: &str = "the options are POLICY[,audit=FILE][,mode=enforce|audit][,lang=en|de]";
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Options {
+    /// The empty policy if none.
+    pub policy: Option<PathBuf>,
+    pub audit: Option<PathBuf>,
+    pub mode: Mode,
+    /// The JVM's locale decides if none.
+    pub language: Option<Language>,
+    /// Whether `ares run` gave the agent to every JVM of a build, the build tool's own among them.
+    pub is_launched: bool,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Mode {
+    #[default]
+    Enforce,
+    /// Record denials, and let the calls through.
+    Audit,
+}
+
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Error {
+    #[error("unknown agent option `{0}`: {GRAMMAR}")]
+    Unknown(String),
+    #[error("bad value in the agent option `{0}`: {GRAMMAR}")]
+    BadValue(String),
+    #[error("the agent option `{0}` is given twice")]
+    Repeated(String),
+    #[error("the agent option `mode=audit` needs `audit=FILE`, or it would record nothing")]
+    AuditWithoutLog,
+}
+
+impl Options {
+    pub fn parse(text: &OsStr) -> Result<Self, Error> {
+        let mut options = Self::default();
+        let mut seen = Vec::new();
+        for (index, item) in
+            text.as_bytes().split(|byte| *byte == b',').enumerate().filter(|(_, item)| !item.is_empty())
+        {
+            let shown = || String::from_utf8_lossy(item).into_owned();
+            let mut halves = item.splitn(2, |byte| *byte == b'=');
+            let (key, value) = (halves.next().unwrap_or_default(), halves.next());
+            match (key, value) {
+                (b"audit", Some(file)) if !file.is_empty() => options.audit = Some(OsStr::from_bytes(file).into()),
+                (b"mode", Some(b"enforce")) => options.mode = Mode::Enforce,
+                (b"mode", Some(b"audit")) => options.mode = Mode::Audit,
+                (b"lang", Some(b"en")) => options.language = Some(Language::English),
+                (b"lang", Some(b"de")) => options.language = Some(Language::German),
+                (b"launcher", Some(b"ares")) => options.is_launched = true,
+                (b"audit" | b"mode" | b"lang" | b"launcher", Some(_)) => return Err(Error::BadValue(shown())),
+                // A path may hold a `=`, but not before its first `/` or `.`.
+                _ if index == 0 && (value.is_none() || !key.iter().all(u8::is_ascii_alphabetic)) => {
+                    options.policy = Some(OsStr::from_bytes(item).into());
+                    continue;
+                }
+                _ => return Err(Error::Unknown(shown())),
+            }
+            if seen.contains(&key) {
+                return Err(Error::Repeated(String::from_utf8_lossy(key).into_owned()));
+            }
+            seen.push(key);
+        }
+        if options.mode == Mode::Audit && options.audit.is_none() { Err(Error::AuditWithoutLog) } else { Ok(options) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parse(text: &str) -> Result<Options, Error> {
+        Options::parse(OsStr::new(text))
+    }
+
+    #[test]
+    fn reads_every_option() {
+        let expected = Options {
+            policy: Some("a=b/p.yaml".into()),
+            audit: Some("x=1.log".into()),
+            mode: Mode::Audit,
+            language: Some(Language::German),
+            is_launched: false,
+        };
+        assert_eq!(
+            parse("./a=b/p.yaml,audit=x=1.log,mode=audit,lang=de"),
+            Ok(Options { policy: Some("./a=b/p.yaml".into()), ..expected })
+        );
+    }
+
+    #[test]
+    fn the_policy_may_be_left_out() {
+        assert_eq!(parse(""), Ok(Options::default()));
+        assert_eq!(parse("lang=de").unwrap().policy, None);
+        assert_eq!(parse(",lang=de").unwrap().policy, None);
+    }
+
+    #[test]
+    fn refuses_what_it_does_not_know() {
+        assert_eq!(parse("p.yaml,mod=audit"), Err(Error::Unknown("mod=audit".into())));
+        assert_eq!(parse("mod=audit"), Err(Error::Unknown("mod=audit".into())));
+        assert_eq!(parse("p.yaml,q.yaml"), Err(Error::Unknown("q.yaml".into())));
+        assert_eq!(parse("p.yaml,lang=fr"), Err(Error::BadValue("lang=fr".into())));
+        assert_eq!(parse("p.yaml,audit="), Err(Error::BadValue("audit=".into())));
+        assert_eq!(parse("p.yaml,lang=de,lang=en"), Err(Error::Repeated("lang".into())));
+        assert_eq!(parse("p.yaml,mode=audit"), Err(Error::AuditWithoutLog));
+    }
+}
