@@ -1,3 +1,5 @@
 //! The agent in real JVMs, one module for each area. The library's documentation says how to add a case.
 
+mod commands;
 mod harness;
+mod startup;
