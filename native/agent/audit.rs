@@ -11,15 +11,13 @@ use std::process;
 use std::sync::Mutex;
 use std::time::SystemTime;
 
-use ares_policy::audit::{Denial, Details, Record, VERSION};
+use ares_policy::audit::{Denial, Details, FOLDED, Folders, Record, VERSION};
 
 use crate::log;
 use crate::state::lock;
 
 /// Past this many bytes of different denials, further ones are told apart by their kind and action only.
 const MAX_BYTES: usize = 16 << 20;
-/// Stands for the target and the offender of those.
-const FOLDED: &str = "<many>";
 
 pub struct AuditLog(Mutex<Log>);
 
@@ -30,6 +28,7 @@ struct Log {
 
 struct Output {
     file: File,
+    folders: Option<Folders>,
     bytes: usize,
     /// Whether the last line may have been cut short.
     is_torn: bool,
@@ -44,10 +43,10 @@ struct Count {
 }
 
 impl AuditLog {
-    pub fn open(path: &Path) -> io::Result<Self> {
+    pub fn open(path: &Path, folders: Option<Folders>) -> io::Result<Self> {
         let file = OpenOptions::new().append(true).create(true).open(path)?;
         Ok(Self(Mutex::new(Log {
-            output: Output { file, bytes: 0, is_torn: false, has_warned: false },
+            output: Output { file, folders, bytes: 0, is_torn: false, has_warned: false },
             counts: HashMap::new(),
         })))
     }
@@ -96,6 +95,7 @@ impl Output {
             thread: count.last_thread.clone(),
             denial,
             count: count.seen - count.written,
+            folders: self.folders.clone(),
         };
         match self.append(&record) {
             Ok(()) => count.written = count.seen,

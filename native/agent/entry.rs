@@ -6,6 +6,7 @@ use std::ffi::{CStr, OsStr};
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use ares_policy::audit::Folders;
 use ares_policy::rules::supervision::{ClassPattern, Supervision};
 use ares_policy::{Policy, Site};
 
@@ -79,11 +80,14 @@ fn try_load(options: &OsStr) -> Result<(), Box<dyn Error>> {
         .into());
     }
     let open_log = |file: &PathBuf| {
-        AuditLog::open(file).map_err(|cause| format!("cannot open the audit log {}: {cause}", file.display()))
+        let folders = (options.mode == Mode::Audit).then(|| Folders::of(&site));
+        AuditLog::open(file, folders).map_err(|cause| format!("cannot open the audit log {}: {cause}", file.display()))
     };
     let audit = options.audit.as_ref().map(open_log).transpose()?;
     let kept = options.policy.iter().chain(&options.audit).cloned().chain(os::library_path());
-    site.protected().extend(&kept.map(|path| site.real_path(path)).collect::<Vec<_>>());
+    // `ares run` names a file through /proc if its path holds a comma, and only the kernel can follow that.
+    let real = |path: PathBuf| path.canonicalize().unwrap_or_else(|_| site.real_path(&path));
+    site.protected().extend(&kept.map(real).collect::<Vec<_>>());
     if options.mode == Mode::Audit {
         log::warn("mode=audit: denials are recorded, and nothing is blocked");
     }

@@ -2,11 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::Reason;
 use crate::message::Kind;
+use crate::{Reason, Site};
 
 /// The version of the format that is written.
 pub const VERSION: u32 = 1;
+
+/// Stands for the target and the offender once a JVM has logged too many different denials.
+pub const FOLDED: &str = "<many>";
 
 /// A denial, or a number of equal ones.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -24,6 +27,31 @@ pub struct Record {
     pub denial: Denial,
     /// How many denials the line stands for. The lines of a log add up.
     pub count: u64,
+    /// Only under `mode=audit`, whose log a policy is written from.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub folders: Option<Folders>,
+}
+
+/// The real paths that a policy's placeholders stand for in one JVM.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Folders {
+    /// `${PROJECT_ROOT}`.
+    pub project: String,
+    /// `${java.home}`.
+    pub java: String,
+    /// `${user.home}`.
+    pub home: String,
+    /// `${java.io.tmpdir}`.
+    pub temp: String,
+}
+
+impl Folders {
+    /// Those of `site`.
+    pub fn of(site: &Site) -> Self {
+        let [project, java, home, temp] = [&site.project_root, &site.java_home, &site.user_home, &site.temp_dir]
+            .map(|folder| site.real_path(folder).to_string_lossy().into_owned());
+        Self { project, java, home, temp }
+    }
 }
 
 /// The part of a record that repeats have in common.

@@ -80,7 +80,7 @@ fn a_record_is_one_flat_line() {
         details: Details::of(&command(&["echo", "a\nb"])),
     };
     let time = "2026-01-02T03:04:05.678Z".into();
-    let record = Record { version: VERSION, time, process: 42, thread: "main".into(), denial, count: 1 };
+    let record = Record { version: VERSION, time, process: 42, thread: "main".into(), denial, count: 1, folders: None };
     let line = serde_json::to_string(&record).unwrap();
     assert_eq!(serde_json::from_str::<Record>(&line).unwrap(), record);
     assert_snapshot!(line);
