@@ -193,7 +193,7 @@ impl<'a> Place<'a> {
         };
         let may_come_to_mean_it = self.directory.is_none()
             && Path::new(word).is_relative()
-            && Path::new(word).file_name() == file.file_name();
+            && Path::new(word).file_name().is_none_or(|name| Some(name) == file.file_name());
         may_come_to_mean_it
             || (resolved.real == file && !resolved.links.iter().any(|link| files::is_replaceable(self.policy, link)))
     }

@@ -117,6 +117,16 @@ fn a_new_builder_needs_only_a_beginning_in_the_native_format() {
 }
 
 #[test]
+fn a_new_builder_may_still_get_its_directory() {
+    let it = native("allow: [[ls, out], [sh, out/tool.sh]]");
+    it.allows(draft("ls ."));
+    it.allows(draft("sh tool.sh"));
+    it.allows(run_in("out", "ls ."));
+    it.denies(run("ls ."));
+    it.denies(run("sh tool.sh"));
+}
+
+#[test]
 fn the_program_must_resolve_to_a_listed_executable() {
     let it = native("allow: [['*']], executables: bin");
     it.allows(run("bin/ok"));
