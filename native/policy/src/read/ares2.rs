@@ -181,7 +181,7 @@ fn task_class(text: &str) -> Result<String, Fault> {
 }
 
 fn milliseconds(text: &str) -> Result<Duration, Fault> {
-    let number = text.parse().ok().filter(|number| *number > 0);
+    let number = text.strip_suffix(".0").unwrap_or(text).parse().ok().filter(|number| *number > 0);
     number
         .map(Duration::from_millis)
         .ok_or_else(|| Fault::new(format!("`{text}` is not a number of milliseconds above 0")))

@@ -24,7 +24,8 @@ impl Node {
     }
 
     fn number<T: FromStr>(&self, max: u64) -> Result<T, Fault> {
-        self.text().parse().map_err(|_| self.mismatch(&format!("a whole number from 0 to {max}")))
+        let digits = self.text().strip_suffix(".0").unwrap_or(self.text());
+        digits.parse().map_err(|_| self.mismatch(&format!("a whole number from 0 to {max}")))
     }
 }
 

@@ -1,4 +1,4 @@
-//! Refuses, in one quick pass, the texts that the YAML parser would misread or take minutes over.
+//! Refuses, in one quick pass, the texts that the YAML parser would misread, explain badly or take minutes over.
 
 use std::collections::HashSet;
 
@@ -38,10 +38,27 @@ pub fn check(text: &str) -> Result<(), Fault> {
                     return Err(fault.help("give each anchor a name of its own").at_offset(offset));
                 }
             }
-            _ => {}
+            _ => check_pasted(text, offset, character, starts_value).map_err(|fault| fault.at_offset(offset))?,
         }
     }
     Ok(())
+}
+
+/// Refuses what comes with text from a web page or word processor, and that YAML would take into a value.
+fn check_pasted(text: &str, offset: usize, character: char, starts_value: bool) -> Result<(), Fault> {
+    let (before, rest) = text.split_at_checked(offset).unwrap_or_default();
+    match character {
+        '\u{a0}' if starts_value || before.ends_with(':') => {
+            Err(Fault::new("this is a no-break space").help("type an ordinary one"))
+        }
+        '“' | '”' | '„' | '‘' | '’' if starts_value => {
+            Err(Fault::new("this is a typographic quote").help("type `\"` or `'`"))
+        }
+        '`' if starts_value && rest.starts_with("```") => {
+            Err(Fault::new("this is a Markdown code fence").help("remove the line"))
+        }
+        _ => Ok(()),
+    }
 }
 
 fn is_in_anchor(character: char) -> bool {

@@ -54,6 +54,9 @@ pub fn check_path(text: &str) -> Result<String, Fault> {
     if text.trim().is_empty() {
         return Err(Fault::new("the path is empty").help("write `.` for the project's folder"));
     }
+    if text.trim() != text {
+        return Err(Fault::new(format!("the path `{text}` starts or ends with a space")));
+    }
     if text.contains('*') {
         return Err(Fault::new(format!("the path `{text}` holds a `*`, but paths are not patterns"))
             .help("name a file, or a folder, which covers all that is in it"));

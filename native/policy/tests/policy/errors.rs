@@ -89,6 +89,17 @@ fn syntax() {
 }
 
 #[test]
+fn pasted_text() {
+    assert_snapshot!(errors(&[
+        "exit:\u{a0}deny",
+        "files:\n\u{a0}\u{a0}read: a",
+        "files: {deny: [“answers.txt”]}",
+        "files: {deny: ['answers.txt ']}",
+        "```yaml\nexit: deny\n```",
+    ]));
+}
+
+#[test]
 fn ares_formats() {
     assert_snapshot!(errors(&[
         "aopMode: instrumentation",

@@ -203,8 +203,10 @@ fn unlike_ares_some_files_are_out_of_every_grants_reach() {
 }
 
 #[test]
-fn unlike_ares_own_resources_are_free_and_mavens_jars_are_not() {
+fn unlike_ares_own_resources_and_gradles_jars_are_free() {
     let it = with_flags("data", "");
     it.allows((Read, "target/classes/words.txt"));
-    it.denies((Read, "../home/.m2/repository/a/a.jar"));
+    it.allows((Read, "../home/.m2/repository/a/a.jar"));
+    it.allows((Read, "../home/.gradle/caches/modules-2/a/a.jar"));
+    it.denies((Read, "../home/.m2/settings.xml"));
 }

@@ -65,6 +65,14 @@ fn listening_on_loopback_is_not_listening_everywhere() {
 }
 
 #[test]
+fn a_server_may_answer_but_not_call_out() {
+    let it = native("listen: '0.0.0.0:80'");
+    it.allows(Request::Network(NetworkAccess::Served(Send, endpoint("192.0.2.1:80"))));
+    it.denies(Request::Network(NetworkAccess::Served(Send, endpoint("192.0.2.1:81"))));
+    native("listen: '*:*'").denies(to(Send, "192.0.2.1:80"));
+}
+
+#[test]
 fn a_client_may_take_a_port_if_it_may_connect() {
     let port = || Request::Network(NetworkAccess::ClientPort(endpoint("0.0.0.0:0")));
     native("connect: '192.0.2.1:80'").allows(port());

@@ -109,6 +109,7 @@ fn a_policy_means_the_same_however_it_is_saved() {
     assert_same("commands: {allow: [[ls], [git, log]]}", "commands: {allow: [ls, [git, log]]}");
     assert_same("commands: deny", "commands: []");
     assert_same("threads: {max: 4}", "threads: {max: '4'}");
+    assert_same("threads: {max: 4}", "threads: {max: 4.0}");
     assert_same(ARES2, &ARES2.replace(" []", "").replace("[de.student.SortTest]", "de.student.SortTest"));
 }
 
