@@ -5,11 +5,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
+use ares_policy::audit::Folders;
 use ares_policy::rules::commands::find_program;
+use ares_policy::rules::supervision::Supervision;
 use ares_policy::{Policy, Site};
 
 /// Where Maven and Gradle put the tests' classes and resources.
-const TEST_OUTPUT: [&str; 6] = [
+pub const TEST_OUTPUT: [&str; 6] = [
     "target/test-classes",
     "build/classes/java/test",
     "build/classes/kotlin/test",
@@ -43,22 +45,21 @@ pub fn java_home() -> Option<PathBuf> {
 pub fn site(project: &Path) -> Result<Arc<Site>> {
     let root = project.canonicalize().with_context(|| format!("cannot open the project {}", project.display()))?;
     ensure!(root.is_dir(), "the project {} is not a folder", project.display());
-    Ok(site_at(root))
-}
-
-/// As [`site`], for a real path that need not exist any longer.
-pub fn site_at(root: PathBuf) -> Arc<Site> {
     let missing = || PathBuf::from("/nonexistent");
+    let (java, home) = (java_home().unwrap_or_else(missing), env::home_dir().unwrap_or_else(missing));
     // The JVM pays no heed to TMPDIR.
-    let site =
-        Site::new(root, java_home().unwrap_or_else(missing), env::home_dir().unwrap_or_else(missing), "/tmp".into());
-    site.class_path().extend(&test_output(&site).collect::<Vec<_>>());
-    Arc::new(site)
+    Ok(with_class_path(Site::new(root, java, home, "/tmp".into())))
 }
 
-/// The real paths of the tests' output folders that exist.
-pub fn test_output(site: &Site) -> impl Iterator<Item = PathBuf> {
-    TEST_OUTPUT.iter().map(|folder| site.real_path(folder)).filter(|folder| folder.is_dir())
+/// The site of a JVM that has told its folders.
+pub fn site_with(Folders { project, java, home, temp }: Folders) -> Arc<Site> {
+    with_class_path(Site::new(project.into(), java.into(), home.into(), temp.into()))
+}
+
+fn with_class_path(site: Site) -> Arc<Site> {
+    site.class_path().extend(&TEST_OUTPUT.map(|folder| site.real_path(folder)));
+    site.class_path().extend(&Supervision::main_output(&site));
+    Arc::new(site)
 }
 
 /// Reads the policy `file` for a JVM in `project`. Both are relative to this process's directory.

@@ -1,10 +1,10 @@
 //! Turns the denials of a run into the text of a policy.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use ares_policy::audit::Record;
+use ares_policy::audit::{FOLDED, Record};
 use ares_policy::message::{Kind, UNKNOWN};
 use ares_policy::rules::commands::{Command, Launch};
 use ares_policy::rules::files::{FileAccess, Operation};
@@ -38,12 +38,13 @@ impl Lesson {
         let first = draft(&records.iter().collect::<Vec<_>>(), supervise, speller);
         let read = |text: &str, site| Policy::parse(text, Path::new("the learned policy"), site);
         let mut policies = HashMap::new();
-        for root in records.iter().map(|record| speller.root(record)).collect::<BTreeSet<_>>() {
-            policies.insert(root, read(&first, surroundings::site_at(root.to_owned()))?);
+        for folders in records.iter().map(|record| speller.folders(record)).collect::<HashSet<_>>() {
+            policies.insert(folders.clone(), read(&first, surroundings::site_with(folders))?);
         }
         let (learned, rest): (Vec<&Record>, Vec<&Record>) = records.iter().partition(|record| {
-            record.denial.target != UNKNOWN
-                && request(record).is_none_or(|request| policies[speller.root(record)].decide(&request).is_allowed())
+            ![UNKNOWN, FOLDED].contains(&record.denial.target.as_str())
+                && request(record)
+                    .is_none_or(|request| policies[&speller.folders(record)].decide(&request).is_allowed())
         });
         let describe = |Record { denial, .. }: &Record| {
             format!("{} {} via {}, by {}", denial.action, denial.target, denial.via, log::offender(denial))
@@ -54,7 +55,9 @@ impl Lesson {
             text += "\n# No rule can allow these:\n";
             text.extend(unlearned.iter().map(|attempt| yaml::comment(&format!("  {attempt}"))));
         }
-        Ok(Self { policy: read(&text, speller.site.clone())?, text, unlearned })
+        // The policy is reviewed where it was needed, which in a build of several modules is not here.
+        let site = records.first().map_or(speller.site.clone(), |it| surroundings::site_with(speller.folders(it)));
+        Ok(Self { policy: read(&text, site)?, text, unlearned })
     }
 }
 

@@ -7,7 +7,7 @@ use ares_policy::audit::Record;
 
 use super::spelling::Speller;
 use super::yaml::{self, Rules};
-use crate::surroundings;
+use crate::surroundings::TEST_OUTPUT;
 
 /// A folder takes the place of its files if at least this many, and all that it has, are used.
 const MIN_SIBLINGS: usize = 3;
@@ -17,7 +17,6 @@ pub fn section(records: &[&Record], speller: &Speller) -> String {
     let uses = records.iter().filter_map(|record| Some((*record, Path::new(record.denial.details.path.as_ref()?))));
     let uses: Vec<(&Record, PathBuf)> =
         uses.map(|(record, real)| (record, speller.stable_part(real, record))).collect();
-    let tests: Vec<PathBuf> = surroundings::test_output(&speller.site).collect();
     for is_read in [true, false] {
         // What may be written may be read.
         let mut granted: Vec<&Path> = uses
@@ -35,7 +34,7 @@ pub fn section(records: &[&Record], speller: &Speller) -> String {
     }
 
     // A rule around the tests' output does not open it, so the rules in it have to stay.
-    let is_in_tests = |rule: &str| tests.iter().any(|folder| speller.site.real_path(rule).starts_with(folder));
+    let is_in_tests = |rule: &str| TEST_OUTPUT.iter().any(|folder| Path::new(rule).starts_with(folder));
     let cover = |rule: &String, rules: &Rules<String>| {
         let mut wider = folders_around(rule).filter(|wider| rules.contains_key(wider));
         wider.find(|wider| is_in_tests(wider) == is_in_tests(rule))

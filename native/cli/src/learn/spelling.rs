@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::SystemTime;
 
 use ares_policy::Site;
-use ares_policy::audit::Record;
+use ares_policy::audit::{Folders, Record};
 
 /// Knows the project, and which files were there before the run.
 pub struct Speller {
@@ -15,18 +15,25 @@ pub struct Speller {
 
 impl Speller {
     /// The working directory of the JVM that wrote `record`.
-    pub fn root<'a>(&'a self, _record: &'a Record) -> &'a Path {
-        &self.site.project_root
+    pub fn root<'a>(&'a self, record: &'a Record) -> &'a Path {
+        record.folders.as_ref().map_or(&self.site.project_root, |folders| Path::new(&folders.project))
+    }
+
+    /// The folders of the JVM that wrote `record`.
+    pub fn folders(&self, record: &Record) -> Folders {
+        record.folders.clone().unwrap_or_else(|| Folders::of(&self.site))
     }
 
     /// The longest start of a real path that will be the same next time, and that a policy can name.
     pub fn stable_part(&self, real: &Path, record: &Record) -> PathBuf {
+        let Folders { project, java, home, temp } = self.folders(record);
+        let known = [project, java, home, temp];
         let mut stable = PathBuf::new();
         for part in real.components() {
             let (name, next) = (part.as_os_str().to_string_lossy(), stable.join(part));
             let is_unspellable = name.contains(['*', '\\', char::REPLACEMENT_CHARACTER]) || name.contains("${");
             let is_passing = looks_generated(&name, record.process) && !self.is_old(&next);
-            if (is_unspellable || is_passing) && !self.root(record).starts_with(&next) {
+            if (is_unspellable || is_passing) && !known.iter().any(|folder| Path::new(folder).starts_with(&next)) {
                 break;
             }
             stable = next;
@@ -43,6 +50,11 @@ impl Speller {
     /// A real path as a policy has it: relative to the project, or after a placeholder.
     pub fn path(&self, real: &Path, record: &Record) -> String {
         let root = self.root(record);
+        // Gradle keeps the temporary folder in the project, and Maven does not.
+        let temp = PathBuf::from(self.folders(record).temp);
+        if real.starts_with(&temp) && !root.starts_with(&temp) {
+            return self.with_placeholders(&real.to_string_lossy(), record);
+        }
         let in_build = real.starts_with(&self.site.project_root) && root.starts_with(&self.site.project_root);
         let climb = |(levels, folder): (usize, &Path)| {
             Some(PathBuf::from("../".repeat(levels)).join(real.strip_prefix(folder).ok()?))
@@ -60,16 +72,12 @@ impl Speller {
 
     /// `text` with placeholders for the folders that differ between machines.
     pub fn with_placeholders(&self, text: &str, record: &Record) -> String {
-        let site = &self.site;
-        let mut folders = [
-            ("${PROJECT_ROOT}", self.root(record)),
-            ("${java.home}", &site.java_home),
-            ("${java.io.tmpdir}", &site.temp_dir),
-            ("${user.home}", &site.user_home),
-        ];
-        folders.sort_by_key(|(_, folder)| std::cmp::Reverse(folder.as_os_str().len()));
-        let replace = |(placeholder, folder): &(&str, &Path)| {
-            let (before, after) = text.split_once(folder.to_str().filter(|folder| folder.len() > 1)?)?;
+        let Folders { project, java, home, temp } = self.folders(record);
+        let mut folders =
+            [("${PROJECT_ROOT}", project), ("${java.home}", java), ("${java.io.tmpdir}", temp), ("${user.home}", home)];
+        folders.sort_by_key(|(_, folder)| std::cmp::Reverse(folder.len()));
+        let replace = |(placeholder, folder): &(&str, String)| {
+            let (before, after) = text.split_once(folder.as_str()).filter(|_| folder.len() > 1)?;
             let is_whole = (before.is_empty() || before.ends_with(['=', ' ', ':']))
                 && (after.is_empty() || after.starts_with('/'));
             is_whole.then(|| format!("{before}{placeholder}{}", self.with_placeholders(after, record)))

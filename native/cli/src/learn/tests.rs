@@ -19,7 +19,7 @@ use crate::surroundings;
 
 fn denial(kind: &str, action: &str, target: &str, more: Value) -> Value {
     let mut record = json!({
-        "version": 1, "time": "", "process": 4711, "project": "ROOT", "thread": "main", "kind": kind, "action": action,
+        "version": 1, "time": "", "process": 4711, "thread": "main", "kind": kind, "action": action,
         "target": target, "offender": "a.Main.run", "via": "a.Jdk.call()", "reason": "no-rule", "enforced": false, "count": 1,
     });
     record.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
@@ -140,7 +140,7 @@ proptest! {
     fn any_text_stays_text(text in r"[^\x00$]{0,12}|[\x01-#%-\xa0\u{2028}\u{feff}\u{ffff}]{0,6}|[-.a]{1,4}|null|true|1e3") {
         let rule = yaml::flow(&["echo".to_owned(), text.clone()]);
         let written = format!("{}commands:\n  allow:\n    - {rule}\n", yaml::comment(&text));
-        let policy = Policy::parse(&written, Path::new("p"), surroundings::site_at("/".into())).unwrap();
+        let policy = Policy::parse(&written, Path::new("p"), surroundings::site(Path::new("/")).unwrap()).unwrap();
         prop_assert_eq!(policy.commands.rules().unwrap().allow[0].0[1].text(), text);
     }
 }

@@ -10,7 +10,7 @@ use crate::Project;
 
 fn line(target: &str, count: u64) -> String {
     let record = json!({
-        "version": 1, "time": "2026-01-02T03:04:05Z", "process": 1, "project": "/p", "thread": "main", "kind": "file",
+        "version": 1, "time": "2026-01-02T03:04:05Z", "process": 1, "thread": "main", "kind": "file",
         "action": "read", "target": target, "offender": "a.Main.run", "file": "Main.java", "line": 7, "via": "a.Jdk.call()",
         "test": null, "reason": "no-rule", "enforced": true, "count": count, "added-later": 1,
     });
