@@ -1,0 +1,5 @@
+supervise:
+  packages: [de.student]
+commands:
+  allow:
+    - [echo, hello]
