@@ -54,5 +54,9 @@ fn a_missing_gate_stops_the_jvm_with_its_name() {
     let run = jvm.run(&["changeMode"]);
     assert!(!is_locked_down(&run));
     assert_eq!(run.status, Some(1));
-    assert!(run.stderr.contains("lacks the native method java/util/prefs/FileSystemPreferences.lockFile0"), "{}", run.stderr);
+    assert!(
+        run.stderr.contains("lacks the native method java/util/prefs/FileSystemPreferences.lockFile0"),
+        "{}",
+        run.stderr
+    );
 }
