@@ -233,7 +233,10 @@ impl Document {
             network: Section::Guarded(Network { rules: permitted.network.iter().map(NetworkEntry::rule).collect() }),
             threads: Section::Guarded(Threads { limit: Limit::Quotas(quotas), ..Threads::default() }),
             timeout: permitted.timeouts.iter().map(|entry| entry.timeout.0).min(),
-            unenforced: vec!["regardingPackageImports is a static check, which the agent does not make".to_owned()],
+            unenforced: vec![
+                "regardingPackageImports is a static check, which the agent does not make".to_owned(),
+                "Ares's static bans on serialisation, class loading, JNDI and the environment".to_owned(),
+            ],
             ..Policy::denying(site, supervision)
         }
     }

@@ -232,6 +232,13 @@ fn ares_2_is_read_whole() {
 }
 
 #[test]
+fn the_manuals_examples_load() {
+    let examples = include_str!("../../../../docs/policy.md").split("```yaml\n").skip(1);
+    let format = |example: &str| Project::with(&[]).policy(example.split("```").next().unwrap()).format;
+    assert_eq!(examples.map(format).collect::<Vec<_>>(), [Format::Native, Format::Ares2, Format::AresSettings]);
+}
+
+#[test]
 fn the_ready_made_policies_load() {
     let site = Project::with(&[]).site;
     let files = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../policies")).unwrap();
