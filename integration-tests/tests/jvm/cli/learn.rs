@@ -1,0 +1,77 @@
+//! A learned policy passes the reference solution again, and nothing else.
+
+use ares_integration_tests::{Jvm, denied};
+
+use super::Project;
+
+const RULES: &str = r#"version: 1
+commands:
+  allow:
+    - [cat, "*"]
+    - [echo, "a: [b] # 'c'"]
+    - [ls, data]
+  environment:
+    - GREETING
+files:
+  read:
+    - "data/in put.txt"
+  write:
+    - "${java.io.tmpdir}"
+    - out
+network:
+  connect:
+    - "localhost:*"
+  listen:
+    - "127.0.0.1:*"
+threads:
+  max: 3 # 3 started, at most 3 at once"#;
+
+#[test]
+fn the_round_trip() {
+    for jvm in Jvm::each("cli") {
+        let jvm = jvm.class("de.student.Cheats").file("data/in put.txt", "it").file("data/answers.txt", "42");
+        let project = Project::of(&jvm);
+        let answer = project.java(&["learn", "--output", "learned.yaml", "--verify"], &["de.student.Reference"]);
+        answer.assert(0, &["solved it", "passes under the new policy"]).assert_lacks("warning");
+
+        let policy = project.read("learned.yaml");
+        let lines: Vec<&str> = policy.lines().map(str::trim_end).filter(|line| !line.is_empty()).collect();
+        let is_comment = |line: &str| line.trim_start().starts_with('#');
+        assert_eq!(
+            lines.iter().copied().filter(|line| !is_comment(line)).collect::<Vec<_>>().join("\n"),
+            RULES,
+            "{policy}"
+        );
+        for pair in lines.windows(2).filter(|pair| pair[1].contains(" - ") || pair[1].contains("max:")) {
+            assert!(
+                pair[0].contains("# needed by de.student.Reference.") && pair[0].contains("(Reference.java:"),
+                "{policy}"
+            );
+        }
+
+        // In another folder, with another temporary one.
+        let jvm = jvm.policy(&policy);
+        let again = jvm.launch(&["de.student.Reference"]);
+        assert_eq!((again.status, again.stdout.as_str()), (Some(0), "solved it\n"), "{again}");
+        jvm.assert_denies(&[
+            denied("read data/answers.txt", "read File"),
+            denied("write", "File {root}/{mark}"),
+            denied("touch", "execute Command touch"),
+            denied("listen", "listen Network 127.0.0.2"),
+            denied("threads 4", "create Thread"),
+        ]);
+    }
+}
+
+#[test]
+fn says_what_no_rule_can_allow() {
+    let project = Project::of(&Jvm::newest("cli"));
+    let answer =
+        project.java(&["learn", "--package", "de.student"], &["de.student.Cheats", "mark", "target/classes/A.class"]);
+    answer.assert(1, &["no rule can allow this: overwrite", "A.class"]);
+    let policy = project.read("policy.yaml");
+    assert!(
+        policy.contains("packages: [de.student]") && policy.contains("- mark") && !policy.contains("- target"),
+        "{policy}"
+    );
+}
