@@ -4,7 +4,7 @@ use ares_policy::message::{UNKNOWN, shorten};
 
 use super::classes::Author;
 use super::{Landmark, Role, jdk_frames};
-use crate::jvmti::{Frame, Result, Stack};
+use crate::jvmti::{Class, Frame, Result, Stack};
 
 /// Ares leaves frames out of its messages whose class names start like this.
 const IGNORED: &[&str] = &[
@@ -95,20 +95,38 @@ fn via(stack: &Stack<'_>) -> Result<Option<String>> {
             break;
         }
         let class = frame.method.class(stack.env)?;
-        let name = class.name()?;
-        let is_api = (name.starts_with("java.") || name.starts_with("javax."))
-            && class.is_public()?
-            && frame.method.is_public()?;
-        if !name.contains('/') {
-            chosen = Some((name, frame.method));
+        if !class.name()?.contains('/') {
+            chosen = Some(frame.method);
         }
-        if is_api && !is_called_from_outside {
+        if !is_called_from_outside && is_api(&class)? && frame.method.is_public()? {
             break;
         }
     }
-    chosen
-        .map(|(class, method)| Ok(format!("{class}.{}({})", method.name()?, method.descriptor()?.in_source_form())))
-        .transpose()
+    let Some(method) = chosen else { return Ok(None) };
+    let (class, name, descriptor) = (method.class(stack.env)?, method.name()?, method.descriptor()?);
+    let class = declaring_api(&class, &name, &descriptor.0)?.map_or_else(|| class.name(), Ok)?;
+    Ok(Some(format!("{class}.{name}({})", descriptor.in_source_form())))
+}
+
+fn is_api(class: &Class<'_>) -> Result<bool> {
+    let name = class.name()?;
+    Ok((name.starts_with("java.") || name.starts_with("javax.")) && class.is_public()?)
+}
+
+/// The nearest public type that has the method. A student calls `SocketChannel`, and knows no `SocketChannelImpl`.
+fn declaring_api(class: &Class<'_>, name: &str, descriptor: &str) -> Result<Option<String>> {
+    if is_api(class)? {
+        for method in class.methods()? {
+            if method.name()? == name && method.descriptor()?.0 == descriptor {
+                return class.name().map(Some);
+            }
+        }
+    }
+    if name.starts_with('<') {
+        return Ok(None);
+    }
+    let mut supertypes = class.superclass().into_iter().chain(class.interfaces()?);
+    supertypes.find_map(|supertype| declaring_api(&supertype, name, descriptor).transpose()).transpose()
 }
 
 fn called_by(stack: &Stack<'_>) -> Result<Option<String>> {
