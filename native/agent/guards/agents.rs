@@ -23,7 +23,7 @@ pub const HOOKS: &[Hook] = &[
     gate(Always, INSTRUMENTATION, "retransformClasses0(J[Ljava/lang/Class;)", |call| change_classes(call, Ok)),
     gate(Always, INSTRUMENTATION, "redefineClasses0(J[Ljava/lang/instrument/ClassDefinition;)", |call| change_classes(call, |definition| DEFINED_CLASS.require(&definition))),
 
-    gate(NativeCode, "com/sun/management/internal/DiagnosticCommandImpl", "executeDiagnosticCommand(Ljava/lang/String;)", check_method),
+    gate(NativeCode, "com/sun/management/internal/DiagnosticCommandImpl", "executeDiagnosticCommand(Ljava/lang/String;)", diagnose),
     // The JVM itself writes the files that these name, and a heap dump holds the hidden tests.
     gate(NativeCode, "com/sun/management/internal/HotSpotDiagnostic", "dumpHeap0(Ljava/lang/String;Z)", check_method),
     gate(NativeCode, FLAG, "setBooleanValue(Ljava/lang/String;Z)", check_method),
@@ -33,6 +33,12 @@ pub const HOOKS: &[Hook] = &[
 ];
 
 static DEFINED_CLASS: Field = Field::new("java/lang/instrument/ClassDefinition", "mClass");
+
+/// The platform's bean server asks for the help text of each command as it starts.
+fn diagnose(call: &Call<'_>) -> Outcome {
+    let is_name = |word: &str| word.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '.' | '_'));
+    if call.object(0)?.text()?.strip_prefix("help ").is_some_and(is_name) { Ok(()) } else { check_method(call) }
+}
 
 /// The JVM clears the breakpoints of a class that an agent changes, so they are set again.
 fn change_classes<'e>(call: &Call<'e>, class_in: fn(Object<'e>) -> Result<Object<'e>>) -> Outcome {
