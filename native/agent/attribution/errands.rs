@@ -2,6 +2,8 @@
 //!
 //! A boundary excuses only what its work needs, and nothing that supervised code may have chosen.
 
+use std::ffi::OsStr;
+use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 
 use ares_policy::Request;
@@ -15,10 +17,13 @@ use crate::jvmti::{Env, Result, Stack};
 use crate::state::agent;
 
 /// Where the JDK finds the machine's configuration.
-const SYSTEM_FOLDERS: &[&str] = &["/dev", "/etc", "/lib", "/proc", "/run", "/sys", "/usr", "/var/cache/fontconfig"];
+const SYSTEM_FOLDERS: &[&str] = &["/dev", "/etc", "/lib", "/proc", "/sys", "/usr", "/var/cache/fontconfig"];
 /// The same, in the user's home.
 const USER_FILES: &[&str] =
     &[".accessibility.properties", ".fonts", ".java/fonts", ".local/share/fonts", ".mime.types"];
+
+/// What the JDK takes for a font.
+const FONT_EXTENSIONS: &[&str] = &["otf", "pfa", "pfb", "ttc", "ttf"];
 
 /// What the JDK is seen to do with neither an initialiser nor a class loader on the stack.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -96,6 +101,7 @@ impl Errand {
             Self::Fonts => Ok(lies_in(&home.join(".java/fonts"), &real)
                 || real == home.join(".java")
                 || is_temporary("+~JF")
+                || (is_read && is_installed_font(&real) && !properties::is_chosen(env, request)?)
                 || reads_configuration()?),
             Self::ImageCache => Ok(is_temporary("imageio")),
         }
@@ -104,11 +110,25 @@ impl Errand {
 
 fn is_system(real: &Path) -> bool {
     let site = &agent().site;
-    let is_public = SYSTEM_FOLDERS.iter().any(|folder| lies_in(Path::new(folder), real))
-        || USER_FILES.iter().any(|file| lies_in(&site.user_home.join(file), real))
-        || lies_in(&site.java_home, real);
-    // Images often keep the project in /usr/src.
-    is_public && !(lies_in(&site.project_root, real) && site.project_root.parent().is_some())
+    // `/etc/resolv.conf` is often a link into `/run`, which holds a container's secrets too.
+    let is_shared = SYSTEM_FOLDERS.iter().any(|folder| lies_in(Path::new(folder), real))
+        || real == site.real_path("/etc/resolv.conf");
+    let is_private = || real.metadata().is_ok_and(|file| file.mode() & libc::S_IROTH == 0);
+    (is_shared && !is_in_project(real) && !is_private())
+        || lies_in(&site.java_home, real)
+        || USER_FILES.iter().any(|file| lies_in(&site.real_path(site.user_home.join(file)), real))
+}
+
+/// Whether this is a font, or a folder to look for fonts in. The machine's settings can put those anywhere.
+fn is_installed_font(real: &Path) -> bool {
+    let is_font = |extension: &OsStr| FONT_EXTENSIONS.iter().any(|font| extension.eq_ignore_ascii_case(font));
+    !is_in_project(real) && (real.extension().is_some_and(is_font) || real.is_dir() || !real.exists())
+}
+
+/// Images often keep the project in `/usr/src`.
+fn is_in_project(real: &Path) -> bool {
+    let root = &agent().site.project_root;
+    lies_in(root, real) && root.parent().is_some()
 }
 
 /// Whether a library reads a jar of the class path, as it does for its own resources.
