@@ -17,6 +17,8 @@ pub enum Landmark {
     LoggingSetUp,
     /// Does something for the JDK itself.
     Errand(Errand),
+    /// Opens the file that a security property names, to hand out its bytes as they are.
+    Entropy,
     /// Acts for whoever made its receiver.
     Carrier(Carrier),
     /// A method of a dynamic proxy, which is a carrier too.
@@ -71,6 +73,7 @@ const ROWS: &[(&str, &str, Landmark)] = &[
     ("org/apache/logging/log4j/core/LoggerContext", "start", LoggingSetUp),
     ("org/apache/log4j/LogManager", "<clinit>", LoggingSetUp),
 
+    ("sun/security/provider/FileInputStreamPool", "getInputStream", Entropy),
     ("java/util/ServiceLoader$LazyClassPathLookupIterator", "parse", Errand(Errand::Services)),
     ("java/net/InetAddress", "getLocalHost|getHostFromNameService", Errand(Errand::OwnName)),
     ("java/net/InetAddress$HostsFile*", "*", Errand(Errand::Configuration)),

@@ -69,7 +69,12 @@ fn walk(stack: &Stack<'_>, mut is_boundary: impl FnMut(Frame, Role) -> Result<bo
 
 /// The supervised code on whose behalf `request` is made, if there is any.
 pub fn offender(stack: &Stack<'_>, request: &Request) -> Result<Option<Origin>> {
-    match walk(stack, |_, role| errands::covers(stack.env, role, request))? {
+    let mut is_excusable = true;
+    let is_boundary = |_, role: Role| {
+        is_excusable &= role.landmark() != Some(Landmark::Entropy);
+        Ok(is_excusable && errands::covers(stack.env, role, request)?)
+    };
+    match walk(stack, is_boundary)? {
         Some(_) if errands::is_library_reading_jar(stack, request)? => Ok(None),
         cause => cause.map(|cause| cause.origin(stack)).transpose(),
     }
