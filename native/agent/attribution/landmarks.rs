@@ -129,7 +129,6 @@ const ROWS: &[(&str, &str, Landmark)] = &[
     ("java/lang/ApplicationShutdownHooks", "runHooks", SharedThread),
     ("java/lang/ProcessHandleImpl", "completion", SharedThread),
     ("java/lang/ref/Finalizer*", "*", SharedThread),
-    ("jdk/internal/ref/CleanerImpl", "start", ServiceThread),
     ("sun/nio/ch/ThreadPool", "createDefault", SharedThread),
     ("sun/nio/ch/LinuxAsynchronousChannelProvider", "defaultEventPort", SharedThread),
     ("sun/net/www/http/KeepAlive*", "*", SharedThread),
