@@ -1,6 +1,8 @@
 //! Reading and changing files.
 
+use std::ffi::OsString;
 use std::fs;
+use std::os::unix::ffi::OsStringExt;
 use std::path::{Component, PathBuf};
 
 use ares_policy::Request;
@@ -60,6 +62,8 @@ pub const HOOKS: &[Hook] = &[
     gate(Files, NIO, "fgetxattr0(IJJI)", |call| check(call, Read, opened(call, 0)?)),
     gate(Files, NIO, "flistxattr(IJI)", |call| check(call, Read, opened(call, 0)?)),
     gate(Files, "sun/nio/fs/LinuxWatchService", "inotifyAddWatch(IJI)", |call| check(call, Read, at(call, 1)?)),
+    // A watcher adds its watches on a thread of its own.
+    breakpoint(Files, "sun/nio/fs/AbstractPoller", "register(", watch),
 
     gate(Files, "java/util/prefs/FileSystemPreferences", "chmod(Ljava/lang/String;I)", |call| check(call, SetAttributes, named(call, 0)?)),
     gate(Files, "java/util/prefs/FileSystemPreferences", "lockFile0(Ljava/lang/String;IZ)", |call| check(call, Write, named(call, 0)?)),
@@ -70,6 +74,7 @@ pub const HOOKS: &[Hook] = &[
 ];
 
 static FILE_PATH: Field = Field::new("java/io/File", "path");
+static PATH_BYTES: Field = Field::new("sun/nio/fs/UnixPath", "path");
 static JAR_URL: Field = Field::new("java/net/JarURLConnection", "jarFileURL");
 
 fn check(call: &Call<'_>, operation: Operation, path: PathBuf) -> Outcome {
@@ -161,6 +166,13 @@ fn set_attributes_in_folder(call: &Call<'_>, flags: i32) -> Outcome {
 
 fn delete_on_exit(call: &Call<'_>) -> Outcome {
     if may_be_supervised(&call.stack)? { check(call, Delete, named(call, 0)?) } else { Ok(()) }
+}
+
+fn watch(call: &Call<'_>) -> Outcome {
+    if !may_be_supervised(&call.stack)? {
+        return Ok(());
+    }
+    check(call, Read, OsString::from_vec(PATH_BYTES.require(&call.object(0)?)?.bytes()?).into())
 }
 
 fn open_zip(call: &Call<'_>) -> Outcome {
