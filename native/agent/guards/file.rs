@@ -2,8 +2,9 @@
 
 use std::ffi::OsString;
 use std::fs;
-use std::os::unix::ffi::OsStringExt;
-use std::path::{Component, PathBuf};
+use std::os::unix::ffi::{OsStrExt, OsStringExt};
+use std::path::{Path, PathBuf};
+use std::sync::RwLock;
 
 use ares_policy::Request;
 use ares_policy::rules::files::FileAccess;
@@ -77,10 +78,38 @@ static FILE_PATH: Field = Field::new("java/io/File", "path");
 static PATH_BYTES: Field = Field::new("sun/nio/fs/UnixPath", "path");
 static JAR_URL: Field = Field::new("java/net/JarURLConnection", "jarFileURL");
 
+/// Held to write during a rename, and to read while the kernel follows a path with `..` in it.
+///
+/// The kernel climbs from wherever a folder is at that moment, which a second thread could change after the check.
+static FOLDERS: RwLock<()> = RwLock::new(());
+
 fn check(call: &Call<'_>, operation: Operation, path: PathBuf) -> Outcome {
-    let access = FileAccess::new(operation, absolute(path));
-    attribution::note_reading(&access);
-    enforce::check(call, &Request::File(access))
+    check_all(call, [(operation, path)])
+}
+
+/// Judges all that one call does.
+fn check_all<const N: usize>(call: &Call<'_>, steps: [(Operation, PathBuf); N]) -> Outcome {
+    let is_rename = steps.iter().any(|(operation, _)| *operation == Replace);
+    let is_climbing = steps.iter().any(|(_, path)| climbs(path));
+    for (operation, path) in steps {
+        let access = FileAccess::new(operation, absolute(path));
+        attribution::note_reading(&access);
+        enforce::check(call, &Request::File(access))?;
+    }
+    if let Ok(native) = call.native() {
+        if is_rename {
+            let _alone = FOLDERS.write();
+            native.proceed();
+        } else if is_climbing {
+            let _in_place = FOLDERS.read();
+            native.proceed();
+        }
+    }
+    Ok(())
+}
+
+fn climbs(path: &Path) -> bool {
+    path.as_os_str().as_bytes().split(|byte| *byte == b'/').any(|part| part == b"..")
 }
 
 /// The JVM cannot change its working directory.
@@ -117,22 +146,16 @@ fn in_folder(call: &Call<'_>, index: usize) -> Result<PathBuf> {
         return Ok(name);
     }
     // Another thread could move the folder, and `..` would lead somewhere else.
-    if name.components().any(|part| part == Component::ParentDir) {
-        Err(Error::Unexpected)
-    } else {
-        Ok(opened(call, index)?.join(name))
-    }
+    if climbs(&name) { Err(Error::Unexpected) } else { Ok(opened(call, index)?.join(name)) }
 }
 
 fn open(call: &Call<'_>, path: PathBuf, flags: i32) -> Outcome {
-    let access = flags & libc::O_ACCMODE;
-    if flags & libc::O_CREAT != 0 && flags & libc::O_EXCL != 0 {
-        return check(call, Create, path);
+    match flags & libc::O_ACCMODE {
+        _ if flags & libc::O_CREAT != 0 && flags & libc::O_EXCL != 0 => check(call, Create, path),
+        libc::O_RDONLY if flags & (libc::O_CREAT | libc::O_TRUNC) == 0 => check(call, Read, path),
+        libc::O_WRONLY => check(call, Write, path),
+        _ => check_all(call, [(Write, path.clone()), (Read, path)]),
     }
-    if access != libc::O_RDONLY || flags & (libc::O_CREAT | libc::O_TRUNC) != 0 {
-        check(call, Write, path.clone())?;
-    }
-    if access == libc::O_WRONLY { Ok(()) } else { check(call, Read, path) }
 }
 
 fn open_random_access(call: &Call<'_>) -> Outcome {
@@ -146,14 +169,12 @@ fn open_random_access(call: &Call<'_>) -> Outcome {
 }
 
 fn rename(call: &Call<'_>, old: PathBuf, new: PathBuf) -> Outcome {
-    check(call, MoveTo(absolute(new.clone())), old)?;
-    check(call, Replace, new)
+    check_all(call, [(MoveTo(absolute(new.clone())), old), (Replace, new)])
 }
 
 fn link(call: &Call<'_>) -> Outcome {
     let new = at(call, 1)?;
-    check(call, LinkAs(absolute(new.clone())), at(call, 0)?)?;
-    check(call, Create, new)
+    check_all(call, [(LinkAs(absolute(new.clone())), at(call, 0)?), (Create, new)])
 }
 
 fn set_attributes_in_folder(call: &Call<'_>, flags: i32) -> Outcome {
