@@ -23,6 +23,7 @@ pub const HOOKS: &[Hook] = &[
     breakpoint(Ownership, "com/sun/tools/javac/api/BasicJavacTask", "<init>(", mark_adapter),
     breakpoint(Ownership, "jdk/javadoc/internal/api/JavadocTaskImpl", "<init>(", mark_adapter),
     breakpoint(Ownership, "jdk/internal/net/http/HttpClientImpl", "<init>(", mark_adapter),
+    breakpoint(Ownership, "jdk/internal/net/http/MultiExchange", "<init>(", mark_adapter),
     breakpoint(Ownership, "jdk/internal/net/http/ResponseBodyHandlers$PathBodyHandler", "<init>(", mark_adapter),
     breakpoint(Ownership, "jdk/internal/net/http/ResponseBodyHandlers$FileDownloadBodyHandler", "<init>(", mark_adapter),
     breakpoint(Ownership, "jdk/internal/net/http/ResponseSubscribers$PathSubscriber", "<init>(", mark_adapter),
@@ -40,6 +41,8 @@ pub enum Carrier {
     Itself,
     /// On the `HttpClient` for which it works.
     Client,
+    /// On itself, which is one request, or else on its `HttpClient`.
+    Request,
     /// On the method handle that it calls.
     Target,
 }
@@ -58,7 +61,8 @@ pub fn mark_of(stack: &Stack<'_>, frame: Frame, role: Role) -> Result<Option<Mar
     let receiver = stack.receiver(frame.depth)?;
     let marked = match carrier {
         Carrier::Itself => Some(receiver),
-        Carrier::Client => receiver.field("client")?,
+        Carrier::Request if marks::of(&receiver)?.is_some() => Some(receiver),
+        Carrier::Request | Carrier::Client => receiver.field("client")?,
         Carrier::Target => receiver.field("target")?,
     };
     marked.map_or(Ok(None), |object| marks::of(&object))

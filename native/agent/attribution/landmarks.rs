@@ -102,7 +102,7 @@ const ROWS: &[(&str, &str, Landmark)] = &[
     ("jdk/internal/net/http/ResponseSubscribers$PathSubscriber", "onSubscribe", Carrier(Carrier::Itself)),
     ("jdk/internal/net/http/RequestPublishers$FilePublisher", "subscribe", Carrier(Carrier::Itself)),
     ("jdk/internal/net/http/Exchange", "establishExchange", Carrier(Carrier::Client)),
-    ("jdk/internal/net/http/MultiExchange", "responseAsyncImpl", Carrier(Carrier::Client)),
+    ("jdk/internal/net/http/MultiExchange", "responseAsyncImpl", Carrier(Carrier::Request)),
     ("jdk/internal/net/http/PlainHttpConnection", "connectAsync", Carrier(Carrier::Client)),
     ("jdk/MHProxy*", "*", Carrier(Carrier::Target)),
     ("sun/reflect/annotation/AnnotationParser", "annotationForMap", Annotation),

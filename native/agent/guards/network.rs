@@ -11,9 +11,10 @@ use ares_policy::Request;
 use ares_policy::rules::network::{Endpoint, NetworkAccess, Use};
 
 use super::names;
+use crate::attribution::classes::{self, Author};
 use crate::attribution::may_be_supervised;
 use crate::enforce;
-use crate::hooks::{Call, Hook, Outcome, Stop, gate};
+use crate::hooks::{Call, Hook, Outcome, Stop, breakpoint, gate};
 use crate::jvmti::{Error, Field, Getter, Object, Result, os};
 use crate::state::Topic::{Network, Ownership};
 use crate::state::{agent, lock};
@@ -35,6 +36,8 @@ pub const HOOKS: &[Hook] = &[
     gate(Network, "sun/nio/ch/UnixDomainSockets", "bind0(Ljava/io/FileDescriptor;[B)", |call| check(call, Use::Listen, Endpoint::Unix(unix_path(call)?))),
     gate(Network, "java/net/Inet4AddressImpl", "isReachable0([BI[BI)", ping),
     gate(Network, "java/net/Inet6AddressImpl", "isReachable0([BII[BII)", ping),
+    // URLs share their kept connections across the JVM, so no gate sees a second user.
+    breakpoint(Network, "sun/net/www/http/HttpClient", "writeRequests(", request_by_url),
 
     gate(Network, SCTP, "connect0(ILjava/net/InetAddress;I)", |call| connect(call, 1, 2)),
     gate(Network, SCTP, "listen0(II)", |call| listen(call, call.int(0)?)),
@@ -52,6 +55,11 @@ pub const HOOKS: &[Hook] = &[
 static LISTENED_ON: Mutex<BTreeSet<u16>> = Mutex::new(BTreeSet::new());
 static FD: Field = Field::new("java/io/FileDescriptor", "fd");
 pub static OLD_SOCKET_FD: Field = Field::new("java/net/SocketImpl", "fd");
+static URL_SOCKET: Field = Field::new("sun/net/NetworkClient", "serverSocket");
+static PEER: Getter = Getter::new("java/net/Socket", c"getRemoteSocketAddress", c"()Ljava/net/SocketAddress;");
+static PEER_HOLDER: Field = Field::new("java/net/InetSocketAddress", "holder");
+static PEER_ADDRESS: Field = Field::new("java/net/InetSocketAddress$InetSocketAddressHolder", "addr");
+static PEER_PORT: Field = Field::new("java/net/InetSocketAddress$InetSocketAddressHolder", "port");
 /// Only the JDK can extend `InetAddress`.
 static ADDRESS: Getter = Getter::new("java/net/InetAddress", c"getAddress", c"()[B");
 
@@ -92,6 +100,19 @@ pub fn socket_address(address: &Object<'_>, port: i32) -> Result<SocketAddr> {
 
 fn connect(call: &Call<'_>, address: usize, port: usize) -> Outcome {
     check(call, Use::Connect, endpoint(socket_address(&call.object(address)?, call.int(port)?)?))
+}
+
+fn request_by_url(call: &Call<'_>) -> Outcome {
+    if !may_be_supervised(&call.stack)? {
+        return Ok(());
+    }
+    let socket = URL_SOCKET.require(&call.this()?)?;
+    // Supervised code has connected such a socket itself.
+    if classes::author(&socket.class()?)? == Author::Supervised {
+        return Ok(());
+    }
+    let peer = PEER_HOLDER.require(&PEER.get(&socket)?.ok_or(Stop::Unreadable)?)?;
+    check(call, Use::Connect, endpoint(socket_address(&PEER_ADDRESS.require(&peer)?, PEER_PORT.int(&peer)?)?))
 }
 
 fn bind(call: &Call<'_>, address: usize, port: usize) -> Outcome {
