@@ -10,7 +10,7 @@ use ares_policy::audit::Folders;
 use ares_policy::rules::supervision::{ClassPattern, Supervision};
 use ares_policy::{Policy, Site};
 
-use crate::attribution::classes;
+use crate::attribution::{classes, logging};
 use crate::audit::AuditLog;
 use crate::hooks::{breakpoints, gates};
 use crate::jvmti::vm::{self, Event};
@@ -154,6 +154,7 @@ pub fn class_loaded(class: &Class<'_>) {
 
 pub fn class_prepared(class: &Class<'_>) {
     let hooked = class.internal_name().and_then(|name| {
+        logging::on_prepare(&name);
         gates::require(class, &name)?;
         breakpoints::set_in(class, &name)?;
         guards::raw_memory::on_prepare(class, &name)

@@ -13,10 +13,11 @@ use crate::log;
 use crate::options::Options;
 
 static AGENT: OnceLock<Agent> = OnceLock::new();
-/// The [`Topic`]s that the active policy guards, with [`HAS_SUPERVISED_CLASS`]. Every gate reads this first.
+/// The [`Topic`]s that the active policy guards, with the two bits below. Every gate reads this first.
 static WATCHED: AtomicU16 = AtomicU16::new(0);
-/// Until there is a supervised class, no call can be supervised.
 const HAS_SUPERVISED_CLASS: u16 = 1 << 15;
+/// No call can be supervised until there is a supervised class, or a library that may read supervised settings.
+const IS_AWAKE: u16 = 1 << 14;
 
 pub struct Agent {
     pub options: Options,
@@ -54,7 +55,7 @@ impl Topic {
     /// Whether a hook on this topic has anything to do.
     #[inline]
     pub fn is_watched(self) -> bool {
-        let needed = if self == Self::Always { self.bit() } else { self.bit() | HAS_SUPERVISED_CLASS };
+        let needed = if self == Self::Always { self.bit() } else { self.bit() | IS_AWAKE };
         WATCHED.load(Ordering::Acquire) & needed == needed
     }
 }
@@ -104,13 +105,18 @@ impl Agent {
         // While the two change places, the hooks of both are active.
         WATCHED.fetch_or(topics, Ordering::AcqRel);
         self.policy.store(policy);
-        WATCHED.fetch_and(topics | HAS_SUPERVISED_CLASS, Ordering::AcqRel);
+        WATCHED.fetch_and(topics | HAS_SUPERVISED_CLASS | IS_AWAKE, Ordering::AcqRel);
     }
 }
 
 /// Notes that there is a supervised class, and says whether it is the first.
 pub fn note_supervised_class() -> bool {
-    WATCHED.fetch_or(HAS_SUPERVISED_CLASS, Ordering::AcqRel) & HAS_SUPERVISED_CLASS == 0
+    WATCHED.fetch_or(HAS_SUPERVISED_CLASS | IS_AWAKE, Ordering::AcqRel) & HAS_SUPERVISED_CLASS == 0
+}
+
+/// Makes the hooks look at calls, though there may be no supervised class yet.
+pub fn wake() {
+    WATCHED.fetch_or(IS_AWAKE, Ordering::AcqRel);
 }
 
 pub fn has_supervised_class() -> bool {

@@ -12,8 +12,8 @@ use ares_policy::rules::files::{FileAccess, Operation};
 use ares_policy::rules::network::NetworkAccess;
 
 use super::classes::Author;
-use super::{Landmark, Role, jdk_frames, properties};
-use crate::jvmti::{Env, Result, Stack};
+use super::{Landmark, Role, jdk_frames, logging, properties};
+use crate::jvmti::{Env, Frame, Result, Stack};
 use crate::state::agent;
 
 /// Where the JDK finds the machine's configuration.
@@ -43,9 +43,12 @@ pub enum Errand {
 }
 
 /// Whether `request` is the own work of a frame with this role.
-pub fn covers(env: Env<'_>, role: Role, request: &Request) -> Result<bool> {
+pub fn covers(stack: &Stack<'_>, frame: Frame, role: Role, request: &Request) -> Result<bool> {
+    let env = stack.env;
     match role.landmark() {
-        Some(Landmark::LoggingSetUp) => return Ok(!properties::is_logging_steered(env, Some(request))?),
+        Some(Landmark::LoggingSetUp) => {
+            return Ok(logging::is_own_set_up(stack, frame, role)? && !properties::is_chosen(env, request)?);
+        }
         Some(Landmark::Loading | Landmark::BuiltInLoading) => return Ok(true),
         Some(Landmark::Errand(errand)) if errand.covers(env, request)? => return Ok(true),
         _ => {}
@@ -61,9 +64,9 @@ pub fn covers(env: Env<'_>, role: Role, request: &Request) -> Result<bool> {
 }
 
 /// Whether the classes, pools and threads that a frame with this role makes are its own.
-pub fn makes_for_itself(env: Env<'_>, role: Role) -> Result<bool> {
+pub fn makes_for_itself(stack: &Stack<'_>, frame: Frame, role: Role) -> Result<bool> {
     Ok(match role.landmark() {
-        Some(Landmark::LoggingSetUp) => !properties::is_logging_steered(env, None)?,
+        Some(Landmark::LoggingSetUp) => logging::is_own_set_up(stack, frame, role)?,
         Some(Landmark::Loading | Landmark::BuiltInLoading | Landmark::Linking | Landmark::Errand(Errand::Fonts)) => {
             true
         }

@@ -15,6 +15,8 @@ pub enum Landmark {
     Linking,
     /// Reads a logging library's configuration, and acts on it.
     LoggingSetUp,
+    /// Any other method of a logging library.
+    Logging,
     /// Does something for the JDK itself.
     Errand(Errand),
     /// Opens the file that a security property names, to hand out its bytes as they are.
@@ -69,9 +71,12 @@ const ROWS: &[(&str, &str, Landmark)] = &[
 
     ("java/util/logging/LogManager", "readPrimordialConfiguration|initializeGlobalHandlers|loadLoggerHandlers", LoggingSetUp),
     ("org/slf4j/LoggerFactory", "performInitialization", LoggingSetUp),
-    ("ch/qos/logback/classic/util/ContextInitializer", "autoConfig", LoggingSetUp),
     ("org/apache/logging/log4j/core/LoggerContext", "start", LoggingSetUp),
     ("org/apache/log4j/LogManager", "<clinit>", LoggingSetUp),
+    ("org/slf4j/*", "*", Logging),
+    ("ch/qos/logback/*", "*", Logging),
+    ("org/apache/logging/log4j/*", "*", Logging),
+    ("org/apache/log4j/*", "*", Logging),
 
     ("sun/security/provider/FileInputStreamPool", "getInputStream", Entropy),
     ("java/util/ServiceLoader$LazyClassPathLookupIterator", "parse", Errand(Errand::Services)),
@@ -155,7 +160,7 @@ pub fn row(class: &Class<'_>, author: Author, method: Method, name: &str) -> Res
     let is_match = |(classes, methods, landmark): &(&str, &str, Landmark)| {
         classes.strip_suffix('*').map_or(*classes == class_name, |start| class_name.starts_with(start))
             && (*methods == "*" || methods.split('|').any(|listed| listed == name))
-            && (author == Author::Jdk || matches!(landmark, LoggingSetUp | Carrier(Carrier::Target)))
+            && (author == Author::Jdk || matches!(landmark, LoggingSetUp | Logging | Carrier(Carrier::Target)))
     };
     let row = match ROWS.iter().position(is_match) {
         Some(index) => u8::try_from(index + 1).unwrap_or(0),

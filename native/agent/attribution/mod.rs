@@ -9,6 +9,7 @@ pub mod classes;
 mod culprit;
 mod errands;
 mod landmarks;
+pub mod logging;
 pub mod marks;
 pub mod places;
 mod properties;
@@ -26,7 +27,7 @@ use crate::hooks::Hook;
 use crate::jvmti::{Frame, Result, Stack};
 
 /// The hooks that keep track of who is supervised.
-pub static HOOKS: &[&[Hook]] = &[carriers::HOOKS, properties::HOOKS, shadows::HOOKS];
+pub static HOOKS: &[&[Hook]] = &[carriers::HOOKS, logging::HOOKS, shadows::HOOKS];
 
 /// What makes a call supervised. Putting it into words is left until somebody needs them.
 enum Cause {
@@ -55,11 +56,7 @@ fn walk(stack: &Stack<'_>, mut is_boundary: impl FnMut(Frame, Role) -> Result<bo
             Author::Jdk | Author::Trusted => match carriers::mark_of(stack, frame, role)? {
                 Some(mark) => return Ok(Some(Cause::Mark(mark))),
                 None if is_boundary(frame, role)? => return Ok(None),
-                None if role.landmark() == Some(Landmark::LoggingSetUp)
-                    && properties::is_logging_steered(stack.env, None)? =>
-                {
-                    return Ok(Some(Cause::Frame(frame)));
-                }
+                None if logging::is_steered(stack.env, role)? => return Ok(Some(Cause::Frame(frame))),
                 None => {}
             },
         }
@@ -70,9 +67,9 @@ fn walk(stack: &Stack<'_>, mut is_boundary: impl FnMut(Frame, Role) -> Result<bo
 /// The supervised code on whose behalf `request` is made, if there is any.
 pub fn offender(stack: &Stack<'_>, request: &Request) -> Result<Option<Origin>> {
     let mut is_excusable = true;
-    let is_boundary = |_, role: Role| {
+    let is_boundary = |frame, role: Role| {
         is_excusable &= role.landmark() != Some(Landmark::Entropy);
-        Ok(is_excusable && errands::covers(stack.env, role, request)?)
+        Ok(is_excusable && errands::covers(stack, frame, role, request)?)
     };
     match walk(stack, is_boundary)? {
         Some(_) if errands::is_library_reading_jar(stack, request)? => Ok(None),
@@ -82,7 +79,9 @@ pub fn offender(stack: &Stack<'_>, request: &Request) -> Result<Option<Origin>> 
 
 /// The supervised code to which a class, pool or thread belongs that is being made now, if there is any.
 pub fn maker(stack: &Stack<'_>) -> Result<Option<Origin>> {
-    walk(stack, |_, role| errands::makes_for_itself(stack.env, role))?.map(|cause| cause.origin(stack)).transpose()
+    walk(stack, |frame, role| errands::makes_for_itself(stack, frame, role))?
+        .map(|cause| cause.origin(stack))
+        .transpose()
 }
 
 /// Whether [`offender`] could find somebody, for some request. Cheaper than reading a breakpoint's arguments.
@@ -118,6 +117,3 @@ pub fn jdk_frames(stack: &Stack<'_>) -> Result<Vec<(Frame, Role)>> {
     let roles = stack.frames().map(|frame| frame.and_then(|frame| Ok((frame, Role::of(stack.env, frame.method)?))));
     roles.take_while(|entry| !matches!(entry, Ok((_, role)) if role.author != Author::Jdk)).collect()
 }
-
-/// Tells attribution of a file that is about to be read, since some files steer trusted code.
-pub use properties::note_reading;

@@ -1,4 +1,4 @@
-//! Whether supervised code may have steered trusted code, through a system property or a logging configuration.
+//! Whether supervised code may have steered trusted code through a system property.
 //!
 //! Supervised code can change system properties in many ways, so nothing watches it do so. Instead, the properties
 //! are compared with what they were when the first supervised class was loaded.
@@ -6,39 +6,18 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use ares_policy::Request;
 use ares_policy::paths::covers;
-use ares_policy::rules::files::{FileAccess, Operation};
 use ares_policy::rules::network::{Endpoint, NetworkAccess};
 use percent_encoding::percent_decode_str;
 
 use super::classes::{self, Author};
-use super::maker;
-use crate::hooks::{Call, Hook, Outcome, breakpoint};
 use crate::jvmti::{Argument, Env, Error, Field, Global, Object, Result};
-use crate::state::Topic::Ownership;
-use crate::state::agent;
-
-#[rustfmt::skip]
-pub const HOOKS: &[Hook] = &[
-    breakpoint(Ownership, "java/util/logging/LogManager", "readConfiguration|updateConfiguration(Ljava/io/InputStream;", note_configuring),
-];
-
-/// How the names of the properties and files start that configure logging libraries.
-const LOGGING_NAMES: &[&str] = &[
-    "java.util.logging.config",
-    "java.util.logging.manager",
-    "logback",
-    "log4j",
-    "simplelogger.properties",
-    "org.slf4j.simpleLogger.logFile",
-];
+use crate::state::{self, agent};
 
 static DEFAULTS: Field = Field::new("java/util/Properties", "defaults");
 static BASELINE: OnceLock<Global> = OnceLock::new();
-static IS_LOGGING_STEERED: AtomicBool = AtomicBool::new(false);
 
 pub fn take_baseline(env: Env<'_>) -> Result<()> {
     let copy = system_properties(env)?.call("clone", "()Ljava/lang/Object;", &[])?.ok_or(Error::Unexpected)?;
@@ -74,7 +53,10 @@ fn read(properties: &Object<'_>) -> Result<HashMap<String, String>> {
 }
 
 /// Whether `test` holds for the name and value of a property that has changed. Properties of a supervised class could say anything.
-fn any_changed(env: Env<'_>, test: impl Fn(&str, &str) -> bool) -> Result<bool> {
+pub fn any_changed(env: Env<'_>, test: impl Fn(&str, &str) -> bool) -> Result<bool> {
+    if BASELINE.get().is_none() && !state::has_supervised_class() {
+        return Ok(false);
+    }
     let properties = system_properties(env)?;
     if is_supervised(&properties)? {
         return Ok(true);
@@ -127,7 +109,12 @@ fn is_part(part: &str, whole: &str) -> bool {
 /// Whether a property named this very file before supervised code ran, as `-Djavax.net.ssl.trustStore` does.
 pub fn is_configured(env: Env<'_>, real: &Path) -> Result<bool> {
     let is_setting = |name: &str| !matches!(name, "sun.java.command" | "java.class.path");
-    Ok(baseline(env)?.iter().any(|(name, value)| is_setting(name) && paths_in(value).any(|named| named == real)))
+    let names_it = |(name, value): (&String, &String)| is_setting(name) && paths_in(value).any(|named| named == real);
+    if state::has_supervised_class() {
+        Ok(baseline(env)?.iter().any(names_it))
+    } else {
+        Ok(read(&system_properties(env)?)?.iter().any(names_it))
+    }
 }
 
 /// The real paths that a property's value could mean: as a path, a URL or a list of them.
@@ -140,37 +127,4 @@ fn paths_in(value: &str) -> impl Iterator<Item = PathBuf> {
         .filter(|part| !part.is_empty())
         .collect();
     parts.into_iter().map(|part| agent().site.real_path(part)).collect::<Vec<_>>().into_iter()
-}
-
-/// Whether supervised code may have had a hand in a logging library's configuration.
-pub fn is_logging_steered(env: Env<'_>, request: Option<&Request>) -> Result<bool> {
-    Ok(IS_LOGGING_STEERED.load(Ordering::Acquire)
-        || any_changed(env, |name, _| is_about_logging(name))?
-        || request.map_or(Ok(false), |request| is_chosen(env, request))?)
-}
-
-fn is_about_logging(name: &str) -> bool {
-    LOGGING_NAMES.iter().any(|start| name.starts_with(start))
-}
-
-fn note_configuring(call: &Call<'_>) -> Outcome {
-    if maker(&call.stack)?.is_some() {
-        IS_LOGGING_STEERED.store(true, Ordering::Release);
-    }
-    Ok(())
-}
-
-/// Notes if the file is a logging configuration among the supervised code's resources.
-pub fn note_reading(access: &FileAccess) {
-    let name = access.path.as_deref().and_then(|path| path.file_name()?.to_str());
-    if access.operation == Operation::Read && name.is_some_and(|name| is_about_logging(name) && !name.ends_with(".jar"))
-    {
-        let supervision = &agent().supervision;
-        let is_own = |real: PathBuf| {
-            supervision.covers_location(&real) || supervision.resources.iter().any(|folder| covers(folder, &real))
-        };
-        if access.real_path().is_some_and(is_own) {
-            IS_LOGGING_STEERED.store(true, Ordering::Release);
-        }
-    }
 }

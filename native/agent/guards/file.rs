@@ -10,7 +10,7 @@ use ares_policy::Request;
 use ares_policy::rules::files::FileAccess;
 use ares_policy::rules::files::Operation::{self, *};
 
-use crate::attribution::{self, Landmark, may_be_supervised, places};
+use crate::attribution::{self, Landmark, logging, may_be_supervised, places};
 use crate::enforce;
 use crate::hooks::{Call, Hook, Outcome, Stop, breakpoint, gate};
 use crate::jvmti::{Error, Field, Object, Result};
@@ -93,7 +93,7 @@ fn check_all<const N: usize>(call: &Call<'_>, steps: [(Operation, PathBuf); N]) 
     let is_climbing = steps.iter().any(|(_, path)| climbs(path));
     for (operation, path) in steps {
         let access = FileAccess::new(operation, absolute(path));
-        attribution::note_reading(&access);
+        logging::note_reading(&call.stack, &access)?;
         enforce::check(call, &Request::File(access))?;
     }
     if let Ok(native) = call.native() {
@@ -216,7 +216,7 @@ fn open_zip(call: &Call<'_>) -> Outcome {
 }
 
 fn open_jar_url(call: &Call<'_>) -> Outcome {
-    if !may_be_supervised(&call.stack)? {
+    if !logging::has_library() && !may_be_supervised(&call.stack)? {
         return Ok(());
     }
     // A jar from elsewhere is fetched by calls that are guarded themselves.
