@@ -130,6 +130,7 @@ const ROWS: &[(&str, &str, Landmark)] = &[
     ("java/util/concurrent/ThreadPerTaskExecutor", "start", Pool),
     ("java/util/concurrent/ForkJoinPool", "startDelayScheduler", SharedThread),
     ("java/util/concurrent/CompletableFuture$ThreadPerTaskExecutor", "execute", SharedThread),
+    ("java/util/concurrent/SubmissionPublisher$ThreadPerTaskExecutor", "execute", SharedThread),
     ("java/util/concurrent/CompletableFuture$Delayer", "delay", SharedThread),
     ("java/lang/ApplicationShutdownHooks", "runHooks", SharedThread),
     ("java/lang/ProcessHandleImpl", "completion", SharedThread),
