@@ -26,6 +26,9 @@ const BUILD_TOOLS: &[&str] = &[
     "org.apache.tools.ant.launch.",
     "org.gradle.launcher.",
     "org.gradle.wrapper.",
+    // With a toolchain, Gradle probes each JDK, and compiles in a worker. Tests run in a 'Gradle Test Executor'.
+    "JavaProbe",
+    "worker.org.gradle.process.internal.worker.GradleWorkerMain 'Gradle Worker Daemon ",
     "org.jetbrains.kotlin.daemon.",
     "jdk.compiler/",
     "jdk.jartool/",

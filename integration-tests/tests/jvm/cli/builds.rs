@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use ares_integration_tests::{copy_tree, has_tool, newest_jdk, repository, succeed, target_dir};
+use ares_integration_tests::{copy_tree, has_tool, jdks, newest_jdk, repository, succeed, target_dir};
 use tempfile::TempDir;
 
 use super::{Answer, ares};
@@ -100,6 +100,14 @@ fn gradle() {
         return;
     }
     let exercise = Exercise::copy("gradle", "build.gradle", "");
+    // A toolchain makes Gradle start further JVMs, before there is anything to supervise.
+    let toolchain = &jdks()[0];
+    edit(&exercise.root.join("build.gradle"), |text| {
+        format!("{text}java.toolchain.languageVersion = JavaLanguageVersion.of({})\n", toolchain.release)
+    });
+    let installations = "org.gradle.java.installations";
+    let properties = format!("{installations}.auto-detect=false\n{installations}.paths={}\n", toolchain.home.display());
+    fs::write(exercise.root.join("gradle.properties"), properties).unwrap();
     // With a registry of its own, the daemon is found and stopped by this test alone.
     let registry = format!("-Dorg.gradle.daemon.registry.base={}", exercise.root.join("daemons").display());
     let gradle =
