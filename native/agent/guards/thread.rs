@@ -67,10 +67,14 @@ fn start(call: &Call<'_>) -> Outcome {
     let Some(Owner { mark, is_worker }) = owner(call)? else { return Ok(()) };
     let thread = call.this()?;
     // A second start fails by itself, and the thread may be somebody else's.
-    if !thread.is_new_thread()? || thread.class()?.extends("jdk/internal/misc/InnocuousThread")? {
+    if !thread.is_new_thread()? {
         return Ok(());
     }
     if mark.is_counted() {
+        // Such a thread serves the whole JVM, unless it is a service thread such as a `Cleaner`'s.
+        if thread.class()?.extends("jdk/internal/misc/InnocuousThread")? {
+            return Ok(());
+        }
         admit(call, &thread, mark.origin(), is_worker)?;
     }
     // A thread that fails to start after all stays counted until it is collected.
