@@ -4,8 +4,9 @@ use ares_policy::{Reason, Request};
 
 use super::{Call, Hook, Kind, Outcome, all, gate, harmless, in_class};
 use crate::attribution::classes::{self, Author};
-use crate::jvmti::{Class, Env, Result, Unbound, vm};
-use crate::state::Topic;
+use crate::jvmti::{Class, Env, Result, Stack, Unbound, vm};
+use crate::options::Mode;
+use crate::state::{Topic, agent};
 use crate::{attribution, enforce, log};
 
 /// The releases on which the tests compare every watched native method with our tables.
@@ -39,7 +40,17 @@ pub fn bind(env: Env<'_>, unbound: Unbound) {
 
 fn try_bind(env: Env<'_>, unbound: Unbound) -> Result<()> {
     let method = unbound.method;
-    let class = method.class(env)?.internal_name()?;
+    let class = method.class(env)?;
+    // The JVM also looks in agents' libraries and all that they are linked to, where a namesake of a JDK class finds
+    // the JDK's functions with nothing loaded.
+    if Topic::NativeCode.is_watched()
+        && agent().options.mode == Mode::Enforce
+        && classes::author(&class)? == Author::Supervised
+    {
+        unbound.refuse();
+        return Ok(());
+    }
+    let class = class.internal_name()?;
     if !harmless::is_watched(&class) && in_class(&class, Kind::Gate).next().is_none() {
         return Ok(());
     }
@@ -61,6 +72,14 @@ fn deny_unknown(call: &Call<'_>) -> Outcome {
     let method = call.method()?;
     let request = Request::NativeCode(format!("{}.{}", method.class(call.env)?.name()?, method.name()?));
     enforce::deny(call, &request, Reason::NoRule, offender)
+}
+
+/// Stands for a supervised class's native method.
+pub fn deny_refused(env: Env<'_>) {
+    if let Ok(Some(frame)) = Stack::new(env).frame(0) {
+        let _ = deny_unknown(&Call::at_breakpoint(env, frame.method));
+    }
+    env.throw_security_exception("ares could not judge this call");
 }
 
 /// Stops the JVM if a prepared class, whose internal name is `name`, lacks a native method that must be gated.

@@ -43,7 +43,7 @@ fn set_callbacks() -> Result<()> {
 }
 
 /// Runs work that nothing can stand in for. If it panics, the JVM must not go on unguarded.
-fn or_stop(work: impl FnOnce()) {
+pub(super) fn or_stop(work: impl FnOnce()) {
     if panic::catch_unwind(AssertUnwindSafe(work)).is_err() {
         log::stop("an internal error stops the JVM, which could no longer be guarded");
     }

@@ -51,6 +51,17 @@ impl Unbound {
         Self { method, address, new_address }
     }
 
+    /// Makes every call of the method fail, whatever its arguments are.
+    pub fn refuse(self) {
+        unsafe extern "C" fn refused(env: *mut jni::sys::JNIEnv) -> Word {
+            // SAFETY: a native method's first word is the thread's environment.
+            super::events::or_stop(|| hooks::gates::deny_refused(unsafe { Env::from_raw(env) }));
+            0
+        }
+        // SAFETY: the JVM gave us this place to write to. It ignores the result, since an exception is pending.
+        unsafe { self.new_address.write(refused as *mut c_void) };
+    }
+
     /// Makes every call of the method go through `hook`.
     pub fn gate(self, hook: &'static Hook) -> Result<()> {
         let descriptor = self.method.descriptor()?;
