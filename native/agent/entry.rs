@@ -66,7 +66,7 @@ fn try_load(options: &OsStr) -> Result<(), Box<dyn Error>> {
         return Err(format!("JDK 17 or later is needed, and this is JDK {}", vm::release()).into());
     }
     let site = Arc::new(site()?);
-    let policy = match &options.policy {
+    let mut policy = match &options.policy {
         Some(file) => Policy::load(file, site.clone())?,
         None => Policy::empty(site.clone()),
     };
@@ -82,6 +82,7 @@ fn try_load(options: &OsStr) -> Result<(), Box<dyn Error>> {
         )
         .into());
     }
+    supervise_linked_entries(&mut policy.supervision, &site);
     let open_log = |file: &PathBuf| {
         let folders = (options.mode == Mode::Audit).then(|| Folders::of(&site));
         AuditLog::open(file, folders).map_err(|cause| format!("cannot open the audit log {}: {cause}", file.display()))
@@ -120,10 +121,24 @@ fn site() -> Result<Site, Box<dyn Error>> {
         path(c"java.io.tmpdir").unwrap_or_else(|| "/tmp".into()),
     );
     site.asks_resolver = path(c"jdk.net.hosts.file").is_none();
-    let lists = [c"java.class.path", c"jdk.module.path", c"jdk.boot.class.path.append"].map(vm::property);
-    let entries = lists.iter().flatten().filter(|list| !list.is_empty()).flat_map(env::split_paths);
-    site.class_path().extend(&entries.map(|entry| site.real_path(entry)).collect::<Vec<_>>());
+    site.class_path().extend(&class_path().into_iter().map(|entry| site.real_path(entry)).collect::<Vec<_>>());
     Ok(site)
+}
+
+/// The folders and jars on the JVM's command line, as they are spelled there.
+fn class_path() -> Vec<PathBuf> {
+    let lists = [c"java.class.path", c"jdk.module.path", c"jdk.boot.class.path.append"].map(vm::property);
+    lists.iter().flatten().filter(|list| !list.is_empty()).flat_map(env::split_paths).collect()
+}
+
+/// A jar that is linked into a supervised folder is supervised. The JVM resolves the link before any loader sees it.
+fn supervise_linked_entries(supervision: &mut Supervision, site: &Site) {
+    for entry in class_path().into_iter().filter(|entry| entry.is_symlink()) {
+        let real = site.real_path(&entry);
+        if !supervision.covers_location(&real) && supervision.leads_through(&entry, site) {
+            supervision.locations.push(real);
+        }
+    }
 }
 
 /// Sets the breakpoints, and begins to enforce.

@@ -67,6 +67,11 @@ pub fn covers(stack: &Stack<'_>, frame: Frame, role: Role, request: &Request) ->
 pub fn makes_for_itself(stack: &Stack<'_>, frame: Frame, role: Role) -> Result<bool> {
     Ok(match role.landmark() {
         Some(Landmark::LoggingSetUp) => logging::is_own_set_up(stack, frame, role)?,
+        // A class file can name any method as its bootstrap method.
+        Some(Landmark::Bootstrap) => match stack.frame(frame.depth + 1)? {
+            Some(linked) => Role::of(stack.env, linked.method)?.author != Author::Supervised,
+            None => true,
+        },
         Some(Landmark::Loading | Landmark::BuiltInLoading | Landmark::Linking | Landmark::Errand(Errand::Fonts)) => {
             true
         }

@@ -13,6 +13,8 @@ pub enum Landmark {
     BuiltInLoading,
     /// Generates a class that the JDK keeps for all callers.
     Linking,
+    /// Runs the bootstrap method that the class of the frame below it names.
+    Bootstrap,
     /// Reads a logging library's configuration, and acts on it.
     LoggingSetUp,
     /// Any other method of a logging library.
@@ -31,6 +33,8 @@ pub enum Landmark {
     Invocation,
     /// Part of an API that opens members or raw memory.
     Opening,
+    /// Part of a library that opens and calls whichever member it is given.
+    ReflectionHelper,
     /// Starts a worker for the pool that is its receiver.
     Pool,
     /// Starts a thread that serves the whole JVM.
@@ -62,7 +66,8 @@ const ROWS: &[(&str, &str, Landmark)] = &[
     ("jdk/internal/loader/Loader", "loadClass|findClass", Loading),
     ("java/net/URLClassLoader", "findClass", Loading),
 
-    ("java/lang/invoke/MethodHandleNatives", "linkCallSite|linkDynamicConstant|linkMethod|linkMethodHandleConstant", Linking),
+    ("java/lang/invoke/MethodHandleNatives", "linkCallSite|linkDynamicConstant", Bootstrap),
+    ("java/lang/invoke/MethodHandleNatives", "linkMethod|linkMethodHandleConstant", Linking),
     ("java/lang/invoke/MethodHandleImpl$BindCaller*", "*", Linking),
     ("java/lang/invoke/MethodHandleProxies", "newProxy|newProxyClass", Linking),
     ("java/lang/reflect/Proxy$ProxyBuilder", "*", Linking),
@@ -100,6 +105,9 @@ const ROWS: &[(&str, &str, Landmark)] = &[
     ("com/sun/imageio/stream/*", "*", Errand(Errand::ImageCache)),
 
     ("java/beans/EventHandler", "invoke", Carrier(Carrier::Itself)),
+    ("javax/management/modelmbean/RequiredModelMBean", "invoke", Carrier(Carrier::Itself)),
+    ("javax/management/monitor/Monitor", "monitor", Carrier(Carrier::Itself)),
+    ("javax/swing/UIDefaults$ProxyLazyValue", "createValue", Carrier(Carrier::Itself)),
     ("com/sun/tools/javac/api/JavacTaskImpl", "call", Carrier(Carrier::Itself)),
     ("jdk/javadoc/internal/api/JavadocTaskImpl", "call", Carrier(Carrier::Itself)),
     ("jdk/internal/net/http/ResponseBodyHandlers$PathBodyHandler", "apply", Carrier(Carrier::Itself)),
@@ -124,6 +132,9 @@ const ROWS: &[(&str, &str, Landmark)] = &[
     ("java/lang/reflect/*", "setAccessible|trySetAccessible|checkCanSetAccessible", Opening),
     ("sun/misc/Unsafe", "*", Opening),
     ("sun/reflect/ReflectionFactory", "*", Opening),
+    ("org/junit/platform/commons/*", "*", ReflectionHelper),
+    ("org/apache/commons/lang3/reflect/*", "*", ReflectionHelper),
+    ("org/springframework/util/ReflectionUtils*", "*", ReflectionHelper),
 
     ("java/util/concurrent/ThreadPoolExecutor", "addWorker", Pool),
     ("java/util/concurrent/ForkJoinPool", "createWorker", Pool),
@@ -161,7 +172,8 @@ pub fn row(class: &Class<'_>, author: Author, method: Method, name: &str) -> Res
     let is_match = |(classes, methods, landmark): &(&str, &str, Landmark)| {
         classes.strip_suffix('*').map_or(*classes == class_name, |start| class_name.starts_with(start))
             && (*methods == "*" || methods.split('|').any(|listed| listed == name))
-            && (author == Author::Jdk || matches!(landmark, LoggingSetUp | Logging | Carrier(Carrier::Target)))
+            && (author == Author::Jdk
+                || matches!(landmark, LoggingSetUp | Logging | ReflectionHelper | Carrier(Carrier::Target)))
     };
     let row = match ROWS.iter().position(is_match) {
         Some(index) => u8::try_from(index + 1).unwrap_or(0),

@@ -10,7 +10,7 @@ use percent_encoding::percent_decode_str;
 
 use super::shadows::{self, Neighbours};
 use crate::jvmti::{Class, Field, Getter, Object, Result, vm};
-use crate::state::{self, agent};
+use crate::state::{self, Agent, agent};
 
 static DOMAIN: Field = Field::new("java/lang/Class", "protectionDomain");
 static DOMAIN_BEFORE_24: Getter =
@@ -67,14 +67,12 @@ pub fn of_domain(domain: Option<&Object<'_>>, loader: &Object<'_>) -> Result<Pla
     let place = match url {
         None => Place::NOWHERE,
         Some(url) if PROTOCOL.require(&url)?.text()? == "jrt" => Place { source: Source::Jdk, ..Place::NOWHERE },
-        Some(url) => match real_path(&url)? {
-            Some(path) if agent().supervision.covers_location(&path) => {
-                Place { source: Source::Supervised, neighbours: shadows::neighbours(loader)? }
-            }
-            path if path.as_deref().is_some_and(is_writable) || is_for_plugins(loader)? => {
+        Some(url) => match Location::of(&url)?.map(|location| (location.real, location.is_supervised)).unzip() {
+            (_, Some(true)) => Place { source: Source::Supervised, neighbours: shadows::neighbours(loader)? },
+            (path, _) if path.as_deref().is_some_and(is_writable) || is_for_plugins(loader)? => {
                 Place { source: Source::Supervised, ..Place::NOWHERE }
             }
-            path => {
+            (path, _) => {
                 agent().site.class_path().extend(path.as_slice());
                 Place::NOWHERE
             }
@@ -96,14 +94,28 @@ pub(super) fn is_for_plugins(loader: &Object<'_>) -> Result<bool> {
         return Ok(false);
     }
     let urls = GIVEN_URLS.require(&OWN_SEARCH_PATH.require(loader)?)?.to_array()?;
-    let paths = urls.elements()?.map(|url| url?.map_or(Ok(None), |url| real_path(&url))).collect::<Result<Vec<_>>>()?;
-    Ok(!paths.is_empty()
-        && paths.iter().all(|path| path.as_ref().is_some_and(|path| agent().supervision.covers_location(path))))
+    let locations: Vec<_> =
+        urls.elements()?.map(|url| url?.map_or(Ok(None), |url| Location::of(&url))).collect::<Result<_>>()?;
+    Ok(!locations.is_empty() && locations.iter().all(|it| it.as_ref().is_some_and(|it| it.is_supervised)))
 }
 
-/// The real path of the folder or jar in a `file:` or `jar:` URL.
-pub(super) fn real_path(url: &Object<'_>) -> Result<Option<PathBuf>> {
-    Ok(spelled_path(url)?.map(|path| agent().site.real_path(path)))
+/// A folder or jar that a loader was given.
+pub(super) struct Location {
+    pub real: PathBuf,
+    pub is_supervised: bool,
+}
+
+impl Location {
+    /// What a `file:` or `jar:` URL names.
+    pub fn of(url: &Object<'_>) -> Result<Option<Self>> {
+        let Agent { site, supervision, .. } = agent();
+        Ok(spelled_path(url)?.map(|spelled| {
+            let real = site.real_path(&spelled);
+            let is_supervised =
+                supervision.covers_location(&real) || (real != spelled && supervision.leads_through(&spelled, site));
+            Self { real, is_supervised }
+        }))
+    }
 }
 
 /// The path of the folder or jar in a `file:` or `jar:` URL. It reads fields, since a URL's handler may be anyone's.

@@ -9,18 +9,23 @@ use ares_policy::message::printable;
 use rawzip::{RECOMMENDED_BUFFER_SIZE, ZipArchive};
 
 use super::classes::{self, Author};
-use super::places;
+use super::maker;
+use super::places::{self, Location};
 use crate::hooks::{Call, Hook, Outcome, Stop, gate};
 use crate::jvmti::{Argument, Field, Object, Result};
 use crate::log;
-use crate::state::Topic::Always;
+use crate::state::Topic::{Always, Ownership};
 use crate::state::{agent, lock};
 
 #[rustfmt::skip]
 pub const HOOKS: &[Hook] = &[
     gate(Always, "java/lang/ClassLoader", "defineClass1(Ljava/lang/ClassLoader;Ljava/lang/String;[BIILjava/security/ProtectionDomain;Ljava/lang/String;)", refuse_shadow),
     gate(Always, "java/lang/ClassLoader", "defineClass2(Ljava/lang/ClassLoader;Ljava/lang/String;Ljava/nio/ByteBuffer;IILjava/security/ProtectionDomain;Ljava/lang/String;)", refuse_shadow),
+    gate(Ownership, "java/lang/ClassLoader", "defineClass0(Ljava/lang/ClassLoader;Ljava/lang/Class;Ljava/lang/String;[BIILjava/security/ProtectionDomain;ZILjava/lang/Object;)", |call| refuse(call, forestalled(call))),
 ];
+
+/// Among the flags of `defineClass0`. Nobody can find such a class by its name.
+const HIDDEN: i32 = 0x2;
 
 static PARENT: Field = Field::new("java/lang/ClassLoader", "parent");
 static SEARCH_PATHS: [(&str, Field); 2] = [
@@ -84,9 +89,8 @@ pub fn neighbours(loader: &Object<'_>) -> Result<Neighbours> {
     if places::is_for_plugins(loader)? {
         return Ok(Neighbours::NONE);
     }
-    let mut paths = search_path(loader)?;
-    agent().site.class_path().extend(&paths);
-    paths.retain(|path| !agent().supervision.covers_location(path));
+    let trusted = survey(loader)?.into_iter().filter(|location| !location.is_supervised);
+    let paths: Vec<PathBuf> = trusted.map(|location| location.real).collect();
     if paths.is_empty() {
         return Ok(Neighbours::NONE);
     }
@@ -101,13 +105,20 @@ pub fn neighbours(loader: &Object<'_>) -> Result<Neighbours> {
 /// Learns the whole class path of a loader and its parents, so that supervised code cannot change any of it.
 pub fn survey_class_path(loader: &Object<'_>) -> Result<()> {
     if !places::is_for_plugins(loader)? {
-        agent().site.class_path().extend(&search_path(loader)?);
+        survey(loader)?;
     }
     PARENT.get(loader)?.map_or(Ok(()), |parent| survey_class_path(&parent))
 }
 
-/// The real paths that a loader searches, with all that manifests add. Surefire's class path is one such manifest.
-fn search_path(loader: &Object<'_>) -> Result<Vec<PathBuf>> {
+/// Adds what a loader searches to the site's class path.
+fn survey(loader: &Object<'_>) -> Result<Vec<Location>> {
+    let locations = search_path(loader)?;
+    agent().site.class_path().extend(&locations.iter().map(|location| location.real.clone()).collect::<Vec<_>>());
+    Ok(locations)
+}
+
+/// What a loader searches, with all that manifests add. Surefire's class path is one such manifest.
+fn search_path(loader: &Object<'_>) -> Result<Vec<Location>> {
     let mut paths = Vec::new();
     for (class, field) in &SEARCH_PATHS {
         let Some(search_path) = loader.class()?.extends(class)?.then(|| field.get(loader)).transpose()?.flatten()
@@ -123,15 +134,22 @@ fn search_path(loader: &Object<'_>) -> Result<Vec<PathBuf>> {
             else {
                 break;
             };
-            paths.extend(places::real_path(&BASE_URL.require(&entry)?)?);
+            paths.extend(Location::of(&BASE_URL.require(&entry)?)?);
         }
     }
     Ok(paths)
 }
 
 fn refuse_shadow(call: &Call<'_>) -> Outcome {
+    refuse(call, shadowed(call))
+}
+
+/// The name of a class that is about to be defined, and the trusted entry that has it too.
+type Clash = (String, PathBuf);
+
+fn refuse(call: &Call<'_>, clash: Result<Option<Clash>>) -> Outcome {
     // A class that could not be compared is not defined, whoever asks for it.
-    let Some((name, trusted)) = shadowed(call).map_err(|_| Stop::Thrown)? else { return Ok(()) };
+    let Some((name, trusted)) = clash.map_err(|_| Stop::Thrown)? else { return Ok(()) };
     let message = printable(&format!(
         "Ares Security Error (Reason: Student-Code; Stage: Execution): the supervised class {name} shadows the trusted class of that name in {}, \
          and was not loaded. Rename or remove it.",
@@ -147,16 +165,31 @@ fn refuse_shadow(call: &Call<'_>) -> Outcome {
     Err(Stop::Thrown)
 }
 
-/// The name of the class that is about to be defined and the trusted entry that has it too, if there is one.
-fn shadowed(call: &Call<'_>) -> Result<Option<(String, PathBuf)>> {
-    let Some(loader) = call.optional(0)? else { return Ok(None) };
-    if classes::loader_author(&loader)? != Author::Trusted {
+/// The clash of a class that a loader has found in a supervised place.
+fn shadowed(call: &Call<'_>) -> Result<Option<Clash>> {
+    let Some(loader) = trusted_loader(call)? else { return Ok(None) };
+    clash(places::of_domain(call.optional(5)?.as_ref(), &loader)?.neighbours, call.optional(1)?)
+}
+
+/// The clash of a class that supervised code gives to `Lookup.defineClass`, before the loader has looked for the name.
+fn forestalled(call: &Call<'_>) -> Result<Option<Clash>> {
+    if call.int(8)? & HIDDEN != 0 {
         return Ok(None);
     }
-    let Some(entries) = places::of_domain(call.optional(5)?.as_ref(), &loader)?.neighbours.entries() else {
-        return Ok(None);
-    };
-    let Some(name) = call.optional(1)?.map(|name| name.text()).transpose()? else { return Ok(None) };
+    match trusted_loader(call)? {
+        Some(loader) if maker(&call.stack)?.is_some() => clash(neighbours(&loader)?, call.optional(2)?),
+        _ => Ok(None),
+    }
+}
+
+fn trusted_loader<'e>(call: &Call<'e>) -> Result<Option<Object<'e>>> {
+    let Some(loader) = call.optional(0)? else { return Ok(None) };
+    Ok((classes::loader_author(&loader)? == Author::Trusted).then_some(loader))
+}
+
+fn clash(neighbours: Neighbours, name: Option<Object<'_>>) -> Result<Option<Clash>> {
+    let (Some(entries), Some(name)) = (neighbours.entries(), name) else { return Ok(None) };
+    let name = name.text()?.replace('/', ".");
     if name.ends_with("package-info") || name.ends_with("module-info") {
         return Ok(None);
     }

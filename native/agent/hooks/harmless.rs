@@ -46,7 +46,7 @@ const HARMLESS: &[(&str, &str, &str)] = &[
     ("java/io/ObjectStreamClass", JVM, "hasStaticInitializer"),
     ("java/io/RandomAccessFile", OPEN_FILE, "getFilePointer length length0 read0 readBytes readBytes0 seek0 setLength setLength0 write0 writeBytes writeBytes0"),
     ("java/io/UnixFileSystem", METADATA, "canonicalize0 checkAccess checkAccess0 getBooleanAttributes0 getLastModifiedTime getLastModifiedTime0 getLength getLength0 getNameMax0 getSpace getSpace0"),
-    ("java/lang/ClassLoader", SEEN_AT_LOAD, "defineClass0 findBootstrapClass findLoadedClass0"),
+    ("java/lang/ClassLoader", SEEN_AT_LOAD, "findBootstrapClass findLoadedClass0"),
     ("java/lang/ClassLoader", JVM, "retrieveDirectives"),
     ("java/lang/ProcessEnvironment", MACHINE, "environ"),
     ("java/lang/ProcessHandleImpl", MACHINE, "getCurrentPid0 getProcessPids0 isAlive0 parent0 waitForProcessExit0"),

@@ -37,6 +37,12 @@ impl Supervision {
         self.locations.iter().any(|location| covers(location, real))
     }
 
+    /// Whether the path, as it is spelled, enters a supervised location. A link there may lead anywhere.
+    pub fn leads_through(&self, spelled: &Path, site: &Site) -> bool {
+        let mut ancestors = spelled.ancestors().take_while(|ancestor| !ancestor.ends_with(".."));
+        ancestors.any(|ancestor| self.covers_location(&site.real_path(ancestor)))
+    }
+
     /// Whether the class of this binary name lies in a supervised package.
     pub fn covers_package(&self, class: &str) -> bool {
         self.packages.iter().any(|package| package.matches(class))
