@@ -12,7 +12,7 @@ use memchr::memmem;
 
 use super::native_code::method_name;
 use crate::attribution::classes::{self, Author};
-use crate::attribution::direct_caller;
+use crate::attribution::{Landmark, Role, direct_caller};
 use crate::enforce;
 use crate::hooks::{Call, Hook, Outcome, breakpoint, breakpoints};
 use crate::jvmti::{Class, Global, Result};
@@ -36,7 +36,12 @@ const WAYS_IN: &[&str] = &[
     "\0\u{4}bind",
     "java/beans/",
     "javax/",
+    "jdk/dynalink/",
 ];
+
+/// What libraries such as Gson and Lucene call by name for their own ends. None of it reads or writes memory.
+const CALLED_BY_NAME: &[&str] =
+    &["allocateInstance", "invokeCleaner", "objectFieldOffset", "arrayBaseOffset", "arrayIndexScale"];
 
 static UNSAFE_CLASS: OnceLock<Global> = OnceLock::new();
 static IS_GUARDED: AtomicBool = AtomicBool::new(false);
@@ -64,6 +69,24 @@ fn guard_against(class: &Class<'_>) -> Result<()> {
 }
 
 fn check(call: &Call<'_>) -> Outcome {
-    direct_caller(&call.stack)?
-        .map_or(Ok(()), |caller| enforce::check_by(call, &Request::NativeCode(method_name(call, 0)?), caller))
+    let request = || method_name(call, 0).map(Request::NativeCode);
+    match direct_caller(&call.stack)? {
+        Some(caller) => enforce::check_by(call, &request()?, caller),
+        None if is_called_by_name(call)? => enforce::check(call, &request()?),
+        None => Ok(()),
+    }
+}
+
+/// Whether a library has reached the method through `Method.invoke`, as it does when its caller chose the method.
+fn is_called_by_name(call: &Call<'_>) -> Result<bool> {
+    for frame in call.stack.frames().skip(1) {
+        let frame = frame?;
+        if Role::of(call.env, frame.method)?.landmark() != Some(Landmark::Invocation) {
+            break;
+        }
+        if method_name(call, frame.depth)? == "java.lang.reflect.Method.invoke" {
+            return Ok(!CALLED_BY_NAME.contains(&call.method()?.name()?.as_str()));
+        }
+    }
+    Ok(false)
 }

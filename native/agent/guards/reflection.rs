@@ -16,9 +16,14 @@ pub const HOOKS: &[Hook] = &[
     breakpoint(Ownership, "java/lang/invoke/MethodHandles", "privateLookupIn(", open_class),
     // It hands out constructors and methods that are open already, even for `Unsafe`.
     breakpoint(Ownership, "sun/reflect/ReflectionFactory", "*(Ljava/lang/Class;", open_class),
+    breakpoint(NativeCode, "sun/reflect/ReflectionFactory", "newConstructorForSerialization(Ljava/lang/Class;Ljava/lang/reflect/Constructor;", borrow_constructor),
 ];
 
 const PUBLIC: i32 = 0x1;
+const STATIC: i32 = 0x8;
+const FINAL: i32 = 0x10;
+
+static CONSTRUCTED: Field = Field::new("java/lang/reflect/Constructor", "clazz");
 
 /// The classes of members, each with its fields for the name and the modifiers.
 static MEMBERS: [(&str, Option<Field>, Field); 3] = [
@@ -46,20 +51,22 @@ fn set_accessible(call: &Call<'_>) -> Outcome {
     if classes::author(&class)? == Author::Supervised {
         return Ok(());
     }
-    let (name, is_public) = describe(&call.this()?)?;
-    if is_public && class.is_public()? {
+    let (name, is_open) = describe(&call.this()?)?;
+    if is_open && class.is_public()? {
         Ok(())
     } else {
         check(call, &class, format!("{}.{name}", class.name()?), caller)
     }
 }
 
-/// A member's name, and whether it is public.
+/// A member's name, and whether it is open to all as it is. Opening a final instance field makes it writable.
 fn describe(member: &Object<'_>) -> std::result::Result<(String, bool), Stop> {
     let kind = member.class()?.internal_name()?;
     let (_, name, modifiers) = MEMBERS.iter().find(|(class, ..)| *class == kind).ok_or(Stop::Unreadable)?;
     let name = name.as_ref().map_or(Ok("<init>".to_owned()), |name| name.require(member)?.text())?;
-    Ok((name, modifiers.int(member)? & PUBLIC != 0))
+    let modifiers = modifiers.int(member)?;
+    let is_sealed = kind.ends_with("Field") && modifiers & (STATIC | FINAL) == FINAL;
+    Ok((name, modifiers & PUBLIC != 0 && !is_sealed))
 }
 
 fn open_class(call: &Call<'_>) -> Outcome {
@@ -68,6 +75,17 @@ fn open_class(call: &Call<'_>) -> Outcome {
         Some(class) if classes::author(&class)? != Author::Supervised => check(call, &class, class.name()?, caller),
         _ => Ok(()),
     }
+}
+
+/// The factory runs the given constructor on an instance of the given class. Before JDK 22 the two need not be related,
+/// so a number can be written where a reference lies. Libraries only ever pass the constructor of `Object`.
+fn borrow_constructor(call: &Call<'_>) -> Outcome {
+    let Some(caller) = direct_caller(&call.stack)? else { return Ok(()) };
+    let lender = CONSTRUCTED.require(&call.object(1)?)?.into_class()?.name()?;
+    if lender == "java.lang.Object" {
+        return Ok(());
+    }
+    enforce::check_by(call, &Request::NativeCode(format!("{lender}.<init>")), caller)
 }
 
 fn check(call: &Call<'_>, class: &Class<'_>, member: String, caller: Origin) -> Outcome {
