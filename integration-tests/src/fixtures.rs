@@ -88,7 +88,14 @@ impl Compiler<'_> {
         }
         let mut javac = newest_jdk().tool("javac");
         javac.args(FAST_START.map(|flag| format!("-J{flag}"))).args(["-Xlint:all", "-Werror", "-g"]);
-        javac.args(["-encoding", "UTF-8", "-proc:none", "-implicit:none", "--release", &release.to_string()]);
+        javac.args(["-encoding", "UTF-8", "-proc:none", "-implicit:none"]);
+        let release = release.to_string();
+        // With `--release`, nothing silences the warning about `sun.misc`.
+        if self.arguments.iter().any(|argument| argument == "-XDignore.symbol.file") {
+            javac.args(["-source", &release, "-target", &release, "-Xlint:-options"]);
+        } else {
+            javac.args(["--release", &release]);
+        }
         javac.arg("-sourcepath").arg(joined(source_path)).arg("-cp").arg(joined(self.jars));
         succeed(javac.args(self.arguments).arg("-d").arg(classes).args(sources));
     }

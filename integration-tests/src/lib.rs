@@ -35,7 +35,7 @@
 //! | any other `<part>/` | `<part>`, not on the class path; see [`Jvm::jar`] |
 //! | `student-21/`, `<part>-25/` | added to that part, on JDKs of that release or later (the rest is for 17) |
 //! | `jars.txt` | one `group:artifact:version` a line, fetched with their dependencies by `mvn`; on the class path, last |
-//! | `javac.args` | further arguments for `javac` |
+//! | `javac.args` | further arguments for `javac`; `-XDignore.symbol.file` allows `sun.misc` |
 //!
 //! Classes and jars are cached under `target/fixtures`.
 //!
