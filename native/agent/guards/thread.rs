@@ -70,11 +70,12 @@ fn start(call: &Call<'_>) -> Outcome {
     if !thread.is_new_thread()? {
         return Ok(());
     }
-    if mark.is_counted() {
-        // Such a thread serves the whole JVM, unless it is a service thread such as a `Cleaner`'s.
-        if thread.class()?.extends("jdk/internal/misc/InnocuousThread")? {
+    if thread.class()?.extends("jdk/internal/misc/InnocuousThread")? {
+        // These are never counted. All serve the whole JVM, except that a `Cleaner`'s serves whoever made it.
+        if task_lineage(&thread)?.first().is_none_or(|task| task != "jdk.internal.ref.CleanerImpl") {
             return Ok(());
         }
+    } else if mark.is_counted() {
         admit(call, &thread, mark.origin(), is_worker)?;
     }
     // A thread that fails to start after all stays counted until it is collected.
