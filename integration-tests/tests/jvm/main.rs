@@ -6,6 +6,7 @@ mod commands;
 mod differences;
 mod doors;
 mod harness;
+mod jvmti;
 mod libraries;
 mod startup;
 mod unknown_jdk;

@@ -6,7 +6,7 @@ use std::ptr;
 use jni::objects::{JByteArray, JObject, JValue};
 use jni::sys::{JNI_TRUE, jobject};
 
-use super::bindings::JVMTI_THREAD_STATE_TERMINATED;
+use super::bindings::{JVMTI_THREAD_STATE_ALIVE, JVMTI_THREAD_STATE_TERMINATED};
 use super::member::JdkClass;
 use super::{Class, Env, Error, Result, os};
 
@@ -141,9 +141,9 @@ impl<'e> Object<'e> {
         unsafe { jvmti!(SetTag(self.raw, tag)) }
     }
 
-    /// Whether this thread has never been started.
+    /// Whether this thread has never been started. Its state need not be 0 then: it may have been interrupted.
     pub fn is_new_thread(&self) -> Result<bool> {
-        Ok(self.thread_state()? == 0)
+        Ok(self.thread_state()? & (JVMTI_THREAD_STATE_ALIVE | JVMTI_THREAD_STATE_TERMINATED) == 0)
     }
 
     /// Whether this thread has run to its end.
