@@ -11,7 +11,7 @@ use crate::attribution::marks::{self, Mark};
 use crate::attribution::{self, Landmark, Origin};
 use crate::enforce;
 use crate::hooks::{Call, Hook, Outcome, breakpoint, breakpoints, gate};
-use crate::jvmti::{Class, Env, Error, Field, Object, Result, Weak, vm};
+use crate::jvmti::{Env, Error, Field, Object, Result, Weak, vm};
 use crate::options::Mode;
 use crate::state::Topic::Ownership;
 use crate::state::{agent, lock};
@@ -156,16 +156,14 @@ fn task_lineage(thread: &Object<'_>) -> Result<Vec<String>> {
     if class.name()?.split_once('/').is_some_and(|(hidden, _)| hidden.contains("$$Lambda")) {
         return Ok(vec![LAMBDA.to_owned()]);
     }
-    let mut lineage = Vec::new();
-    add_lineage(&class, &mut lineage)?;
-    Ok(lineage)
-}
-
-fn add_lineage(class: &Class<'_>, lineage: &mut Vec<String>) -> Result<()> {
-    let name = class.name()?;
-    if lineage.contains(&name) {
-        return Ok(());
+    // Not by recursion: supervised code chooses how deep the types go, and how little stack is left.
+    let (mut lineage, mut pending) = (Vec::new(), vec![class]);
+    while let Some(class) = pending.pop() {
+        let name = class.name()?;
+        if !lineage.contains(&name) {
+            lineage.push(name);
+            pending.extend(class.interfaces()?.into_iter().rev().chain(class.superclass()));
+        }
     }
-    lineage.push(name);
-    class.superclass().into_iter().chain(class.interfaces()?).try_for_each(|supertype| add_lineage(&supertype, lineage))
+    Ok(lineage)
 }
