@@ -10,7 +10,7 @@ use ares_policy::audit::Folders;
 use ares_policy::rules::supervision::{ClassPattern, Supervision};
 use ares_policy::{Policy, Site};
 
-use crate::attribution::{classes, logging};
+use crate::attribution::{classes, logging, marks};
 use crate::audit::AuditLog;
 use crate::hooks::{breakpoints, gates};
 use crate::jvmti::vm::{self, Event};
@@ -191,8 +191,14 @@ pub fn breakpoint(env: Env<'_>, method: Method, location: i64) {
     }
 }
 
-pub fn death() {
+/// The last event. Daemon threads run on after it, but no breakpoint fires, no native method gets its gate, and no
+/// stack can be read. So they are stopped here, a moment before the JVM would stop them itself.
+pub fn death(env: Env<'_>) {
     let agent = agent();
+    if state::has_supervised_class() {
+        // It fails beside a debugger, and the run has been told that it is weaker.
+        let _ = env.suspend_other_threads(|thread| marks::of(thread).is_ok_and(|mark| mark.is_none()));
+    }
     if let Some(audit) = &agent.audit {
         audit.flush();
     }

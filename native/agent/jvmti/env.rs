@@ -110,8 +110,12 @@ impl<'e> Env<'e> {
             jvmti!(GetLoadedClasses(&raw mut count, classes.out()))?;
             classes.elements(count).iter().filter_map(|class| Class::owned(self, *class)).collect()
         };
-        // Only `-Xcheck:jni` cares: HotSpot has no limit.
-        let _ = self.with(|env| env.ensure_local_capacity(count.saturating_add(32)));
+        self.expect_references(count.unsigned_abs() as usize);
         Ok(classes)
+    }
+
+    /// Announces that many local references. Only `-Xcheck:jni` cares: HotSpot has no limit.
+    pub fn expect_references(self, count: usize) {
+        let _ = self.with(|env| env.ensure_local_capacity(i32::try_from(count + 32).unwrap_or(i32::MAX)));
     }
 }

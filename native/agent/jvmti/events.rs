@@ -54,8 +54,9 @@ unsafe extern "C" fn on_init(_: *mut jvmtiEnv, jni: *mut JNIEnv, _: jthread) {
     or_stop(|| entry::init(unsafe { Env::from_raw(jni) }));
 }
 
-unsafe extern "C" fn on_death(_: *mut jvmtiEnv, _: *mut JNIEnv) {
-    or_stop(entry::death);
+unsafe extern "C" fn on_death(_: *mut jvmtiEnv, jni: *mut JNIEnv) {
+    // SAFETY: the JVM passes this thread's environment.
+    or_stop(|| entry::death(unsafe { Env::from_raw(jni) }));
 }
 
 unsafe extern "C" fn on_native_bind(

@@ -33,6 +33,7 @@ mod class;
 mod descriptor;
 mod env;
 mod events;
+mod freeze;
 mod gate;
 mod member;
 mod memory;
