@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use ares_integration_tests::{Jvm, denied, has_tool, succeed};
+use ares_integration_tests::{Jvm, allowed, denied, has_tool, succeed};
 
 #[test]
 fn a_thread_that_is_interrupted_before_its_start_is_judged() {
@@ -11,6 +11,14 @@ fn a_thread_that_is_interrupted_before_its_start_is_judged() {
             denied("de.student.Starts.interrupted", "Thread"),
             denied("de.student.VirtualStarts.interrupted", "Thread").since(21),
         ]);
+    }
+}
+
+/// `Thread.stop` sends what JVMTI's `StopThread` does, and works only on JDK 17.
+#[test]
+fn a_gate_does_not_swallow_an_exception_from_another_thread() {
+    for jvm in Jvm::each("jvmti").into_iter().filter(|jvm| jvm.jdk.release == 17) {
+        jvm.flag("-Xcheck:jni").assert_allows(&[allowed("de.student.Stopper.stopAll")]).assert_quiet();
     }
 }
 

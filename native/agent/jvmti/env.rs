@@ -36,7 +36,15 @@ impl<'e> Env<'e> {
         result.map_err(|_| Error::Unexpected)
     }
 
+    /// Clears up after a call whose result says that it failed.
+    pub(super) fn failure(self) -> Error {
+        self.clear_exception().err().unwrap_or(Error::Unexpected)
+    }
+
     /// Fails if an exception was pending.
+    ///
+    /// Only for after a call that may have thrown. Asking makes HotSpot deliver an exception that another thread has
+    /// sent to stop this one, which would be lost here.
     pub(super) fn clear_exception(self) -> Result<()> {
         if !self.has_exception() {
             return Ok(());

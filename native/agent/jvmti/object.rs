@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::ptr;
 
-use jni::objects::{JByteArray, JObject, JValue};
+use jni::objects::{JObject, JValue};
 use jni::sys::{JNI_TRUE, jobject};
 
 use super::bindings::{JVMTI_THREAD_STATE_ALIVE, JVMTI_THREAD_STATE_TERMINATED};
@@ -81,7 +81,6 @@ impl<'e> Object<'e> {
             jni!(self.env, GetStringRegion(self.raw, 0, length, units.as_mut_ptr()));
             units
         };
-        self.env.clear_exception()?;
         Ok(String::from_utf16_lossy(&units))
     }
 
@@ -95,7 +94,13 @@ impl<'e> Object<'e> {
     /// The content of a `byte[]`.
     pub fn bytes(&self) -> Result<Vec<u8>> {
         BYTES.check(self)?;
-        self.env.with(|env| env.convert_byte_array(JByteArray::from(self.as_jni())))
+        // SAFETY: it is an array of bytes, and the buffer holds all of it.
+        unsafe {
+            let length = jni!(self.env, GetArrayLength(self.raw));
+            let mut bytes = vec![0_u8; usize::try_from(length).map_err(|_| Error::Unexpected)?];
+            jni!(self.env, GetByteArrayRegion(self.raw, 0, length, bytes.as_mut_ptr().cast()));
+            Ok(bytes)
+        }
     }
 
     /// The elements of an array of objects, fetched one at a time.
@@ -105,8 +110,7 @@ impl<'e> Object<'e> {
         let length = unsafe { jni!(self.env, GetArrayLength(self.raw)) };
         Ok((0..length).map(move |index| {
             // SAFETY: the index is in range, and the result is a new local reference.
-            let element = unsafe { Self::owned(self.env, jni!(self.env, GetObjectArrayElement(self.raw, index))) };
-            self.env.clear_exception().map(|()| element)
+            Ok(unsafe { Self::owned(self.env, jni!(self.env, GetObjectArrayElement(self.raw, index))) })
         }))
     }
 
@@ -168,8 +172,7 @@ impl<'e> Object<'e> {
     pub fn downgrade(&self) -> Result<Weak> {
         // SAFETY: the reference is valid.
         let raw = unsafe { jni!(self.env, NewWeakGlobalRef(self.raw)) };
-        self.env.clear_exception()?;
-        if raw.is_null() { Err(Error::Unexpected) } else { Ok(Weak(raw)) }
+        if raw.is_null() { Err(self.env.failure()) } else { Ok(Weak(raw)) }
     }
 }
 

@@ -46,8 +46,7 @@ pub(super) unsafe fn platform_bytes(string: &Object<'_>) -> Result<OsString> {
             bytes
         })
     };
-    env.clear_exception()?;
-    bytes.ok_or(Error::Unexpected)
+    bytes.ok_or_else(|| env.failure())
 }
 
 /// The file from which this library was loaded.
