@@ -19,7 +19,7 @@ use crate::state::lock;
 /// Past this many bytes of different denials, further ones are told apart by their kind and action only.
 const MAX_BYTES: usize = 16 << 20;
 
-pub struct AuditLog(Mutex<Log>);
+pub struct AuditLog(Mutex<Option<Log>>);
 
 struct Log {
     output: Output,
@@ -45,15 +45,15 @@ struct Count {
 impl AuditLog {
     pub fn open(path: &Path, folders: Option<Folders>) -> io::Result<Self> {
         let file = OpenOptions::new().append(true).create(true).open(path)?;
-        Ok(Self(Mutex::new(Log {
+        Ok(Self(Mutex::new(Some(Log {
             output: Output { file, folders, bytes: 0, is_torn: false, has_warned: false },
             counts: HashMap::new(),
-        })))
+        }))))
     }
 
     /// Writes a denial when it is seen for the 1st, 10th, 100th… time.
     pub fn record(&self, denial: Denial, thread: String) {
-        let Log { output, counts } = &mut *lock(&self.0);
+        let Some(Log { output, counts }) = &mut *lock(&self.0) else { return };
         let denial = if output.bytes > MAX_BYTES && !counts.contains_key(&denial) { fold(denial) } else { denial };
         let count = counts.entry(denial.clone()).or_default();
         count.seen += 1;
@@ -63,9 +63,9 @@ impl AuditLog {
         }
     }
 
-    /// Writes the repeats that no line stands for yet.
-    pub fn flush(&self) {
-        let Log { output, counts } = &mut *lock(&self.0);
+    /// Writes the repeats that no line stands for yet, and nothing after that: a dead JVM cannot say whose a call is.
+    pub fn close(&self) {
+        let Some(Log { output, counts }) = &mut lock(&self.0).take() else { return };
         for (denial, count) in counts.iter_mut().filter(|(_, count)| count.seen > count.written) {
             output.write(denial.clone(), count);
         }

@@ -200,7 +200,7 @@ pub fn death(env: Env<'_>) {
         let _ = env.suspend_other_threads(|thread| marks::of(thread).is_ok_and(|mark| mark.is_none()));
     }
     if let Some(audit) = &agent.audit {
-        audit.flush();
+        audit.close();
     }
     if !state::has_supervised_class() {
         log::warn(format_args!(
