@@ -66,6 +66,8 @@ fn walk(stack: &Stack<'_>, mut is_boundary: impl FnMut(Frame, Role) -> Result<bo
 
 /// The supervised code on whose behalf `request` is made, if there is any.
 pub fn offender(stack: &Stack<'_>, request: &Request) -> Result<Option<Origin>> {
+    // Most requests that the policy does not permit are trusted code's.
+    stack.expect_whole_walk();
     let mut is_excusable = true;
     let is_boundary = |frame, role: Role| {
         is_excusable &= role.landmark() != Some(Landmark::Entropy);

@@ -13,66 +13,54 @@ use ares_policy::rules::network::{Endpoint, NetworkAccess};
 use percent_encoding::percent_decode_str;
 
 use super::classes::{self, Author};
-use crate::jvmti::{Argument, Env, Error, Field, Global, Object, Result};
+use crate::jvmti::{Env, Field, Object, Result};
 use crate::state::{self, agent};
 
 static DEFAULTS: Field = Field::new("java/util/Properties", "defaults");
-static BASELINE: OnceLock<Global> = OnceLock::new();
+static MAP: Field = Field::new("java/util/Properties", "map");
+static TABLE: Field = Field::new("java/util/concurrent/ConcurrentHashMap", "table");
+static KEY: Field = Field::new(NODE, "key");
+static VALUE: Field = Field::new(NODE, "val");
+static NEXT: Field = Field::new(NODE, "next");
+const NODE: &str = "java/util/concurrent/ConcurrentHashMap$Node";
+
+static BASELINE: OnceLock<HashMap<String, String>> = OnceLock::new();
 
 pub fn take_baseline(env: Env<'_>) -> Result<()> {
-    let copy = system_properties(env)?.call("clone", "()Ljava/lang/Object;", &[])?.ok_or(Error::Unexpected)?;
-    let _ = BASELINE.set(copy.keep()?);
+    let _ = BASELINE.set(read(env)?.unwrap_or_default());
     Ok(())
 }
 
-fn system_properties(env: Env<'_>) -> Result<Object<'_>> {
-    env.find_class("java/lang/System")?.static_field("props", "Ljava/util/Properties;")?.ok_or(Error::Unexpected)
-}
-
-fn baseline(env: Env<'_>) -> Result<&'static HashMap<String, String>> {
-    static READ: OnceLock<HashMap<String, String>> = OnceLock::new();
-    match READ.get() {
-        Some(read) => Ok(read),
-        None => read(&BASELINE.get().ok_or(Error::Unexpected)?.get(env)).map(|read| READ.get_or_init(|| read)),
-    }
-}
-
-fn read(properties: &Object<'_>) -> Result<HashMap<String, String>> {
-    let names =
-        properties.call("stringPropertyNames", "()Ljava/util/Set;", &[])?.ok_or(Error::Unexpected)?.to_array()?;
+/// The system properties, or None if they could say anything: they are of a supervised class, or their table is being
+/// rebuilt or has been made to collide. Reading fields is ten times faster than Java code in a JVM that has just started.
+fn read(env: Env<'_>) -> Result<Option<HashMap<String, String>>> {
     let mut all = HashMap::new();
-    for name in names.elements()? {
-        let name = name?.ok_or(Error::Unexpected)?;
-        if let Some(value) =
-            properties.call("getProperty", "(Ljava/lang/String;)Ljava/lang/String;", &[Argument::Object(&name)])?
-        {
-            all.insert(name.text()?, value.text()?);
+    let mut next = env.find_class("java/lang/System")?.static_field("props", "Ljava/util/Properties;")?;
+    while let Some(properties) = next {
+        if classes::author(&properties.class()?)? == Author::Supervised {
+            return Ok(None);
         }
+        let table = TABLE.get(&MAP.require(&properties)?)?;
+        for bin in table.iter().map(Object::elements).collect::<Result<Vec<_>>>()?.into_iter().flatten() {
+            let mut next = bin?;
+            while let Some(node) = next {
+                let (Some(key), Some(value)) = (KEY.get(&node)?, VALUE.get(&node)?) else { return Ok(None) };
+                if let (Ok(key), Ok(value)) = (key.text(), value.text()) {
+                    all.entry(key).or_insert(value);
+                }
+                next = NEXT.get(&node)?;
+            }
+        }
+        next = DEFAULTS.get(&properties)?;
     }
-    Ok(all)
+    Ok(Some(all))
 }
 
-/// Whether `test` holds for the name and value of a property that has changed. Properties of a supervised class could say anything.
+/// Whether `test` holds for the name and value of a property that has changed.
 pub fn any_changed(env: Env<'_>, test: impl Fn(&str, &str) -> bool) -> Result<bool> {
-    if BASELINE.get().is_none() && !state::has_supervised_class() {
-        return Ok(false);
-    }
-    let properties = system_properties(env)?;
-    if is_supervised(&properties)? {
-        return Ok(true);
-    }
-    let baseline = baseline(env)?;
-    Ok(read(&properties)?.iter().any(|(name, value)| baseline.get(name) != Some(value) && test(name, value)))
-}
-
-fn is_supervised(properties: &Object<'_>) -> Result<bool> {
-    let mut defaults = DEFAULTS.get(properties)?;
-    let mut is_found = classes::author(&properties.class()?)? == Author::Supervised;
-    while let Some(further) = defaults.filter(|_| !is_found) {
-        is_found = classes::author(&further.class()?)? == Author::Supervised;
-        defaults = DEFAULTS.get(&further)?;
-    }
-    Ok(is_found)
+    let Some(baseline) = BASELINE.get() else { return Ok(state::has_supervised_class()) };
+    Ok(read(env)?
+        .is_none_or(|now| now.iter().any(|(name, value)| baseline.get(name) != Some(value) && test(name, value))))
 }
 
 /// Whether a changed property names what `request` is about.
@@ -110,10 +98,9 @@ fn is_part(part: &str, whole: &str) -> bool {
 pub fn is_configured(env: Env<'_>, real: &Path) -> Result<bool> {
     let is_setting = |name: &str| !matches!(name, "sun.java.command" | "java.class.path");
     let names_it = |(name, value): (&String, &String)| is_setting(name) && paths_in(value).any(|named| named == real);
-    if state::has_supervised_class() {
-        Ok(baseline(env)?.iter().any(names_it))
-    } else {
-        Ok(read(&system_properties(env)?)?.iter().any(names_it))
+    match BASELINE.get() {
+        Some(baseline) => Ok(baseline.iter().any(names_it)),
+        None => Ok(!state::has_supervised_class() && read(env)?.iter().flatten().any(names_it)),
     }
 }
 

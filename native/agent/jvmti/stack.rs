@@ -26,11 +26,17 @@ pub struct Stack<'e> {
     pub env: Env<'e>,
     fetched: RefCell<Vec<jvmtiFrameInfo>>,
     is_complete: Cell<bool>,
+    first_fetch: Cell<usize>,
 }
 
 impl<'e> Stack<'e> {
     pub fn new(env: Env<'e>) -> Self {
-        Self { env, fetched: RefCell::default(), is_complete: Cell::new(false) }
+        Self { env, fetched: RefCell::default(), is_complete: Cell::new(false), first_fetch: Cell::new(FIRST_FETCH) }
+    }
+
+    /// Says that the walk will probably go to the bottom, which saves walking the top twice.
+    pub fn expect_whole_walk(&self) {
+        self.first_fetch.set(FIRST_FETCH * GROWTH);
     }
 
     /// All frames, from the innermost outwards. Stop at the first error.
@@ -41,7 +47,7 @@ impl<'e> Stack<'e> {
     pub fn frame(&self, depth: usize) -> Result<Option<Frame>> {
         let mut fetched = self.fetched.borrow_mut();
         while depth >= fetched.len() && !self.is_complete.get() {
-            self.is_complete.set(fetch_more(&mut fetched)?);
+            self.is_complete.set(fetch_more(&mut fetched, self.first_fetch.get())?);
         }
         Ok(fetched.get(depth).map(|info| Frame {
             // SAFETY: the id came from the JVM.
@@ -78,8 +84,8 @@ impl<'e> Stack<'e> {
 }
 
 /// Appends further frames, and says whether they were the last.
-fn fetch_more(fetched: &mut Vec<jvmtiFrameInfo>) -> Result<bool> {
-    let wanted = FIRST_FETCH.max(fetched.len() * GROWTH);
+fn fetch_more(fetched: &mut Vec<jvmtiFrameInfo>, at_least: usize) -> Result<bool> {
+    let wanted = at_least.max(fetched.len() * GROWTH);
     fetched.reserve_exact(wanted);
     let (start, most, mut count) = (narrow(fetched.len())?, narrow(wanted)?, 0);
     let buffer = fetched.spare_capacity_mut().as_mut_ptr().cast();
