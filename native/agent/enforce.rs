@@ -1,10 +1,14 @@
 //! The one way from a request to a `SecurityException`.
 
+use std::sync::Arc;
+
+use arc_swap::Guard;
 use ares_policy::audit::{Denial, Details};
 use ares_policy::message::{Attempt, Language, Sentence, UNKNOWN, shorten};
-use ares_policy::{Reason, Request};
+use ares_policy::{Policy, Reason, Request};
 
 use crate::attribution::{self, Culprit, Origin};
+use crate::bridge;
 use crate::hooks::{Call, Outcome, Stop};
 use crate::jvmti::{Argument, Env, Error, Field, Result};
 use crate::options::Mode;
@@ -12,15 +16,20 @@ use crate::state::agent;
 
 static THREAD_NAME: Field = Field::new("java/lang/Thread", "name");
 
+/// The policy that holds for the current thread.
+pub fn policy(env: Env<'_>) -> Guard<Arc<Policy>> {
+    bridge::policy_of_condemned(env).map_or_else(|| agent().policy(), Guard::from_inner)
+}
+
 /// Denies `request` if the policy does not permit it and the call is supervised. The stack is walked only then.
 pub fn check(call: &Call<'_>, request: &Request) -> Outcome {
-    let Some(reason) = agent().policy().decide(request).reason() else { return Ok(()) };
+    let Some(reason) = policy(call.env).decide(request).reason() else { return Ok(()) };
     deny_if(call, request, reason, attribution::offender(&call.stack, request))
 }
 
 /// As [`check`], for a request that is judged by an `offender` that the guard has found.
 pub fn check_by(call: &Call<'_>, request: &Request, offender: Origin) -> Outcome {
-    let Some(reason) = agent().policy().decide(request).reason() else { return Ok(()) };
+    let Some(reason) = policy(call.env).decide(request).reason() else { return Ok(()) };
     deny(call, request, reason, offender)
 }
 
@@ -52,7 +61,9 @@ pub fn deny(call: &Call<'_>, request: &Request, reason: Reason, offender: Origin
         called_by: culprit.called_by.as_deref(),
         reason,
     };
-    call.env.throw_security_exception(&sentence.in_language(language(call.env)));
+    let sentence = sentence.in_language(language(call.env));
+    bridge::note_denial(call, request, &attempt, &culprit.origin, &sentence);
+    call.env.throw_security_exception(&sentence);
     Err(Stop::Thrown)
 }
 

@@ -17,7 +17,7 @@ use crate::jvmti::vm::{self, Event};
 use crate::jvmti::{self, Class, Env, Method, os};
 use crate::options::{Mode, Options};
 use crate::state::{self, Agent, agent};
-use crate::{guards, log};
+use crate::{bridge, guards, log};
 
 /// How the main classes of build tools start. `ares run` reaches their JVMs too, and no supervised code runs there.
 const BUILD_TOOLS: &[&str] = &[
@@ -175,6 +175,7 @@ pub fn class_prepared(class: &Class<'_>) {
         logging::on_prepare(&name);
         gates::require(class, &name)?;
         breakpoints::set_in(class, &name)?;
+        bridge::on_prepare(class, &name)?;
         guards::raw_memory::on_prepare(class, &name)
     });
     match hooked {
@@ -186,7 +187,8 @@ pub fn class_prepared(class: &Class<'_>) {
 }
 
 pub fn breakpoint(env: Env<'_>, method: Method, location: i64) {
-    if location == 0 {
+    bridge::on_breakpoint(env, method, location);
+    if location == 0 && !env.has_exception() {
         breakpoints::on_entry(env, method);
     }
 }

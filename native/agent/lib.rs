@@ -13,6 +13,7 @@
 
 mod attribution;
 mod audit;
+mod bridge;
 mod enforce;
 mod entry;
 mod guards;

@@ -21,6 +21,7 @@ use ares_policy::Request;
 pub use culprit::{Culprit, Origin};
 pub use landmarks::Landmark;
 pub use roles::Role;
+pub use shadows::{names_in_jar, survey_class_path};
 
 use self::classes::Author;
 use crate::hooks::Hook;

@@ -13,9 +13,9 @@ use super::maker;
 use super::places::{self, Location};
 use crate::hooks::{Call, Hook, Outcome, Stop, gate};
 use crate::jvmti::{Argument, Field, Object, Result};
-use crate::log;
 use crate::state::Topic::{Always, Ownership};
 use crate::state::{agent, lock};
+use crate::{bridge, log};
 
 #[rustfmt::skip]
 pub const HOOKS: &[Hook] = &[
@@ -69,20 +69,26 @@ impl Entry {
 }
 
 fn index_jar(path: &Path) -> Option<Vec<u64>> {
+    let mut index = Vec::new();
+    names_in_jar(path, |name| index.push(HASHER.hash_one(name)))?;
+    index.sort_unstable();
+    Some(index)
+}
+
+/// Shows `visit` the name of each file in a jar, as a class loader would ask for it. None if there is no such jar.
+pub fn names_in_jar(path: &Path, mut visit: impl FnMut(&[u8])) -> Option<()> {
     let file = File::open(path).ok().filter(|_| path.is_file())?;
     let mut buffer = vec![0; RECOMMENDED_BUFFER_SIZE];
     let archive = ZipArchive::from_file(file, &mut buffer).ok()?;
     let mut entries = archive.entries(&mut buffer);
-    let mut index = Vec::new();
     while let Ok(Some(entry)) = entries.next_entry() {
         let path = entry.file_path();
         let name: &[u8] = path.as_ref();
         let versioned =
             name.strip_prefix(b"META-INF/versions/").and_then(|rest| rest.splitn(2, |byte| *byte == b'/').nth(1));
-        index.push(HASHER.hash_one(versioned.unwrap_or(name)));
+        visit(versioned.unwrap_or(name));
     }
-    index.sort_unstable();
-    Some(index)
+    Some(())
 }
 
 pub fn neighbours(loader: &Object<'_>) -> Result<Neighbours> {
@@ -161,6 +167,7 @@ fn refuse(call: &Call<'_>, clash: Result<Option<Clash>>) -> Outcome {
         log::warn(&message);
     }
     drop(reported);
+    bridge::note_refusal(call.env, &message);
     call.env.throw_security_exception(&message);
     Err(Stop::Thrown)
 }

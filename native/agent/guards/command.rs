@@ -16,10 +16,10 @@ use ares_policy::rules::commands::{Command, Launch};
 use super::{file, signal};
 use crate::attribution::classes::{self, Author};
 use crate::attribution::may_be_supervised;
-use crate::enforce;
 use crate::hooks::{Call, Hook, Outcome, Stop, breakpoint, gate};
 use crate::jvmti::{Argument, Error, Field, Object, Result};
 use crate::state::Topic::{Commands, Ownership};
+use crate::{bridge, enforce};
 
 #[rustfmt::skip]
 pub const HOOKS: &[Hook] = &[
@@ -137,6 +137,9 @@ fn fork_and_exec(call: &Call<'_>) -> Outcome {
     }
     if let Some(pid) = call.native()?.proceed().int() {
         signal::note_child(pid, is_supervised);
+        if is_supervised {
+            bridge::note_child(pid, &call.object(8)?)?;
+        }
     }
     Ok(())
 }

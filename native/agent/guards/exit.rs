@@ -2,9 +2,9 @@
 
 use ares_policy::Request;
 
-use crate::enforce;
 use crate::hooks::{Call, Hook, Outcome, gate};
 use crate::state::Topic::Exit;
+use crate::{bridge, enforce};
 
 pub const HOOKS: &[Hook] = &[
     // `exit` and `halt` both come here before any shutdown hook runs.
@@ -13,6 +13,7 @@ pub const HOOKS: &[Hook] = &[
 ];
 
 fn before_halt(call: &Call<'_>) -> Outcome {
+    bridge::refuse_halt_by_ares(call)?;
     // The caller is the static `Shutdown.exit(status)`, or `Runtime.halt(status)`.
     let status = call.stack.local_int(1, 0).or_else(|_| call.stack.local_int(1, 1));
     enforce::check(call, &Request::Exit(status.ok()))

@@ -74,7 +74,7 @@ pub const HOOKS: &[Hook] = &[
     breakpoint(Files, "sun/net/www/protocol/jar/JarURLConnection", "connect()", open_jar_url),
 ];
 
-static FILE_PATH: Field = Field::new("java/io/File", "path");
+pub static FILE_PATH: Field = Field::new("java/io/File", "path");
 static PATH_BYTES: Field = Field::new("sun/nio/fs/UnixPath", "path");
 static JAR_URL: Field = Field::new("java/net/JarURLConnection", "jarFileURL");
 

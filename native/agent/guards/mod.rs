@@ -3,10 +3,10 @@
 mod agents;
 mod command;
 mod exit;
-mod file;
+pub mod file;
 mod names;
 mod native_code;
-mod network;
+pub mod network;
 pub mod raw_memory;
 mod reflection;
 pub mod signal;

@@ -45,7 +45,7 @@ pub fn is_supervised(pid: i32) -> bool {
     iter::successors(Some(pid), |pid| parent(*pid)).take(1024).any(is_own_child)
 }
 
-fn parent(pid: i32) -> Option<i32> {
+pub fn parent(pid: i32) -> Option<i32> {
     let status = fs::read(format!("/proc/{pid}/stat")).ok()?;
     // The program's name comes in parentheses, and may hold anything. Then come the state and the parent.
     String::from_utf8_lossy(&status).rsplit(')').next()?.split_whitespace().nth(1)?.parse().ok()

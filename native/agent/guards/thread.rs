@@ -1,5 +1,6 @@
 //! Starting threads: whose a new thread is, and whether the policy has room for it.
 
+use std::collections::BTreeMap;
 use std::sync::Mutex;
 use std::thread;
 use std::time::Duration;
@@ -9,6 +10,7 @@ use ares_policy::{Reason, Request};
 
 use crate::attribution::marks::{self, Mark};
 use crate::attribution::{self, Landmark, Origin};
+use crate::bridge::{self, ScopeId};
 use crate::enforce;
 use crate::hooks::{Call, Hook, Outcome, breakpoint, breakpoints, gate};
 use crate::jvmti::{Env, Error, Field, Object, Result, Weak, vm};
@@ -30,31 +32,32 @@ static HELD_TASK: Field = Field::new("java/lang/Thread$FieldHolder", "task");
 static CONTINUATION: Field = Field::new("java/lang/VirtualThread", "cont");
 static CONTINUATION_TARGET: Field = Field::new("jdk/internal/vm/Continuation", "target");
 
-static LEDGER: Mutex<Ledger> =
-    Mutex::new(Ledger { threads: Vec::new(), sweep_at: 64, tally: Tally { alive: 0, started: 0, spent: Vec::new() } });
+/// One for each running test, so that the counts refill, and one for all else.
+static LEDGERS: Mutex<BTreeMap<ScopeId, Ledger>> = Mutex::new(BTreeMap::new());
 
 /// The counted threads. Deciding and charging happen under its lock, which makes the count exact.
-pub struct Ledger {
+#[derive(Default)]
+struct Ledger {
     /// Those that have not been seen to end.
-    pub threads: Vec<Weak>,
+    threads: Vec<Weak>,
     /// The length at which the next sweep is due, so that the list stays in proportion to the living.
     sweep_at: usize,
-    pub tally: Tally,
+    tally: Tally,
 }
 
 impl Ledger {
     /// Drops the threads that have ended.
     fn sweep(&mut self, env: Env<'_>) {
-        self.threads.retain_mut(|weak| {
-            let is_kept = weak.upgrade(env).is_some_and(|thread| !thread.is_ended_thread().unwrap_or(false));
-            if !is_kept {
-                weak.release(env);
-            }
-            is_kept
-        });
+        self.threads.retain_mut(|weak| weak.keep_unless_ended(env));
         self.sweep_at = self.threads.len() * 2 + 64;
         self.tally.alive = u32::try_from(self.threads.len()).unwrap_or(u32::MAX);
     }
+}
+
+/// Drops the ledger of a test that is over.
+pub fn close_account(env: Env<'_>, scope: ScopeId) {
+    let ledger = lock(&LEDGERS).remove(&scope);
+    ledger.into_iter().flat_map(|ledger| ledger.threads).for_each(|mut weak| weak.release(env));
 }
 
 /// Whose a new thread is.
@@ -64,7 +67,7 @@ struct Owner {
 }
 
 fn start(call: &Call<'_>) -> Outcome {
-    let Some(Owner { mark, is_worker }) = owner(call)? else { return Ok(()) };
+    let Some(Owner { mark, is_worker }) = owner(call)? else { return Ok(bridge::note_thread(call, false)?) };
     let thread = call.this()?;
     // A second start fails by itself, and the thread may be somebody else's.
     if !thread.is_new_thread()? {
@@ -78,6 +81,7 @@ fn start(call: &Call<'_>) -> Outcome {
     } else if mark.is_counted() {
         admit(call, &thread, mark.origin(), is_worker)?;
     }
+    bridge::note_thread(call, true)?;
     // A thread that fails to start after all stays counted until it is collected.
     Ok(marks::set_on_thread(&thread, mark)?)
 }
@@ -125,16 +129,17 @@ fn admit(call: &Call<'_>, thread: &Object<'_>, origin: Origin, is_worker: bool) 
 
 /// Returns why the thread may not start. It is counted if it may, or if it will start `anyway`.
 fn try_admit(thread: &Object<'_>, start: &mut ThreadStart, anyway: bool) -> Result<Option<Reason>> {
-    let policy = agent().policy();
-    let mut ledger = lock(&LEDGER);
+    let (policy, account) = (enforce::policy(thread.env()), bridge::account(thread.env()));
+    let mut ledgers = lock(&LEDGERS);
+    let ledger = ledgers.entry(account).or_default();
     let mut decide = |ledger: &Ledger| {
         start.tally = ledger.tally.clone();
         policy.decide(&Request::Thread(start.clone())).reason()
     };
-    let mut denial = decide(&ledger);
+    let mut denial = decide(ledger);
     if denial.is_some() || ledger.threads.len() >= ledger.sweep_at {
         ledger.sweep(thread.env());
-        denial = decide(&ledger);
+        denial = decide(ledger);
     }
     if denial.is_none() || anyway {
         ledger.threads.push(thread.downgrade()?);

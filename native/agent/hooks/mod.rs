@@ -24,7 +24,7 @@ pub use call::Call;
 
 use crate::jvmti::{self, NativeCall, vm};
 use crate::state::Topic;
-use crate::{attribution, enforce, guards};
+use crate::{attribution, bridge, enforce, guards};
 
 /// One place in the JDK where the agent looks at calls.
 pub struct Hook {
@@ -156,7 +156,7 @@ impl Hook {
 }
 
 fn all() -> impl Iterator<Item = &'static Hook> {
-    guards::HOOKS.iter().chain(attribution::HOOKS).copied().flatten()
+    guards::HOOKS.iter().chain(attribution::HOOKS).chain(bridge::HOOKS).copied().flatten()
 }
 
 /// The hooks in the class of that internal name.

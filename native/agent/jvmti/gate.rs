@@ -219,6 +219,11 @@ impl<'e> NativeCall<'e> {
         Returned { env: self.env, word, kind: self.gate.returns }
     }
 
+    /// Makes the call return 0, false or null, without running the JDK's method.
+    pub fn skip(&self) {
+        self.result.set(Some(0));
+    }
+
     pub fn has_proceeded(&self) -> bool {
         self.result.get().is_some()
     }

@@ -116,6 +116,14 @@ impl Field {
         self.get(object)?.ok_or(Error::Unexpected)
     }
 
+    pub fn long(&self, object: &Object<'_>) -> Result<i64> {
+        match self.id(object)? {
+            // SAFETY: `id` checks the object's class, and the field holds a long.
+            FieldId(id, Type::Long) => Ok(unsafe { jni!(object.env(), GetLongField(object.raw(), id)) }),
+            _ => Err(Error::Unexpected),
+        }
+    }
+
     pub fn int(&self, object: &Object<'_>) -> Result<i32> {
         match self.id(object)? {
             // SAFETY: `id` checks the object's class, and the field holds an int.

@@ -87,6 +87,18 @@ impl Method {
         u32::try_from(entry.line_number).ok()
     }
 
+    /// Its code, as in a class file. A native method has none.
+    pub fn bytecodes(self) -> Result<Vec<u8>> {
+        let (mut length, mut code) = (0, Allocation::new());
+        // SAFETY: the id is the JVM's, and the out-parameters get `length` bytes.
+        unsafe { jvmti!(GetBytecodes(self.0, &raw mut length, code.out())).map(|()| code.elements(length).to_vec()) }
+    }
+
+    pub fn clear_breakpoint(self, location: i64) -> Result<()> {
+        // SAFETY: the id is the JVM's, which checks the location.
+        unsafe { jvmti!(ClearBreakpoint(self.0, location)) }
+    }
+
     /// Sets a breakpoint on the instruction at `location`, unless there is one.
     pub fn set_breakpoint(self, location: i64) -> Result<()> {
         // SAFETY: the id is the JVM's, which checks the location.

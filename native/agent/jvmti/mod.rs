@@ -38,9 +38,11 @@ mod gate;
 mod member;
 mod memory;
 mod method;
+pub mod natives;
 mod object;
 pub mod os;
 mod stack;
+mod thread;
 pub mod vm;
 
 pub use class::Class;
@@ -51,6 +53,7 @@ pub use member::{Field, Getter};
 pub use method::Method;
 pub use object::{Argument, Global, Object, Weak};
 pub use stack::{Frame, Stack};
+pub use thread::{Thread, ThreadId, Throwable, add_thread_capabilities};
 
 /// Why the JVM gave no answer.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]

@@ -12,6 +12,7 @@ use super::{Class, Env, Error, Result, os};
 
 static STRING: JdkClass = JdkClass::new("java/lang/String");
 static BYTES: JdkClass = JdkClass::new("[B");
+static INTS: JdkClass = JdkClass::new("[I");
 static OBJECTS: JdkClass = JdkClass::new("[Ljava/lang/Object;");
 static CLASS: JdkClass = JdkClass::new("java/lang/Class");
 
@@ -103,6 +104,18 @@ impl<'e> Object<'e> {
         }
     }
 
+    /// The content of an `int[]`.
+    pub fn ints(&self) -> Result<Vec<i32>> {
+        INTS.check(self)?;
+        // SAFETY: it is an array of ints, and the buffer holds all of it.
+        unsafe {
+            let length = jni!(self.env, GetArrayLength(self.raw));
+            let mut ints = vec![0; usize::try_from(length).map_err(|_| Error::Unexpected)?];
+            jni!(self.env, GetIntArrayRegion(self.raw, 0, length, ints.as_mut_ptr()));
+            Ok(ints)
+        }
+    }
+
     /// The elements of an array of objects, fetched one at a time.
     pub fn elements(&self) -> Result<impl Iterator<Item = Result<Option<Object<'e>>>>> {
         OBJECTS.check(self)?;
@@ -155,7 +168,7 @@ impl<'e> Object<'e> {
         Ok(self.thread_state()? & JVMTI_THREAD_STATE_TERMINATED != 0)
     }
 
-    fn thread_state(&self) -> Result<u32> {
+    pub(super) fn thread_state(&self) -> Result<u32> {
         let mut state = 0;
         // SAFETY: JVMTI checks that the reference is a thread, and the out-parameter is ours.
         unsafe { jvmti!(GetThreadState(self.raw, &raw mut state)) }.map(|()| state.cast_unsigned())

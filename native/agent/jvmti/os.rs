@@ -3,7 +3,9 @@
 use std::ffi::{CStr, CString, OsStr, OsString, c_char, c_void};
 use std::mem::{self, MaybeUninit};
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::os::fd::AsRawFd;
 use std::os::unix::ffi::OsStrExt;
+use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
 use std::ptr;
 use std::sync::OnceLock;
@@ -73,6 +75,37 @@ pub fn user_home() -> Option<PathBuf> {
 pub fn exit(status: i32) -> ! {
     // SAFETY: it takes no pointer and does not return.
     unsafe { libc::_exit(status) }
+}
+
+/// Kills a process, if it is still there.
+pub fn kill(pid: i32) {
+    if pid > 0 {
+        // SAFETY: it takes no pointer.
+        unsafe { libc::kill(pid, libc::SIGKILL) };
+    }
+}
+
+/// Whether a socket listens, or has a port for datagrams.
+pub fn holds_port(fd: i32) -> bool {
+    let option = |name| {
+        let (mut value, mut length) = (0, size_of::<i32>() as libc::socklen_t);
+        // SAFETY: both options are ints, and the out-parameters are ours.
+        unsafe { libc::getsockopt(fd, libc::SOL_SOCKET, name, (&raw mut value).cast(), &raw mut length) };
+        value
+    };
+    option(libc::SO_ACCEPTCONN) != 0
+        || (option(libc::SO_TYPE) == libc::SOCK_DGRAM && local_address(fd).is_some_and(|address| address.port() != 0))
+}
+
+/// Closes a socket, and wakes whoever waits on it. A dead one takes its descriptor, which the JDK will close later.
+pub fn disable_socket(fd: i32) {
+    // SAFETY: neither call takes a pointer, and the descriptor stays open for its owner.
+    unsafe {
+        libc::shutdown(fd, libc::SHUT_RDWR);
+        if let Ok((dead, _peer)) = UnixStream::pair() {
+            libc::dup3(dead.as_raw_fd(), fd, libc::O_CLOEXEC);
+        }
+    }
 }
 
 /// The local address of an IP socket.

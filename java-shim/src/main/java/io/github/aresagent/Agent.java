@@ -54,9 +54,6 @@ final class Agent {
     /** The one native whose name and type are the same in every version. */
     private static native String version();
 
-    /** A file in a supervised jar that would configure the test run, or null. Those in folders the agent hides. */
-    static native String foreignConfiguration();
-
     /** Reads a policy, once for each file. Throws {@link IllegalArgumentException} with the cause if it cannot. */
     static native int policy(String file);
 

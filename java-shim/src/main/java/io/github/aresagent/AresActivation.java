@@ -48,10 +48,6 @@ public final class AresActivation implements LauncherDiscoveryListener, TestExec
 
     @Override
     public void launcherDiscoveryStarted(LauncherDiscoveryRequest request) {
-        String foreign = Agent.problem() == null ? Agent.foreignConfiguration() : null;
-        if (foreign != null) {
-            throw new SecurityException("ares: supervised code may not configure the test run, as " + foreign + " does.");
-        }
         ConfigurationParameters parameters = request.getConfigurationParameters();
         synchronized (PINNED) {
             if (PINNED.isEmpty()) {

@@ -15,7 +15,9 @@ final class Worker {
     private static final ThreadLocal<Worker> OWN = new ThreadLocal<>();
 
     private final BlockingQueue<Runnable> jobs = new LinkedBlockingQueue<>();
-    private final Thread thread = new Thread(this::work, "ares-" + Thread.currentThread().getName());
+    private final Thread owner = Thread.currentThread();
+    /** No daemon unless its owner is one, since the threads that a test starts take after it. */
+    private final Thread thread = new Thread(this::work, "ares-" + owner.getName());
     private volatile boolean isRetired;
 
     /** Runs a step for a scope, with the calling thread's values of these thread-locals. */
@@ -23,7 +25,6 @@ final class Worker {
         Worker worker = OWN.get();
         if (worker == null || !worker.thread.isAlive()) {
             worker = new Worker();
-            worker.thread.setDaemon(true);
             worker.thread.start();
             OWN.set(worker);
         }
@@ -73,9 +74,12 @@ final class Worker {
     }
 
     private void work() {
-        while (!isRetired) {
+        while (!isRetired && owner.isAlive()) {
             try {
-                jobs.take().run();
+                Runnable job = jobs.poll(100, TimeUnit.MILLISECONDS);
+                if (job != null) {
+                    job.run();
+                }
             } catch (InterruptedException | Ended leftOver) {
                 // Both were meant for a step that is over.
             }

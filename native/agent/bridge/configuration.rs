@@ -1,0 +1,95 @@
+//! Keeps a submission's resources from configuring the test run. They lie on the class path that JUnit searches, and
+//! could drop tests, swallow failures or switch the extension off. This holds without the extension too.
+
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+use std::{env, fs};
+
+use ares_policy::paths::covers;
+use ares_policy::rules::supervision::Supervision;
+
+use crate::attribution::{self, names_in_jar};
+use crate::guards::file;
+use crate::hooks::{Call, Hook, Outcome, gate};
+use crate::jvmti::{Class, Result, vm};
+use crate::log;
+use crate::state::Topic::Always;
+use crate::state::agent;
+
+/// A class loader asks this before it offers a file in a folder as a resource.
+pub const HOOKS: &[Hook] = &[gate(Always, "java/io/UnixFileSystem", "getBooleanAttributes0(Ljava/io/File;)", hide)];
+
+const PROPERTIES: &str = "junit-platform.properties";
+const SERVICES: &str = "META-INF/services/";
+/// Whose services a submission may not provide.
+const TEST_TOOLS: &[&str] = &["org.junit.", "net.jqwik.", "org.apache.maven.surefire.", "org.gradle.", "org.testng."];
+
+/// Where a submission's resources are, also if the policy knows its classes by their package alone.
+static SUBMISSION: LazyLock<Vec<PathBuf>> = LazyLock::new(|| {
+    let (site, supervision) = (&agent().site, &agent().supervision);
+    let built = Supervision::main_output(site).into_iter().chain([site.real_path("build/resources/main")]);
+    built.chain(supervision.locations.iter().chain(&supervision.resources).cloned()).collect()
+});
+
+/// What comes before the resource's name, if `path` ends in one that configures a test tool.
+fn root_of(path: &str) -> Option<&str> {
+    let service =
+        || path.rsplit_once(SERVICES).filter(|(_, name)| TEST_TOOLS.iter().any(|tool| name.starts_with(tool)));
+    let root = path.strip_suffix(PROPERTIES).or_else(|| Some(service()?.0));
+    root.filter(|root| root.is_empty() || root.ends_with('/'))
+}
+
+fn is_submission(real: &Path) -> bool {
+    SUBMISSION.iter().any(|place| covers(place, real))
+}
+
+fn hide(call: &Call<'_>) -> Outcome {
+    let Some(file) = call.optional(0)? else { return Ok(()) };
+    let path = file::FILE_PATH.require(&file)?.text()?;
+    if root_of(&path).is_some_and(|root| is_submission(&agent().site.real_path(root))) {
+        call.native()?.skip();
+    }
+    Ok(())
+}
+
+/// Stops the JVM if a supervised jar or module has such a resource. JUnit's launcher has yet to look for any.
+pub fn refuse_what_cannot_be_hidden(launcher: &Class<'_>) -> Result<()> {
+    let site = &agent().site;
+    launcher.loader()?.map_or(Ok(()), |loader| attribution::survey_class_path(&loader))?;
+    let modules = vm::property(c"jdk.module.path").unwrap_or_default();
+    let modules: Vec<_> =
+        env::split_paths(&modules).filter(|_| !modules.is_empty()).map(|it| site.real_path(it)).collect();
+    site.class_path().any(|entry| {
+        let mut found = None;
+        if is_submission(entry) {
+            names_in_jar(entry, |name| {
+                let name = String::from_utf8_lossy(name);
+                found = found.take().or_else(|| (root_of(&name) == Some("")).then(|| name.into_owned()));
+            });
+            // Of a named module, the service files are ignored.
+            let is_in_module =
+                modules.iter().any(|it| covers(it, entry)) && fs::exists(entry.join(PROPERTIES)).unwrap_or(false);
+            found = found.or_else(|| is_in_module.then(|| PROPERTIES.to_owned()));
+        }
+        found.is_some_and(|name| {
+            log::stop(format_args!(
+                "supervised code may not configure the test run: remove {name} from {}",
+                entry.display()
+            ))
+        })
+    });
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::root_of;
+
+    #[test]
+    fn knows_the_test_tools_resources_and_no_others() {
+        assert_eq!(root_of("/p/classes/junit-platform.properties"), Some("/p/classes/"));
+        assert_eq!(root_of("META-INF/services/org.junit.platform.engine.TestEngine"), Some(""));
+        assert_eq!(root_of("/p/classes/my-junit-platform.properties"), None);
+        assert_eq!(root_of("/p/classes/META-INF/services/java.sql.Driver"), None);
+    }
+}

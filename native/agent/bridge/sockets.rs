@@ -1,0 +1,74 @@
+//! The sockets that a scope's supervised code has opened.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::os::unix::fs::MetadataExt;
+use std::sync::Mutex;
+
+use super::scopes::{self, NO_SCOPE, ScopeId};
+use crate::attribution::maker;
+use crate::guards::network::descriptor;
+use crate::hooks::{Call, Hook, Outcome, gate};
+use crate::jvmti::{Result, os};
+use crate::state::Topic::Ownership;
+use crate::state::lock;
+
+#[rustfmt::skip]
+pub const HOOKS: &[Hook] = &[
+    gate(Ownership, "sun/nio/ch/Net", "socket0(ZZZZ)", |call| note(call, Ok)),
+    gate(Ownership, "sun/nio/ch/Net", "accept(Ljava/io/FileDescriptor;Ljava/io/FileDescriptor;[Ljava/net/InetSocketAddress;)", accept),
+    gate(Ownership, "sun/nio/ch/UnixDomainSockets", "socket0()", |call| note(call, Ok)),
+    gate(Ownership, "sun/nio/ch/UnixDomainSockets", "accept0(Ljava/io/FileDescriptor;Ljava/io/FileDescriptor;[Ljava/lang/Object;)", accept),
+];
+
+/// By descriptor, so the process's limit on those bounds it.
+static OPENED: Mutex<BTreeMap<i32, Socket>> = Mutex::new(BTreeMap::new());
+
+struct Socket {
+    scope: ScopeId,
+    /// Tells it from whatever gets its descriptor once it is closed.
+    identity: (u64, u64),
+}
+
+fn identity(fd: i32) -> Option<(u64, u64)> {
+    fs::metadata(format!("/proc/self/fd/{fd}")).ok().map(|metadata| (metadata.dev(), metadata.ino()))
+}
+
+fn accept(call: &Call<'_>) -> Outcome {
+    note(call, |_| descriptor(&call.object(1)?))
+}
+
+/// Notes the socket that the call makes. `new_socket` gets what the call has returned.
+fn note(call: &Call<'_>, new_socket: impl FnOnce(i32) -> Result<i32>) -> Outcome {
+    if scopes::account(call.env) == NO_SCOPE || maker(&call.stack)?.is_none() {
+        return Ok(());
+    }
+    let Some(returned) = call.native()?.proceed().int().filter(|returned| *returned >= 0) else { return Ok(()) };
+    let (fd, scope) = (new_socket(returned)?, scopes::account(call.env));
+    lock(&OPENED).extend(identity(fd).map(|identity| (fd, Socket { scope, identity })));
+    Ok(())
+}
+
+/// Frees the scope's ports. Its connections disturb nobody, and a later test may still use them.
+pub fn close_listening(scope: ScopeId) {
+    close(scope, os::holds_port);
+}
+
+/// Wakes every thread that waits on one of the scope's sockets.
+pub fn close_all(scope: ScopeId) {
+    close(scope, |_| true);
+}
+
+pub fn forget(scope: ScopeId) {
+    lock(&OPENED).retain(|_, socket| socket.scope != scope);
+}
+
+fn close(scope: ScopeId, is_chosen: fn(i32) -> bool) {
+    lock(&OPENED).retain(|&fd, socket| {
+        let is_closed = socket.scope == scope && identity(fd) == Some(socket.identity) && is_chosen(fd);
+        if is_closed {
+            os::disable_socket(fd);
+        }
+        !is_closed
+    });
+}
