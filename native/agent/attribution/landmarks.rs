@@ -41,6 +41,8 @@ pub enum Landmark {
     SharedThread,
     /// Starts a thread that serves one object of the JDK, and is not counted.
     ServiceThread,
+    /// Looks up a URL's host to hash or compare it, and does without if the host is unknown.
+    UrlIdentity,
     /// Opens the jar that a URL names.
     JarConnection,
 }
@@ -156,6 +158,7 @@ const ROWS: &[(&str, &str, Landmark)] = &[
     ("sun/awt/image/ImageFetcher*", "*", ServiceThread),
     ("sun/nio/fs/AbstractPoller*", "*", ServiceThread),
 
+    ("java/net/URL", "getHostAddress", UrlIdentity),
     ("sun/net/www/protocol/jar/JarURLConnection", "connect", JarConnection),
 ];
 

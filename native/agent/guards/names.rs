@@ -11,7 +11,7 @@ use std::sync::{LazyLock, PoisonError, RwLock};
 use ares_policy::rules::network::{NetworkAccess, canonical_name};
 
 use super::network::{check_access, endpoint, ip, ip_from_bytes};
-use crate::attribution::may_be_supervised;
+use crate::attribution::{Landmark, jdk_frames, may_be_supervised};
 use crate::hooks::{Call, Hook, Outcome, Stop, breakpoint, gate};
 use crate::jvmti::vm;
 use crate::state::Topic::{Always, Network};
@@ -52,11 +52,17 @@ pub fn of(address: IpAddr) -> Vec<String> {
 }
 
 fn ask(call: &Call<'_>) -> Outcome {
-    if may_be_supervised(&call.stack)? {
-        check_access(call, NetworkAccess::LookUp(call.object(0)?.text()?))
-    } else {
-        Ok(())
+    if !may_be_supervised(&call.stack)? {
+        return Ok(());
     }
+    let name = call.object(0)?.text()?;
+    let is_optional = jdk_frames(&call.stack)?.iter().any(|(_, role)| role.landmark() == Some(Landmark::UrlIdentity));
+    let outcome = check_access(call, NetworkAccess::LookUp(name));
+    // Up to JDK 23, a URL in a hash set survives the denial by itself.
+    if is_optional && matches!(outcome, Err(Stop::Thrown)) {
+        call.env.throw_instead("java/net/UnknownHostException", "the policy allows no look-up of this name");
+    }
+    outcome
 }
 
 fn look_up(call: &Call<'_>) -> Outcome {

@@ -72,6 +72,13 @@ impl<'e> Env<'e> {
         }
     }
 
+    /// Replaces the pending exception with a new one of `class`, or with the JVM's own error if there is no room.
+    pub fn throw_instead(self, class: &str, message: &str) {
+        let _ = self.clear_exception();
+        // SAFETY: `raw` is valid for `'e`.
+        let _ = unsafe { JNIEnv::from_raw(self.raw) }.and_then(|mut env| env.throw_new(class, message));
+    }
+
     /// Loads and initialises a class, with the loader of the method that is running.
     pub fn find_class(self, name: &str) -> Result<Class<'e>> {
         let raw = self.with(|env| env.find_class(name))?.into_raw();
