@@ -1,0 +1,6 @@
+//! The file guard.
+
+mod class_path;
+mod detours;
+mod rooms;
+mod ways;
