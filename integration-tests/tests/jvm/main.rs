@@ -14,6 +14,7 @@ mod jvmti;
 mod libraries;
 mod logging;
 mod network;
+mod plugin_host;
 mod startup;
 mod steering;
 mod threads;
