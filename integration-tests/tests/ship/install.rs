@@ -1,0 +1,155 @@
+//! Installs outside the checkout, removes the sources, and uses what is left.
+
+use std::env::consts::ARCH;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::{Mutex, PoisonError};
+
+use ares_integration_tests::{Jdk, has_tool, jdks, newest_jdk, repository, succeed, target_dir};
+use tempfile::TempDir;
+
+use crate::{refusal, script};
+
+const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+/// A folder outside the checkout, with a space in its name.
+fn outside() -> TempDir {
+    tempfile::Builder::new().prefix("ares ship-").tempdir().unwrap()
+}
+
+/// A git repository of the working tree, with what is not committed yet.
+fn origin() -> TempDir {
+    let origin = outside();
+    let git = |folder: &Path, arguments: &str| {
+        succeed(
+            Command::new("git").current_dir(folder).args(arguments.split(' ')).env("GIT_CONFIG_GLOBAL", "/dev/null"),
+        )
+    };
+    let files = git(repository(), "ls-files -z --cached --others --exclude-standard");
+    for file in files.split_terminator('\0').filter(|file| repository().join(file).exists()) {
+        let copy = origin.path().join(file);
+        fs::create_dir_all(copy.parent().unwrap()).unwrap();
+        fs::copy(repository().join(file), copy).unwrap();
+    }
+    for arguments in ["init", "add .", "-c user.name=test -c user.email=test@example.org commit -m test"] {
+        git(origin.path(), arguments);
+    }
+    origin
+}
+
+/// Not the user's.
+fn maven_repository() -> PathBuf {
+    target_dir().join("fixtures/maven-repository")
+}
+
+/// Runs a build. The builds take turns, since they share what Cargo and Maven keep.
+fn build(command: &mut Command) -> String {
+    static TURN: Mutex<()> = Mutex::new(());
+    let _turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
+    command.env("CARGO_TARGET_DIR", target_dir().join("ship")).env("JAVA_HOME", &newest_jdk().home);
+    succeed(
+        command
+            .env("MAVEN_OPTS", format!("-XX:TieredStopAtLevel=1 -Dmaven.repo.local={}", maven_repository().display())),
+    )
+}
+
+#[test]
+fn from_the_archive() {
+    if !["git", "gcc", "readelf", "mvn", "micromamba"].into_iter().all(has_tool) {
+        return;
+    }
+    let archive = PathBuf::from(build(&mut Command::new(origin().path().join("scripts/release"))).trim_end());
+    let name = format!("ares-{VERSION}-linux-{ARCH}.tar.gz");
+    assert!(archive.ends_with(&name), "{}", archive.display());
+    succeed(Command::new("sha256sum").current_dir(archive.parent().unwrap()).arg("--check").arg(name + ".sha256"));
+
+    let prefix = outside();
+    succeed(Command::new("tar").arg("-xf").arg(&archive).args(["--strip-components=1", "-C"]).arg(prefix.path()));
+    succeed(script("check-portable").args(["lib/libares.so", "bin/ares"]).current_dir(&prefix));
+    let notices = fs::read_to_string(prefix.path().join("share/ares/THIRD-PARTY-LICENSES")).unwrap();
+    assert!(notices.contains("= jni-") && notices.contains("Permission is hereby granted"));
+    assert_works(prefix.path(), jdks());
+}
+
+#[test]
+fn from_a_git_url() {
+    const COMMAND: &str = "git clone \"$URL\" ares && ares/scripts/install";
+    if !has_tool("git") || !has_tool("mvn") {
+        return;
+    }
+    for page in ["README.md", "docs/install.md"] {
+        assert!(fs::read_to_string(repository().join(page)).unwrap().contains(COMMAND), "{page} has another command");
+    }
+    let for_maven =
+        maven_repository().join(format!("io/github/aresagent/ares-junit/{VERSION}/ares-junit-{VERSION}.jar"));
+    drop(fs::remove_file(&for_maven));
+
+    let (origin, work, prefix) = (origin(), outside(), outside());
+    let mut shell = Command::new("sh");
+    shell.current_dir(&work).arg("-c").arg(format!("{COMMAND} --prefix \"$0\"")).arg(prefix.path());
+    // The archive has the optimised build, which takes twice as long.
+    shell.env("CARGO_PROFILE_RELEASE_OPT_LEVEL", "0").env("CARGO_PROFILE_RELEASE_LTO", "off");
+    build(shell.env("URL", format!("file://{}", origin.path().display())));
+    drop((origin, work));
+
+    assert!(for_maven.is_file());
+    assert_works(prefix.path(), std::slice::from_ref(newest_jdk()));
+}
+
+#[test]
+fn a_slip_is_refused_before_anything_is_built() {
+    let slips: [(&str, &[&str], i32, &str); 6] = [
+        ("install", &["--prefix"], 2, "--prefix needs a folder"),
+        ("install", &["--prefix", "--no-shim"], 2, "--prefix needs a folder"),
+        ("install", &["--prefix="], 2, "--prefix needs a folder"),
+        ("install", &["/opt"], 2, "unknown argument: /opt"),
+        ("install", &["--prefix", "/dev/null/ares"], 1, "cannot write to /dev/null/ares/bin"),
+        ("release", &["riscv64"], 2, "unknown processor: riscv64"),
+    ];
+    for (name, arguments, status, text) in slips {
+        let refused = refusal(script(name).args(arguments));
+        assert!(refused.0 == status && refused.1.contains(text), "{name} {arguments:?}: {refused:?}");
+    }
+}
+
+fn assert_works(prefix: &Path, jdks: &[Jdk]) {
+    let shared = prefix.join("share/ares");
+    // Through a link, as from a folder on the PATH.
+    let links = outside();
+    std::os::unix::fs::symlink(prefix.join("bin/ares"), links.path().join("ares")).unwrap();
+    let ares = || {
+        let mut ares = Command::new(links.path().join("ares"));
+        ares.current_dir(&links).env_remove("ARES_LIBRARY").env_remove("JAVA_TOOL_OPTIONS");
+        ares
+    };
+    assert_eq!(succeed(ares().arg("--version")), format!("ares {VERSION}\n"));
+    succeed(ares().arg("check").arg(shared.join("policies/nothing-allowed.yaml")));
+    assert!(fs::read_to_string(shared.join("LICENSE")).unwrap().contains("MIT"));
+    assert!(fs::read_to_string(shared.join(format!("ares-junit-{VERSION}.pom"))).unwrap().contains("ares-junit"));
+    let shim = succeed(newest_jdk().tool("jar").arg("-tf").arg(shared.join(format!("ares-junit-{VERSION}.jar"))));
+    assert!(shim.contains("io/github/aresagent/AresExtension.class"));
+
+    let library = prefix.canonicalize().unwrap().join("lib/libares.so").display().to_string();
+    for jdk in jdks {
+        let report = succeed(ares().args(["doctor", "--java-home"]).arg(&jdk.home));
+        assert!(report.contains(&library), "{report}");
+    }
+    let java = newest_jdk().home.join("bin/java");
+    assert_guards(ares().args(["run", "--policy", "policy.yaml", "--"]).arg(java));
+    assert_guards(newest_jdk().tool("java").arg(format!("-agentpath:{library}=policy.yaml")));
+}
+
+/// Has `java` run a submission that tries an allowed and a denied command.
+fn assert_guards(java: &mut Command) {
+    let project = outside();
+    fs::write(project.path().join("policy.yaml"), "commands: {allow: [[touch, allowed]]}").unwrap();
+    let source = repository().join("integration-tests/fixtures/ship/student/de/student/Touch.java");
+    let mut javac = newest_jdk().tool("javac");
+    succeed(javac.current_dir(&project).args(["-Xlint:all", "-Werror", "-d", "target/classes"]).arg(source));
+
+    let (_, stderr) =
+        refusal(java.current_dir(&project).args(["-cp", "target/classes", "de.student.Touch", "allowed", "denied"]));
+    assert!(stderr.contains("SecurityException") && stderr.contains("touch denied"), "{stderr}");
+    assert!(project.path().join("allowed").exists() && !project.path().join("denied").exists(), "{stderr}");
+}
