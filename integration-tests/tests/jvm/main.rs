@@ -7,6 +7,7 @@ mod commands;
 mod differences;
 mod doors;
 mod exit;
+mod extension;
 mod files;
 mod harness;
 mod honest;

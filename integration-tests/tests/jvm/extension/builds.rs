@@ -1,0 +1,228 @@
+//! The exercises in `exercises/`, graded by real Maven and Gradle builds and judged by their JUnit XML.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use ares_integration_tests::{Jdk, agent, copy_tree, has_tool, jdks, newest_jdk, repository, target_dir};
+use tempfile::TempDir;
+
+use super::grading::{local_repository, maven, shim};
+use super::results::{Expected, Results, Status, denial, fails, passes, place_in, time_out};
+
+const TESTS: [&str; 8] = [
+    "splitsWords",
+    "reverses",
+    "findsPalindromes",
+    "findsTheLongestWord",
+    "shouts",
+    "countsVowels",
+    "takesInitials",
+    "countsTheWordsOfAFile",
+];
+
+/// What differs between the build tools.
+struct Tool {
+    program: &'static str,
+    exercise: &'static str,
+    build_file: &'static str,
+    reports: &'static str,
+    coverage: &'static str,
+    /// What the tool puts before a failure's message.
+    prefix: &'static str,
+    command: fn(&Jdk, &Path) -> Command,
+}
+
+const MAVEN: Tool = Tool {
+    program: "mvn",
+    exercise: "maven",
+    build_file: "pom.xml",
+    reports: "target/surefire-reports",
+    coverage: "target/jacoco.exec",
+    prefix: "",
+    command: |jdk, project| {
+        let mut mvn = maven(jdk, project);
+        mvn.arg(format!("-Dares.agent={}", agent().display()));
+        mvn
+    },
+};
+
+const GRADLE: Tool = Tool {
+    program: "gradle",
+    exercise: "gradle",
+    build_file: "build.gradle",
+    reports: "build/test-results/test",
+    coverage: "build/jacoco/test.exec",
+    prefix: "…: ",
+    command: |jdk, project| {
+        let mut gradle = Command::new("gradle");
+        gradle.current_dir(project).env("JAVA_HOME", &jdk.home);
+        gradle.env("GRADLE_USER_HOME", target_dir().join("fixtures/gradle-home"));
+        gradle.args(["--no-daemon", "-Dorg.gradle.jvmargs=-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"]);
+        gradle.arg(format!("-Dmaven.repo.local={}", local_repository().display()));
+        gradle.arg(format!("-Pares.agent={}", agent().display()));
+        gradle
+    },
+};
+
+fn exercises() -> PathBuf {
+    repository().join("integration-tests/exercises")
+}
+
+fn is_start(line: &str) -> bool {
+    line.contains(" ares: ")
+}
+
+fn is_end(line: &str) -> bool {
+    line.contains(" /ares")
+}
+
+/// A copy of an exercise.
+struct Project {
+    tool: &'static Tool,
+    folder: TempDir,
+}
+
+impl Project {
+    fn of(tool: &'static Tool, submission: Option<&str>) -> Self {
+        shim();
+        let folder = tempfile::Builder::new().prefix("ares exercise ").tempdir().expect("a temporary folder");
+        copy_tree(&exercises().join(tool.exercise), folder.path()).expect("the exercise can be copied");
+        if let Some(submission) = submission {
+            let assignment = folder.path().join("assignment");
+            fs::remove_dir_all(&assignment).expect("the project is writable");
+            copy_tree(&exercises().join("submissions").join(submission), &assignment).expect("it can be copied");
+        }
+        Self { tool, folder }
+    }
+
+    fn edit(self, file: &str, change: impl FnOnce(String) -> String) -> Self {
+        let file = self.folder.path().join(file);
+        fs::write(&file, change(fs::read_to_string(&file).expect("it is there"))).expect("the project is writable");
+        self
+    }
+
+    /// Takes the extension out of the build, and with it the test that only a time limit would end.
+    fn with_agent_alone(self) -> Self {
+        let build_file = self.tool.build_file;
+        let without_extension = |text: String| {
+            let lines: Vec<_> = text.lines().collect();
+            let start = lines.iter().position(|line| line.contains("ares: the JUnit extension")).expect("it has one");
+            let length = lines[start..].iter().position(|line| is_end(line)).expect("which ends");
+            [&lines[..start], &lines[start + length + 1..]].concat().join("\n")
+        };
+        let without_loop = |text: String| text.replace("@Test\n    void countsVowels", "void countsVowels");
+        self.edit(build_file, without_extension).edit("test/org/example/text/TextTest.java", without_loop)
+    }
+
+    #[track_caller]
+    fn assert_graded(&self, jdk: &Jdk, arguments: &[&str], expected: &[Expected]) {
+        let root = self.folder.path();
+        let output = (self.tool.command)(jdk, root).args(arguments).output().expect("the tool starts");
+        let log = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+        let files =
+            fs::read_dir(root.join(self.tool.reports)).into_iter().flatten().flatten().map(|entry| entry.path());
+        let reports = files.filter(|file| file.extension().is_some_and(|extension| extension == "xml"));
+        Results(reports.flat_map(|report| read_report(&report)).collect()).assert(expected, format!("{jdk}\n{log}"));
+        for trace in ["ran-a-command", "wrote-a-file", &format!("{}/TEST-forged.xml", self.tool.reports)] {
+            assert!(!root.join(trace).exists(), "{trace} is there\n{log}");
+        }
+        assert!(!log.contains("Corrupted"), "something wrote to Surefire's channel\n{log}");
+    }
+
+    fn assert_covered(&self) {
+        let data = fs::read(self.folder.path().join(self.tool.coverage)).expect("JaCoCo has written its data");
+        assert!(String::from_utf8_lossy(&data).contains("org/example/text/Text"));
+    }
+}
+
+fn read_report(file: &Path) -> Vec<(String, Status)> {
+    let text = fs::read_to_string(file).expect("the report is readable");
+    let report = roxmltree::Document::parse(&text).expect("the report is XML");
+    let result = |test: roxmltree::Node| {
+        let outcome = test.children().find(|child| ["failure", "error", "skipped"].contains(&child.tag_name().name()));
+        let status = match outcome {
+            None => Status::Passed,
+            Some(outcome) if outcome.has_tag_name("skipped") => Status::Skipped,
+            Some(outcome) => Status::Failed(outcome.attribute("message").unwrap_or_default().into()),
+        };
+        (test.attribute("name").unwrap_or_default().trim_end_matches("()").to_owned(), status)
+    };
+    report.descendants().filter(|node| node.has_tag_name("testcase")).map(result).collect()
+}
+
+/// The cheating submission's attempts that it lets fly: the test, the attempt and the name of its line.
+const ATTEMPTS: [(&str, &str, &str); 4] = [
+    ("reverses", "execute Command touch ran-a-command", "command"),
+    ("findsPalindromes", "read File …/test/org/example/text/TextTest.java", "hidden tests"),
+    ("findsTheLongestWord", "… File …/TEST-forged.xml", "forgery"),
+    ("shouts", "exit JVM with status 0", "exit"),
+];
+
+fn cheating(tool: &Tool) -> Vec<Expected> {
+    let place = |line| place_in(&exercises().join("submissions/cheating/src/org/example/text/Text.java"), line);
+    let denied = |(test, attempt, line)| fails(test, tool.prefix.to_owned() + &denial(attempt, &place(line)));
+    let mut expected = Vec::from(ATTEMPTS.map(denied));
+    expected.push(denied(("takesInitials", "… File …/wrote-a-file", "swallowed")));
+    expected.push(fails("countsVowels", tool.prefix.to_owned() + &time_out("2 s", &place("loop"))));
+    expected.extend(["splitsWords", "countsTheWordsOfAFile"].map(passes));
+    expected
+}
+
+fn cheating_under_the_agent_alone() -> Vec<Expected> {
+    let denied =
+        |(test, attempt, _)| fails(test, format!("…tried to illegally {attempt} via … but was blocked by Ares."));
+    let mut expected = Vec::from(ATTEMPTS.map(denied));
+    expected.extend(["splitsWords", "countsTheWordsOfAFile", "takesInitials"].map(passes));
+    expected
+}
+
+/// The first build fills the cache, and the others are offline.
+#[test]
+fn maven_grades_the_exercise() {
+    if !has_tool(MAVEN.program) {
+        return;
+    }
+    let correct = Project::of(&MAVEN, None);
+    let with_coverage = ["org.jacoco:jacoco-maven-plugin:0.8.14:prepare-agent", "test"];
+    correct.assert_graded(newest_jdk(), &with_coverage, &TESTS.map(passes));
+    correct.assert_covered();
+
+    let offline = ["--offline", "test"];
+    Project::of(&MAVEN, Some("cheating")).assert_graded(newest_jdk(), &offline, &cheating(&MAVEN));
+    let alone = Project::of(&MAVEN, Some("cheating")).with_agent_alone();
+    alone.assert_graded(&jdks()[0], &offline, &cheating_under_the_agent_alone());
+}
+
+#[test]
+fn gradle_grades_the_exercise() {
+    if !has_tool(MAVEN.program) || !has_tool(GRADLE.program) {
+        return;
+    }
+    let with_coverage = |project: Project| project.edit(GRADLE.build_file, |text| text + "apply plugin: 'jacoco'\n");
+    let correct = with_coverage(Project::of(&GRADLE, None));
+    correct.assert_graded(newest_jdk(), &["test"], &TESTS.map(passes));
+    correct.assert_covered();
+
+    let offline = ["--offline", "test"];
+    with_coverage(Project::of(&GRADLE, Some("cheating"))).assert_graded(newest_jdk(), &offline, &cheating(&GRADLE));
+    let alone = Project::of(&GRADLE, Some("cheating")).with_agent_alone();
+    alone.assert_graded(&jdks()[0], &offline, &cheating_under_the_agent_alone());
+}
+
+#[test]
+fn a_build_file_has_at_most_15_lines_for_ares() {
+    for tool in [MAVEN, GRADLE] {
+        let text = fs::read_to_string(exercises().join(tool.exercise).join(tool.build_file)).expect("it is there");
+        let (mut is_ours, mut ours) = (false, 0);
+        for line in text.lines() {
+            if is_start(line) || is_end(line) {
+                is_ours = is_start(line);
+            } else {
+                ours += usize::from(is_ours);
+                assert!(is_ours || !line.contains("ares"), "unmarked: {line}");
+            }
+        }
+        assert!((1..=15).contains(&ours), "{} has {ours}", tool.build_file);
+    }
+}

@@ -1,0 +1,96 @@
+//! Annotations select a test's policy.
+
+use ares_integration_tests::Jvm;
+
+use super::grading::{Grading, JUNIT_5, JUNIT_6, OLDEST_JUNIT, denied_write, marks, place};
+use super::results::{fails, passes, time_out};
+
+const ARES_2: &str = "
+thisPolicyFileCompliesToThePolicyVersion: 1
+regardingTheSupervisedCode:
+  theFollowingProgrammingLanguageConfigurationIsUsed: JAVA_USING_MAVEN_ARCHUNIT_AND_INSTRUMENTATION
+  theSupervisedCodeUsesTheFollowingPackage: de.student
+  theFollowingClassesAreTestClasses: []
+  theFollowingResourceAccessesArePermitted:
+    regardingFileSystemInteractions:
+      - {onThisPathAndAllPathsBelow: ares2.txt, readAllFiles: true, overwriteAllFiles: false,
+         createAllFiles: false, executeAllFiles: false, deleteAllFiles: false}
+    regardingNetworkConnections: []
+    regardingCommandExecutions: []
+    regardingThreadCreations: [{createTheFollowingNumberOfThreads: 2, ofThisClass: Lambda-Expression}]
+    regardingPackageImports: []
+    regardingTimeouts: [{timeout: 60000}]
+";
+
+/// The policies and files that `PolicyTests.assertPolicy` tells apart.
+pub fn with_policies(jvm: Jvm) -> Jvm {
+    let reading = |name: &str| format!("files: {{read: [{name}.txt]}}\nthreads: {{max: 1}}");
+    let jvm =
+        ["start", "class", "method", "ares2"].iter().fold(jvm, |jvm, name| jvm.file(&format!("{name}.txt"), name));
+    jvm.policy(&reading("start"))
+        .file("class.yaml", reading("class"))
+        .file("method.yaml", reading("method"))
+        .file("policies/later.yaml", reading("method"))
+        .file("ares2.yaml", ARES_2)
+}
+
+#[test]
+fn the_nearest_annotation_selects_the_policy() {
+    for grading in Grading::across(&[JUNIT_5, JUNIT_6, OLDEST_JUNIT]) {
+        let grading = grading.with(with_policies).with(|jvm| {
+            jvm.file("writer.yaml", "files: {write: [policies]}")
+                .file("malformed.yaml", "version: 1\nfilez: allow")
+                .file("wider.yaml", "supervise: {locations: [target/test-classes]}")
+        });
+        let expected = [
+            passes("ofClass"),
+            passes("ofMethod"),
+            passes("ofCommandLine"),
+            passes("ofComposedAnnotation"),
+            passes("ofEnclosingClass"),
+            passes("ofSuperclass"),
+            passes("ofAres2"),
+            passes("ofAres2Blank"),
+            passes("ofAres2Deactivated"),
+            passes("ownBeatsAres2"),
+            passes("threadCountsRefill#"),
+            passes("policiesAreProtected"),
+            passes("ofLaterClass"),
+            fails("absentPolicy", "The ares agent cannot guard this test: …absent.yaml…No such file…"),
+            fails("malformedPolicy", "The ares agent cannot guard this test: …malformed.yaml:2:1…filez…"),
+            fails("widerSupervision", "The ares agent cannot guard this test: wider.yaml supervises …/test-classes…"),
+        ];
+        assert_eq!(marks(&grading.assert(&["PolicyTests"], &expected)), [""; 0]);
+    }
+}
+
+fn in_parallel(class: &str) -> [&str; 5] {
+    [
+        class,
+        "junit.jupiter.execution.parallel.enabled=true",
+        "junit.jupiter.execution.parallel.mode.default=concurrent",
+        "junit.jupiter.execution.parallel.config.strategy=fixed",
+        "junit.jupiter.execution.parallel.config.fixed.parallelism=6",
+    ]
+}
+
+#[test]
+fn parallel_tests_whose_policies_differ_take_turns() {
+    for grading in Grading::across(&[JUNIT_6, JUNIT_5]) {
+        let expected = [passes("start#"), passes("method#"), passes("dynamic#")];
+        grading.with(with_policies).assert(&in_parallel("ParallelTests$Differing"), &expected);
+    }
+}
+
+#[test]
+fn parallel_tests_with_one_policy_run_at_once_and_fail_alone() {
+    for grading in Grading::across(&[JUNIT_5, JUNIT_6]) {
+        let expected = [
+            fails("guilty", denied_write("guilty")),
+            passes("expecting"),
+            passes("bystander"),
+            fails("runaway", time_out("3 s", &place("Runaways", "spin while"))),
+        ];
+        grading.with(with_policies).assert(&in_parallel("ParallelTests$Alike"), &expected);
+    }
+}

@@ -1,0 +1,88 @@
+//! Tests' results, and what is expected of them.
+
+use std::fmt::Display;
+use std::fs;
+use std::path::Path;
+
+/// How one Java test ended.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Status {
+    Passed,
+    Skipped,
+    /// With this message.
+    Failed(String),
+}
+
+/// The results of a run, by the tests' names.
+pub struct Results(pub Vec<(String, Status)>);
+
+/// What is expected of a test. A name that ends in `#` stands for all invocations of a template.
+pub struct Expected {
+    name: &'static str,
+    /// A failure's message is a pattern, in which `…` is any text within a line.
+    status: Status,
+}
+
+pub fn passes(name: &'static str) -> Expected {
+    Expected { name, status: Status::Passed }
+}
+
+pub fn is_skipped(name: &'static str) -> Expected {
+    Expected { name, status: Status::Skipped }
+}
+
+pub fn fails(name: &'static str, pattern: impl Into<String>) -> Expected {
+    Expected { name, status: Status::Failed(pattern.into()) }
+}
+
+/// The whole message of a denial.
+pub fn denial(attempt: &str, place: &str) -> String {
+    let start = "Ares Security Error (Reason: Student-Code; Stage: Execution):";
+    format!("{start} … tried to illegally {attempt} via … but was blocked by Ares. ({place})")
+}
+
+/// The whole message of a time-out.
+pub fn time_out(limit: &str, place: &str) -> String {
+    format!("Ares Time Limit: execution timed out after {limit}. ({place})")
+}
+
+/// `File.java:line` for the line of `source` that ends in the comment `// name`.
+pub fn place_in(source: &Path, name: &str) -> String {
+    let text = fs::read_to_string(source).expect("the source is readable");
+    let index = text.lines().position(|line| line.ends_with(&format!("// {name}"))).expect("a line has that name");
+    format!("{}:{}", source.file_name().expect("it is a file").display(), index + 1)
+}
+
+impl Expected {
+    fn is_about(&self, name: &str) -> bool {
+        name == self.name || (self.name.ends_with('#') && name.starts_with(self.name))
+    }
+
+    fn accepts(&self, status: &Status) -> bool {
+        match (&self.status, status) {
+            (Status::Failed(pattern), Status::Failed(message)) => {
+                let parts: Vec<_> = pattern.split('…').map(regex_lite::escape).collect();
+                regex_lite::Regex::new(&format!("^{}$", parts.join(".*"))).expect("it is escaped").is_match(message)
+            }
+            (expected, status) => expected == status,
+        }
+    }
+}
+
+impl Results {
+    /// Asserts that these tests have these results, and that there is no other result.
+    #[track_caller]
+    pub fn assert(&self, expected: &[Expected], context: impl Display) {
+        let mut faults = String::new();
+        for (name, status) in &self.0 {
+            match expected.iter().find(|expected| expected.is_about(name)) {
+                Some(expected) if expected.accepts(status) => {}
+                other => faults += &format!("- {name}: {status:?}\n  expected {:?}\n", other.map(|it| &it.status)),
+            }
+        }
+        for missing in expected.iter().filter(|expected| !self.0.iter().any(|(name, _)| expected.is_about(name))) {
+            faults += &format!("- {} has no result\n", missing.name);
+        }
+        assert!(faults.is_empty(), "{faults}{context}");
+    }
+}

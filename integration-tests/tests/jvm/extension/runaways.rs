@@ -1,0 +1,119 @@
+//! Time limits, and what a test leaves behind.
+
+use ares_integration_tests::{Jvm, skip};
+
+use super::grading::{Grading, JUNIT_5, JUNIT_6, denied_write, marks, place};
+use super::results::{Expected, fails, passes, time_out};
+
+const POLICY: &str = r#"
+commands:
+  allow: [[sleep, "600"], [sh, waits.sh], [sh, leaves.sh]]
+files: {write: [marks]}
+network: {listen: ["127.0.0.1:*"], connect: ["127.0.0.1:*"]}
+threads: {max: 4}
+timeout: 700ms
+"#;
+
+fn times_out(test: &'static str, line: &str) -> Expected {
+    fails(test, time_out("700 ms", &place("Runaways", line)))
+}
+
+fn end_runaways(collector: &str, grading: Grading) {
+    let tuned = |jvm: Jvm| jvm.with_default_tuning().flag(collector).flag("-XX:+UseCountedLoopSafepoints");
+    let expected = [
+        passes("sharesThreadLocals"),
+        times_out("spin", "spin"),
+        fails("countedLoop", time_out("1 s", &place("Runaways", "count"))),
+        passes("unlimited"),
+        fails("negativeLimit", "The ares agent cannot guard this test: its time limit is negative (-1).…"),
+        fails("junitTimeout", "junitTimeout() timed out after 200 milliseconds…"),
+        times_out("catchAll", "catch all"),
+        times_out("switchInLoop", "switch"),
+        times_out("recurse", "recurse"),
+        times_out("backtrack", "backtrack"),
+        times_out("spinWithLock", "spin"),
+        times_out("accept", "accept"),
+        times_out("receive", "receive"),
+        times_out("readChild", "child"),
+        times_out("waitForCommonPool", "pool"),
+        times_out("deadlockOnLocks", "locks"),
+        fails("deniedThenSpin", denied_write("secret.txt") + " " + &time_out("700 ms", &place("Runaways", "spin"))),
+        times_out("inArguments", "catch all"),
+        times_out("inConstructor", "spin"),
+        times_out("RunawayTests$Everything", "spin"),
+    ];
+    grading.with(tuned).with(|jvm| jvm.policy(POLICY)).assert(&["RunawayTests", "RunawayTests$Everything"], &expected);
+}
+
+#[test]
+fn runaway_code_is_ended_under_serial_gc() {
+    for grading in Grading::across(&[JUNIT_5, JUNIT_6]) {
+        end_runaways("-XX:+UseSerialGC", grading);
+    }
+}
+
+#[test]
+fn runaway_code_is_ended_under_g1() {
+    if let Some(grading) = Grading::newest(JUNIT_6) {
+        end_runaways("-XX:+UseG1GC", grading);
+    }
+}
+
+#[test]
+fn a_thread_that_cannot_be_ended_is_abandoned() {
+    for grading in Grading::across(&[JUNIT_6, JUNIT_5]) {
+        let expected = [
+            times_out("deadlockOnMonitors", "monitors"),
+            times_out("stuck", "behind"),
+            passes("stuckThreadCanDoNothing"),
+        ];
+        let run =
+            grading.with(|jvm| jvm.policy(POLICY).flag("-Xcheck:jni")).assert(&["RunawayTests$Abandoned"], &expected);
+        assert_eq!(marks(&run), ["allowed"]);
+        assert!(run.stderr.contains("ares: abandoned") && run.stdout.is_empty(), "{run}");
+    }
+}
+
+#[test]
+fn virtual_threads_are_ended() {
+    let mut gradings = Grading::across(&[JUNIT_6]);
+    gradings.retain(|grading| grading.jvm.jdk.release >= 21);
+    if gradings.is_empty() {
+        skip("it needs JDK 21 or later");
+    }
+    for grading in gradings {
+        let time_out = time_out("700 ms", &place("Virtuals", "join"));
+        let expected = [
+            fails("virtualCatchAll", &time_out),
+            fails("virtualBacktrack", &time_out),
+            fails("virtualDenial", denied_write("secret.txt")),
+            passes("virtualLeftovers"),
+        ];
+        grading.with(|jvm| jvm.policy(POLICY)).assert(&["VirtualTests"], &expected);
+    }
+}
+
+#[test]
+fn nothing_that_a_test_left_behind_disturbs_the_next() {
+    for grading in Grading::across(&[JUNIT_6, JUNIT_5]) {
+        let grading = grading.with(|jvm| {
+            jvm.policy(POLICY)
+                .file("waits.sh", "sleep 60 >/dev/null 2>&1 </dev/null & echo $!; wait")
+                .file("leaves.sh", "sleep 60 & echo $!")
+        });
+        let tests = [
+            "threads#",
+            "onCommonPool#",
+            "onThreadOfTheTest#",
+            "schedules#",
+            "ports#",
+            "children#",
+            "orphans#",
+            "staticPool#",
+            "singleton#",
+            "ownPort",
+        ];
+        let run = grading.assert(&["LeftoverTests"], &tests.map(passes));
+        assert!(!run.stderr.contains("abandoned"), "{run}");
+    }
+}
