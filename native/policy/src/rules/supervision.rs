@@ -34,7 +34,8 @@ impl Supervision {
 
     /// Whether classes from the folder or jar at this real path are supervised.
     pub fn covers_location(&self, real: &Path) -> bool {
-        self.locations.iter().any(|location| covers(location, real))
+        // Gradle keeps a location's resources in a folder of their own, and a resource can be a class file.
+        !self.locations.is_empty() && self.locations.iter().chain(&self.resources).any(|place| covers(place, real))
     }
 
     /// Whether the path, as it is spelled, enters a supervised location. A link there may lead anywhere.
