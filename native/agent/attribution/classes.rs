@@ -1,14 +1,19 @@
 //! Who wrote a class. It is settled when the class is loaded, and kept in the class's tag.
 
+use std::sync::Mutex;
+
 use ares_policy::rules::supervision::{ClassPattern, Match};
 
 use super::places::{self, Source};
 use super::{maker, marks, properties, shadows};
 use crate::hooks::breakpoints;
 use crate::jvmti::{Class, Error, Getter, Object, Result, Stack};
-use crate::state::{self, agent};
+use crate::state::{self, agent, lock};
 
 static NEST_HOST: Getter = Getter::new("java/lang/Class", c"getNestHost0", c"()Ljava/lang/Class;");
+
+/// Another thread can find and run a new class before the one that defines it has got to [`on_load`].
+static BEING_DEFINED: Mutex<Vec<String>> = Mutex::new(Vec::new());
 
 /// The JDK's own loaders, apart from the boot loader. Those that it makes for reflection are among them.
 const JDK_LOADERS: &[&str] = &[
@@ -35,7 +40,17 @@ impl Author {
 
 /// The author of any class.
 pub fn author(class: &Class<'_>) -> Result<Author> {
-    settle(class, || Ok(false))
+    settle(class, || class.name().map(|name| lock(&BEING_DEFINED).contains(&name)))
+}
+
+/// Runs `define`, with which supervised code defines the class of that binary name in a trusted loader.
+pub(super) fn define_as_supervised(name: String, define: impl FnOnce()) {
+    lock(&BEING_DEFINED).push(name.clone());
+    define();
+    let mut names = lock(&BEING_DEFINED);
+    if let Some(index) = names.iter().position(|other| *other == name) {
+        names.swap_remove(index);
+    }
 }
 
 /// Settles the author of a class that the current thread has just loaded or defined.

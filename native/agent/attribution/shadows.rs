@@ -21,7 +21,7 @@ use crate::{bridge, log};
 pub const HOOKS: &[Hook] = &[
     gate(Always, "java/lang/ClassLoader", "defineClass1(Ljava/lang/ClassLoader;Ljava/lang/String;[BIILjava/security/ProtectionDomain;Ljava/lang/String;)", refuse_shadow),
     gate(Always, "java/lang/ClassLoader", "defineClass2(Ljava/lang/ClassLoader;Ljava/lang/String;Ljava/nio/ByteBuffer;IILjava/security/ProtectionDomain;Ljava/lang/String;)", refuse_shadow),
-    gate(Ownership, "java/lang/ClassLoader", "defineClass0(Ljava/lang/ClassLoader;Ljava/lang/Class;Ljava/lang/String;[BIILjava/security/ProtectionDomain;ZILjava/lang/Object;)", |call| refuse(call, forestalled(call))),
+    gate(Ownership, "java/lang/ClassLoader", "defineClass0(Ljava/lang/ClassLoader;Ljava/lang/Class;Ljava/lang/String;[BIILjava/security/ProtectionDomain;ZILjava/lang/Object;)", define_through_lookup),
 ];
 
 /// Among the flags of `defineClass0`. Nobody can find such a class by its name.
@@ -175,18 +175,29 @@ fn refuse(call: &Call<'_>, clash: Result<Option<Clash>>) -> Outcome {
 /// The clash of a class that a loader has found in a supervised place.
 fn shadowed(call: &Call<'_>) -> Result<Option<Clash>> {
     let Some(loader) = trusted_loader(call)? else { return Ok(None) };
-    clash(places::of_domain(call.optional(5)?.as_ref(), &loader)?.neighbours, call.optional(1)?)
-}
-
-/// The clash of a class that supervised code gives to `Lookup.defineClass`, before the loader has looked for the name.
-fn forestalled(call: &Call<'_>) -> Result<Option<Clash>> {
-    if call.int(8)? & HIDDEN != 0 {
+    let neighbours = places::of_domain(call.optional(5)?.as_ref(), &loader)?.neighbours;
+    if neighbours == Neighbours::NONE {
         return Ok(None);
     }
-    match trusted_loader(call)? {
-        Some(loader) if maker(&call.stack)?.is_some() => clash(neighbours(&loader)?, call.optional(2)?),
-        _ => Ok(None),
+    let name = call.optional(1)?.map(|name| name.text()).transpose()?;
+    Ok(name.and_then(|name| clash(neighbours, &name)))
+}
+
+/// With `Lookup.defineClass`, supervised code could take a name before the loader has looked for it.
+fn define_through_lookup(call: &Call<'_>) -> Outcome {
+    if call.int(8)? & HIDDEN != 0 {
+        return Ok(());
     }
+    let Some(loader) = trusted_loader(call)? else { return Ok(()) };
+    if maker(&call.stack)?.is_none() {
+        return Ok(());
+    }
+    let (native, name) = (call.native()?, call.object(2)?.text()?.replace('/', "."));
+    refuse(call, neighbours(&loader).map(|neighbours| clash(neighbours, &name)))?;
+    classes::define_as_supervised(name, || {
+        native.proceed();
+    });
+    Ok(())
 }
 
 fn trusted_loader<'e>(call: &Call<'e>) -> Result<Option<Object<'e>>> {
@@ -194,12 +205,10 @@ fn trusted_loader<'e>(call: &Call<'e>) -> Result<Option<Object<'e>>> {
     Ok((classes::loader_author(&loader)? == Author::Trusted).then_some(loader))
 }
 
-fn clash(neighbours: Neighbours, name: Option<Object<'_>>) -> Result<Option<Clash>> {
-    let (Some(entries), Some(name)) = (neighbours.entries(), name) else { return Ok(None) };
-    let name = name.text()?.replace('/', ".");
+fn clash(neighbours: Neighbours, name: &str) -> Option<Clash> {
     if name.ends_with("package-info") || name.ends_with("module-info") {
-        return Ok(None);
+        return None;
     }
     let file = name.replace('.', "/") + ".class";
-    Ok(entries.iter().find(|entry| entry.has(&file)).map(|entry| (name, entry.path.clone())))
+    neighbours.entries()?.iter().find(|entry| entry.has(&file)).map(|entry| (name.to_owned(), entry.path.clone()))
 }
