@@ -23,6 +23,7 @@ pub const HOOKS: &[Hook] = &[
     breakpoint(Ownership, "javax/management/modelmbean/RequiredModelMBean", "<init>(", mark_adapter),
     breakpoint(Ownership, "javax/management/monitor/Monitor", "<init>(", mark_adapter),
     breakpoint(Ownership, "javax/swing/UIDefaults$ProxyLazyValue", "<init>(", mark_adapter),
+    breakpoint(Ownership, "com/sun/org/apache/xalan/internal/xsltc/trax/TemplatesImpl", "<init>|readObject(", mark_adapter),
     breakpoint(Ownership, "com/sun/tools/javac/api/BasicJavacTask", "<init>(", mark_adapter),
     breakpoint(Ownership, "jdk/javadoc/internal/api/JavadocTaskImpl", "<init>(", mark_adapter),
     breakpoint(Ownership, "jdk/internal/net/http/HttpClientImpl", "<init>(", mark_adapter),

@@ -110,6 +110,7 @@ const ROWS: &[(&str, &str, Landmark)] = &[
     ("javax/management/modelmbean/RequiredModelMBean", "invoke", Carrier(Carrier::Itself)),
     ("javax/management/monitor/Monitor", "monitor", Carrier(Carrier::Itself)),
     ("javax/swing/UIDefaults$ProxyLazyValue", "createValue", Carrier(Carrier::Itself)),
+    ("com/sun/org/apache/xalan/internal/xsltc/trax/TemplatesImpl", "defineTransletClasses", Carrier(Carrier::Itself)),
     ("com/sun/tools/javac/api/JavacTaskImpl", "call", Carrier(Carrier::Itself)),
     ("jdk/javadoc/internal/api/JavadocTaskImpl", "call", Carrier(Carrier::Itself)),
     ("jdk/internal/net/http/ResponseBodyHandlers$PathBodyHandler", "apply", Carrier(Carrier::Itself)),
@@ -136,6 +137,7 @@ const ROWS: &[(&str, &str, Landmark)] = &[
     ("sun/reflect/ReflectionFactory", "*", Opening),
     ("org/junit/platform/commons/*", "*", ReflectionHelper),
     ("org/apache/commons/lang3/reflect/*", "*", ReflectionHelper),
+    ("org/assertj/*", "*", ReflectionHelper),
     ("org/springframework/util/ReflectionUtils*", "*", ReflectionHelper),
 
     ("java/util/concurrent/ThreadPoolExecutor", "addWorker", Pool),

@@ -106,7 +106,7 @@ pub fn direct_caller(stack: &Stack<'_>) -> Result<Option<Origin>> {
         }
         match (role.author, role.landmark()) {
             (Author::Supervised, _) => return Origin::on_stack(stack, frame).map(Some),
-            (Author::Jdk, Some(Landmark::Invocation)) => is_reflective = true,
+            (_, Some(Landmark::Invocation)) => is_reflective = true,
             (Author::Trusted, Some(Landmark::ReflectionHelper)) if !role.is_initialiser => is_reflective = true,
             (Author::Jdk, Some(Landmark::Opening)) | (_, Some(Landmark::Proxy)) => {}
             (Author::Jdk, _) if is_reflective || frame.depth == 0 => {}
