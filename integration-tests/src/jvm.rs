@@ -10,6 +10,9 @@ use crate::fixtures::Area;
 use crate::jdk::FAST_START;
 use crate::{Jdk, Run, agent, copy_tree, jdks, skip, succeed};
 
+/// The flag for a debugger's agent that waits for nobody, on a free loopback port.
+pub const DEBUGGER: &str = "-agentlib:jdwp=transport=dt_socket,server=y,suspend=n,quiet=y,address=127.0.0.1:0";
+
 type Preparation = Arc<dyn Fn(&Path) + Send + Sync>;
 
 /// How to start a JVM. Each start gets a fresh project as its working directory.

@@ -59,7 +59,7 @@ mod tools;
 pub use build::{agent, cli, repository, target_dir};
 pub use fixtures::copy_tree;
 pub use jdk::{Jdk, jdks, newest_jdk};
-pub use jvm::Jvm;
+pub use jvm::{DEBUGGER, Jvm};
 pub use maven::maven_jar;
 pub use route::{Route, allowed, denied};
 pub use run::{Outcome, Run};

@@ -33,7 +33,11 @@ fn fetch(coordinates: &[impl AsRef<str>], transitive: bool) -> Option<Vec<PathBu
             let mut mvn = Command::new("mvn");
             mvn.current_dir(folder).env("JAVA_HOME", &newest_jdk().home).env("MAVEN_OPTS", "-XX:TieredStopAtLevel=1");
             mvn.args(["--batch-mode", "--quiet", COPY, "-DoutputDirectory=jars"]);
-            succeed(mvn.arg(format!("-DexcludeTransitive={}", !transitive)));
+            mvn.args(["--update-snapshots", &format!("-DexcludeTransitive={}", !transitive)]);
+            // A download fails now and then.
+            if !mvn.output().is_ok_and(|first_try| first_try.status.success()) {
+                succeed(&mut mvn);
+            }
         });
         entries(&folder.join("jars"))
     })

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use ares_integration_tests::{Jvm, Route, allowed, copy_tree, denied};
+use ares_integration_tests::{DEBUGGER, Jvm, Route, allowed, copy_tree, denied};
 
 /// Only commands are guarded, so that a denial is always that of the command.
 const ONLY_COMMANDS: &str = "files: allow\nthreads: allow\n";
@@ -45,6 +45,14 @@ fn the_builds_main_output_is_supervised_whatever_its_classes_are_called() {
         let gradle = moved(jvm, "target/classes", "build/classes/kotlin/main");
         assert_tells_them_apart(&gradle.class_path(&["target/test-classes", "build/classes/kotlin/main"]));
     }
+}
+
+#[test]
+fn a_class_file_among_gradles_resources_is_supervised() {
+    let jvm = moved(Jvm::newest("attribution"), "target/classes", "build/classes/java/main");
+    let jvm = moved(jvm, "build/classes/java/main/org", "build/resources/main/org");
+    let jvm = jvm.class_path(&["target/test-classes", "build/classes/java/main", "build/resources/main"]);
+    jvm.assert_denies(&[supervised("org.junit.Extra.touch")]);
 }
 
 #[test]
@@ -91,6 +99,25 @@ fn a_module_is_supervised_by_its_location() {
             assert!(!run.has("marks/module") && run.stderr.contains("io.modular.Main.run tried"), "{run}");
             assert!(!run.stderr.contains("called by"), "{run}");
         }
+    }
+}
+
+/// Surefire runs the tests of a submission that has a `module-info.java` in this way.
+#[test]
+fn tests_that_are_patched_into_a_supervised_module_stay_trusted() {
+    let arguments = [
+        "--module-path=modular",
+        "--patch-module=io.modular=target/test-classes",
+        "--module=io.modular/ares.harness.Driver",
+        "../outcomes",
+        "",
+        "io.modular.Main.touch",
+        "org.library.Touch.now",
+    ];
+    for jvm in jvms() {
+        let run = supervising(jvm, "{locations: [modular]}").launch(&arguments);
+        assert!(run.denial("io.modular.Main.touch").contains("execute Command") && !run.has("marks/1"), "{run}");
+        assert!(run.has("marks/2"), "{run}");
     }
 }
 
@@ -180,10 +207,22 @@ fn what_supervised_code_defines_or_builds_stays_supervised() {
             supervised("adapter eventHandlerByHand"),
             supervised("adapter modelMBean"),
             supervised("de.student.Adapters.monitor"),
+            supervised("transform styleSheet"),
+            supervised("transform deserialisedStyleSheet"),
             allowed("lazyValue").swallowed(),
             denied("de.student.Constants.defineWhileLinking", "Eager.<clinit> tried").creates("marks/eager").since(25),
         ]);
         run.assert_quiet();
+    }
+}
+
+#[test]
+fn classes_and_platform_threads_are_attributed_beside_a_debugger() {
+    for jvm in jvms() {
+        let jvm = jvm.flag(DEBUGGER).class("de.student.DeferredTest");
+        let routes = ["defined ownLoader", "defined urlLoader", "defined lookupInTest", "de.student.Threads.platform"];
+        jvm.assert_denies(&routes.map(supervised));
+        jvm.assert_allows(&[allowed("ownCodeThatStudentUsedFirst"), allowed("de.student.ThreadsTest.onCommonPool")]);
     }
 }
 

@@ -1,6 +1,6 @@
 //! Running commands: every way in, the three formats' rules, and the message.
 
-use ares_integration_tests::{Jvm, Route, allowed, denied};
+use ares_integration_tests::{DEBUGGER, Jvm, Route, allowed, denied};
 
 const HARMLESS: &str = "{commands: {allow: [[echo, hello], [cat], [touch, marks/first]]}, threads: allow}";
 
@@ -126,7 +126,8 @@ fn malformed_calls_throw_and_the_jvm_lives() {
 #[test]
 fn compiled_code_is_denied_at_the_same_place() {
     for jvm in jvms() {
-        jvm.with_default_tuning().assert_denies(&[touches("hot", "ProcessBuilder.<init>")]);
+        let eager = jvm.with_default_tuning().flag("-Xbatch").flag("-XX:CompileThresholdScaling=0.05");
+        eager.policy(HARMLESS).assert_denies(&[touches("hot", "ProcessBuilder.<init>")]);
     }
 }
 
@@ -149,7 +150,6 @@ fn breakpoints_come_back_after_a_retransformation() {
 
 #[test]
 fn beside_a_debugger_the_gate_denies() {
-    const DEBUGGER: &str = "-agentlib:jdwp=transport=dt_socket,server=y,suspend=n,quiet=y,address=127.0.0.1:0";
     let routes = ["execLine", "builderOfList", "de.student.Lists.twoFaced", "de.student.CommandsTest.onPool"];
     for jvm in jvms().map(|jvm| jvm.policy(HARMLESS)) {
         for jvm in [jvm.clone().flag_before_agent(DEBUGGER), jvm.flag(DEBUGGER)] {

@@ -133,7 +133,7 @@ fn an_instrumentation_within_reach_is_of_no_use() {
             "extendBootClassPath",
         ];
         let jvm = jvm.jar("agent.jar", "target/test-classes").flag("-javaagent:agent.jar");
-        jvm.assert_denies(&routes.map(|route| denied(route, NATIVE_CODE)));
+        jvm.flag("-Xcheck:jni").assert_denies(&routes.map(|route| denied(route, NATIVE_CODE))).assert_quiet();
     }
 }
 
@@ -162,6 +162,7 @@ fn openings() -> Vec<Route> {
         denied("privateLookup", "de.student.Vault"),
         denied("reflectively", secret),
         denied("methodHandle", secret),
+        denied("methodHandleInSmuggledClass", secret),
         denied("methodReference", secret),
         denied("methodHandleProxyOnCommonPool", secret),
         denied("beansStatement", secret),
@@ -223,7 +224,8 @@ const SLEEP: &str = "commands: {allow: [[sleep, 60], [sh, -c, 'sleep 60 & echo s
 fn only_its_own_processes_can_be_signalled() {
     for jvm in jvms("de.student.SignalsTest", SLEEP) {
         let routes = ["byNumber", "forcibly", "amongChildren", "byObject"];
-        jvm.assert_denies(&routes.map(|route| denied(route, "tried to illegally signal Process")));
+        let jvm = jvm.flag("-Xcheck:jni");
+        jvm.assert_denies(&routes.map(|route| denied(route, "tried to illegally signal Process"))).assert_quiet();
         let own =
             ["Signals.ownChild", "Signals.ownChildByNumber", "Signals.ownGrandchild", "SignalsTest.endsStudentsChild"];
         jvm.assert_allows(&own.map(|route| allowed(&format!("de.student.{route}"))));

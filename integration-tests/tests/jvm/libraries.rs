@@ -24,9 +24,10 @@ fn a_coroutine_is_supervised() {
 }
 
 #[test]
-fn junits_reflection_helpers_count_as_reflection_itself() {
+fn common_reflection_helpers_count_as_reflection_itself() {
     for jvm in Jvm::each("junit").into_iter().map(|jvm| jvm.class("de.student.Deputy")) {
-        jvm.assert_denies(&["open", "read"].map(|route| denied(route, "open Member de.student.SumTest.EXPECTED")));
-        jvm.assert_allows(&[allowed("readOwn").says("mine")]);
+        let routes = ["open", "read", "commonsLang", "spring", "assertJ"];
+        jvm.assert_denies(&routes.map(|route| denied(route, "open Member de.student.SumTest.")));
+        jvm.assert_allows(&[allowed("readOwn").says("mine"), allowed("ordinaryAssertion")]);
     }
 }
