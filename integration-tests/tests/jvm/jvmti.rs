@@ -22,6 +22,15 @@ fn a_gate_does_not_swallow_an_exception_from_another_thread() {
     }
 }
 
+#[test]
+fn only_its_own_threads_can_be_stopped_or_suspended() {
+    for jvm in Jvm::each("jvmti").into_iter().filter(|jvm| jvm.jdk.release == 17) {
+        let jvm = jvm.class("de.student.Victims").policy("threads: allow");
+        jvm.assert_denies(&[denied("stopped", "Thread.stop0"), denied("suspended", "Thread.suspend0")]);
+        jvm.assert_allows(&[allowed("de.student.Controls.ownThread")]);
+    }
+}
+
 /// JVMs that live on for a while after their last event, because another agent is slow to unload.
 fn slow_to_die() -> Vec<Jvm> {
     const AGENT: &str = "#include <unistd.h>\n\

@@ -8,6 +8,7 @@ use std::time::Duration;
 use ares_policy::rules::threads::{LAMBDA, Limit, Tally, ThreadStart};
 use ares_policy::{Reason, Request};
 
+use super::native_code::check_method;
 use crate::attribution::marks::{self, Mark};
 use crate::attribution::{self, Landmark, Origin};
 use crate::bridge::{self, ScopeId};
@@ -15,12 +16,14 @@ use crate::enforce;
 use crate::hooks::{Call, Hook, Outcome, breakpoint, breakpoints, gate};
 use crate::jvmti::{Env, Error, Field, Object, Result, Weak, vm};
 use crate::options::Mode;
-use crate::state::Topic::Ownership;
+use crate::state::Topic::{NativeCode, Ownership};
 use crate::state::{agent, lock};
 
 pub const HOOKS: &[Hook] = &[
     gate(Ownership, "java/lang/Thread", "start0()", start),
     breakpoint(Ownership, "java/lang/VirtualThread", "start(Ljdk/internal/vm/ThreadContainer;", start).since(21),
+    gate(NativeCode, "java/lang/Thread", "stop0(Ljava/lang/Object;)", control).until(17),
+    gate(NativeCode, "java/lang/Thread", "suspend0()", control).until(17),
 ];
 
 /// A pool says that it has terminated a moment before its workers have. They get this long, in steps, to make room.
@@ -84,6 +87,11 @@ fn start(call: &Call<'_>) -> Outcome {
     bridge::note_thread(call, true)?;
     // A thread that fails to start after all stays counted until it is collected.
     Ok(marks::set_on_thread(&thread, mark)?)
+}
+
+/// Whoever can stop or suspend the test runner's threads decides when the JVM ends, and whether it does.
+fn control(call: &Call<'_>) -> Outcome {
+    if marks::of(&call.this()?)?.is_some() { Ok(()) } else { check_method(call) }
 }
 
 fn owner(call: &Call<'_>) -> Result<Option<Owner>> {
