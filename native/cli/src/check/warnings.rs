@@ -65,6 +65,9 @@ impl Review<'_> {
         if rules.locations.is_empty() && rules.packages.is_empty() {
             self.warn("there is no target/classes or build/classes/*/main here; a JVM that finds none does not start");
         }
+        if rules.locations.is_empty() && !rules.packages.is_empty() {
+            self.warn("only packages are supervised, and a submission can put a class in another; name its location");
+        }
         self.expect(&rules.locations, "which is supervised");
         for pattern in &rules.except {
             let covers_all = |package: &str| pattern.matches(package.trim_end_matches('*'));

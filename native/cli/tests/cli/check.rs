@@ -62,7 +62,7 @@ fn goes_on_after_an_invalid_policy() {
 
 #[test]
 fn resolves_paths_against_the_project_that_is_named() {
-    let project = project().file("p", "{supervise: {packages: a}, files: {read: answers.txt}}");
+    let project = project().file("p", "{supervise: {locations: .}, files: {read: answers.txt}}");
     assert_eq!(project.ares("check --strict --project data p").status, 0);
     assert_eq!(project.ares("check --strict p").status, 1);
     assert_eq!(project.ares("check --project missing p").status, 2);
@@ -110,5 +110,6 @@ fn warns_of_grants_that_undo_the_rest() {
     warns("native-code: allow", &["native code"]);
     warns("reflection: allow", &["reflection"]);
     warns("files: {write: .}", &["anywhere in the project", "tests' sources"]);
-    warns("supervise: {packages: de.student, except: de}", &["whole supervised package"]);
+    warns("supervise: {packages: de.student}", &["only packages"]);
+    warns("supervise: {packages: de.student, except: de}", &["only packages", "whole supervised package"]);
 }
