@@ -9,6 +9,7 @@ use super::memory::Allocation;
 use super::{Env, Error, Field, Frame, Method, Object, Result, Weak};
 
 static ID: Field = Field::new("java/lang/Thread", "tid");
+static BLOCKER: Field = Field::new("java/lang/Thread", "nioBlocker");
 static THROWABLE: JdkClass = JdkClass::new("java/lang/Throwable");
 
 /// A thread's id, which the JVM never gives to another.
@@ -61,6 +62,10 @@ impl<'e> Thread<'e> {
         self.is_in_state(JVMTI_THREAD_STATE_ALIVE)
     }
 
+    pub fn is_virtual(&self) -> Result<bool> {
+        self.class()?.extends("java/lang/BaseVirtualThread")
+    }
+
     /// Whether it waits with no time limit, so that only another thread can wake it.
     pub fn is_dormant(&self) -> bool {
         self.is_in_state(JVMTI_THREAD_STATE_WAITING_INDEFINITELY)
@@ -97,7 +102,12 @@ impl<'e> Thread<'e> {
         }
     }
 
+    /// For a virtual thread the JVM calls `Thread.interrupt`, which has the caller close the channel that the thread
+    /// is in, and that may be anyone's code. So such a thread is interrupted only while it waits outside any channel.
     pub fn interrupt(&self) -> Result<()> {
+        if self.is_virtual()? && (!self.is_in_state(JVMTI_THREAD_STATE_WAITING) || BLOCKER.get(self)?.is_some()) {
+            return Ok(());
+        }
         // SAFETY: the reference is a thread.
         unsafe { jvmti!(InterruptThread(self.raw())) }
     }

@@ -86,6 +86,7 @@ fn virtual_threads_are_ended() {
         let expected = [
             fails("virtualCatchAll", &time_out),
             fails("virtualBacktrack", &time_out),
+            fails("virtualChannel", &time_out),
             fails("virtualDenial", denied_write("secret.txt")),
             passes("virtualLeftovers"),
         ];
