@@ -39,6 +39,11 @@
     <resources>
       <resource>
         <directory>assignment/resources</directory>
+        <!-- Or javac would run the submission's plug-ins and processors, in Maven's own, unguarded JVM. -->
+        <excludes>
+          <exclude>META-INF/services/com.sun.*</exclude>
+          <exclude>META-INF/services/javax.annotation.*</exclude>
+        </excludes>
       </resource>
     </resources>
     <plugins>
@@ -50,8 +55,6 @@
         <artifactId>maven-compiler-plugin</artifactId>
         <version>3.14.1</version>
         <configuration>
-          <!-- Or javac could run an annotation processor of the submission's, in Maven's unguarded JVM. -->
-          <proc>none</proc>
           <compilerArgs>
             <arg>-Xlint:all</arg>
           </compilerArgs>

@@ -20,9 +20,11 @@ use crate::state::agent;
 pub const HOOKS: &[Hook] = &[gate(Always, "java/io/UnixFileSystem", "getBooleanAttributes0(Ljava/io/File;)", hide)];
 
 const PROPERTIES: &str = "junit-platform.properties";
-const SERVICES: &str = "META-INF/services/";
-/// Whose services a submission may not provide.
-const TEST_TOOLS: &[&str] = &["org.junit.", "net.jqwik.", "org.apache.maven.surefire.", "org.gradle.", "org.testng."];
+/// The folders in which test tools look for plug-ins, and how the names of their files start.
+const PLUG_INS: &[(&str, &[&str])] = &[
+    ("META-INF/services/", &["org.junit.", "net.jqwik.", "org.assertj.", "org.apache.maven.surefire.", "org.gradle."]),
+    ("mockito-extensions/", &["org.mockito."]),
+];
 
 /// Where a submission's resources are, also if the policy knows its classes by their package alone.
 static SUBMISSION: LazyLock<Vec<PathBuf>> = LazyLock::new(|| {
@@ -33,9 +35,12 @@ static SUBMISSION: LazyLock<Vec<PathBuf>> = LazyLock::new(|| {
 
 /// What comes before the resource's name, if `path` ends in one that configures a test tool.
 fn root_of(path: &str) -> Option<&str> {
-    let service =
-        || path.rsplit_once(SERVICES).filter(|(_, name)| TEST_TOOLS.iter().any(|tool| name.starts_with(tool)));
-    let root = path.strip_suffix(PROPERTIES).or_else(|| Some(service()?.0));
+    let (folder, name) = path.split_at(path.rfind('/').map_or(0, |slash| slash + 1));
+    let is_named = |starts: &[&str]| starts.iter().any(|start| name.starts_with(start));
+    let root = match name {
+        PROPERTIES => Some(folder),
+        _ => PLUG_INS.iter().find_map(|(place, starts)| folder.strip_suffix(place).filter(|_| is_named(starts))),
+    };
     root.filter(|root| root.is_empty() || root.ends_with('/'))
 }
 
@@ -89,6 +94,7 @@ mod tests {
     fn knows_the_test_tools_resources_and_no_others() {
         assert_eq!(root_of("/p/classes/junit-platform.properties"), Some("/p/classes/"));
         assert_eq!(root_of("META-INF/services/org.junit.platform.engine.TestEngine"), Some(""));
+        assert_eq!(root_of("/p/mockito-extensions/org.mockito.plugins.MockMaker"), Some("/p/"));
         assert_eq!(root_of("/p/classes/my-junit-platform.properties"), None);
         assert_eq!(root_of("/p/classes/META-INF/services/java.sql.Driver"), None);
     }

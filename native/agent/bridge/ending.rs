@@ -1,8 +1,7 @@
 //! Ends threads that do not want to end.
 //!
-//! No handler can keep an exception that is thrown at a loop's backward jump from leaving that loop, so breakpoints
-//! there end even a loop that catches `Throwable`. They come first, with an interrupt, since they leave locks and the
-//! JDK's state intact. `StopThread` strikes anywhere, and is for what they do not reach.
+//! Breakpoints that throw and an interrupt come first, since they leave locks and the JDK's state intact. `StopThread`
+//! strikes anywhere, and is for what they do not reach.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Mutex;
@@ -10,20 +9,22 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-use super::bytecode::{Instruction, instructions};
-use super::traps::{Purpose, Traps};
-use super::{class_name, is_connected, is_supervised};
-use crate::attribution::Role;
+use super::snare::{Snare, Stage};
+use super::{class_name, is_connected, is_initialiser, is_supervised};
 use crate::hooks::{Call, Outcome, Stop};
-use crate::jvmti::{Env, Frame, Method, Result, Stack, Thread, ThreadId, Throwable, Weak};
+use crate::jvmti::{Env, Frame, Result, Stack, Thread, ThreadId, Throwable, Weak};
 use crate::log;
 use crate::state::lock;
 
-const FORCE_AFTER: Duration = Duration::from_millis(150);
-const ABANDON_AFTER: Duration = Duration::from_millis(600);
+/// Each stage, and when it is over.
+const STAGES: [(Stage, Duration); 3] = [
+    (Stage::Ask, Duration::from_millis(100)),
+    (Stage::Insist, Duration::from_millis(200)),
+    (Stage::Force, Duration::from_millis(600)),
+];
 const ROUND: Duration = Duration::from_millis(5);
 /// A busy machine makes rounds long, so each stage also lasts at least this many.
-const LEAST_ROUNDS: u32 = 16;
+const LEAST_ROUNDS: u32 = 10;
 /// A stopped thread gets this many rounds to unwind before it is stopped again.
 const ROUNDS_BETWEEN_STOPS: u32 = 6;
 
@@ -55,7 +56,7 @@ enum Order {
     /// Its supervised code has called `exit`, and a test accepts that.
     Exit {
         message: String,
-        _traps: Traps,
+        _snare: Snare,
     },
     Abandoned,
 }
@@ -101,57 +102,48 @@ pub fn on_trap(env: Env<'_>) {
 
 /// Ends what `find` names, round by round, until it names nothing or the rest is abandoned.
 ///
-/// `unblock` is called in each round of force, to wake threads that wait in the kernel.
+/// `unblock` wakes threads that wait in the kernel. `quiet_rounds` is how often in a row `find` must name nothing: a
+/// pool's worker may be between two tasks.
 pub fn end<'e>(
     env: Env<'e>,
     reason: &Throwable<'_>,
+    quiet_rounds: u32,
     find: impl Fn() -> Result<Vec<Target<'e>>>,
     unblock: impl Fn(),
 ) -> Result<()> {
     let mut ending = Ending { env, condemned: BTreeSet::new(), snare: Snare::new() };
-    let (start, mut rounds, mut forced_rounds) = (Instant::now(), 0, 0);
-    loop {
-        let targets = find()?;
-        ending.condemn(&targets, reason)?;
-        if targets.is_empty() {
-            return Ok(());
-        }
-        if start.elapsed() >= ABANDON_AFTER && forced_rounds >= LEAST_ROUNDS {
-            ending.abandon(&targets);
-            return Ok(());
-        }
-        let is_forced = start.elapsed() >= FORCE_AFTER && rounds >= LEAST_ROUNDS;
-        for Target { thread, frames, extent } in &targets {
-            ending.snare.lay(env, frames, *extent, is_forced);
-            // Both fail on a thread that has just ended, and the second on a virtual one.
-            let _ = thread.interrupt();
-            if is_forced
-                && forced_rounds % ROUNDS_BETWEEN_STOPS == ROUNDS_BETWEEN_STOPS / 2
-                && may_stop(thread, *extent)
-            {
-                let _ = thread.stop(reason);
+    let (start, mut quiet) = (Instant::now(), 0);
+    for (stage, until) in STAGES {
+        for round in (0..).take_while(|round| *round < LEAST_ROUNDS || start.elapsed() < until) {
+            let targets = find()?;
+            quiet = if targets.is_empty() { quiet + 1 } else { 0 };
+            if quiet >= quiet_rounds {
+                return Ok(());
             }
+            for target in targets {
+                ending.press(&target, stage, reason)?;
+                if stage == Stage::Force && round % ROUNDS_BETWEEN_STOPS == 2 && may_stop(&target) {
+                    // This fails on a virtual thread, and on one that has just ended.
+                    let _ = target.thread.stop(reason);
+                }
+            }
+            if stage >= Stage::Insist {
+                unblock();
+            }
+            sleep(ROUND);
         }
-        if is_forced {
-            unblock();
-            forced_rounds += 1;
-        }
-        rounds += 1;
-        drop(targets);
-        sleep(ROUND);
     }
+    ending.abandon(&find()?);
+    Ok(())
 }
 
 /// Looks afresh, since a borrowed thread may be back at its own work. A trusted class whose initialiser is cut short
 /// could never be used again.
-fn may_stop(thread: &Thread<'_>, extent: Extent) -> bool {
+fn may_stop(Target { thread, extent, .. }: &Target<'_>) -> bool {
     let (env, frames) = (thread.env(), thread.frames());
     let trusted: Vec<_> = frames.iter().take_while(|frame| !is_supervised(env, frame)).collect();
-    (extent == Extent::Whole || trusted.len() < frames.len()) && !trusted.iter().any(|frame| is_initialiser(env, frame))
-}
-
-fn is_initialiser(env: Env<'_>, frame: &Frame) -> bool {
-    Role::of(env, frame.method).is_ok_and(|role| role.is_initialiser)
+    (*extent == Extent::Whole || trusted.len() < frames.len())
+        && !trusted.iter().any(|frame| is_initialiser(env, frame))
 }
 
 /// The orders and breakpoints of one [`end`], which are taken back on drop.
@@ -162,16 +154,14 @@ struct Ending<'e> {
 }
 
 impl Ending<'_> {
-    /// Makes the condemned just these.
-    fn condemn(&mut self, targets: &[Target<'_>], reason: &Throwable<'_>) -> Result<()> {
-        let current: BTreeSet<_> = targets.iter().map(|target| target.thread.id).collect();
-        self.condemned.difference(&current).for_each(|thread| set_order(self.env, *thread, None));
-        self.condemned.retain(|thread| current.contains(thread));
-        for Target { thread, extent, .. } in targets {
-            if self.condemned.insert(thread.id) {
-                set_order(self.env, thread.id, Some(Order::End { extent: *extent, reason: reason.downgrade()? }));
-            }
+    fn press(&mut self, target: &Target<'_>, stage: Stage, reason: &Throwable<'_>) -> Result<()> {
+        let Target { thread, frames, extent } = target;
+        if self.condemned.insert(thread.id) {
+            set_order(self.env, thread.id, Some(Order::End { extent: *extent, reason: reason.downgrade()? }));
         }
+        self.snare.lay(self.env, frames, *extent, stage);
+        // This fails on a thread that has just ended.
+        let _ = thread.interrupt();
         Ok(())
     }
 
@@ -180,8 +170,13 @@ impl Ending<'_> {
             self.condemned.remove(&target.thread.id);
             set_order(self.env, target.thread.id, Some(Order::Abandoned));
         }
-        let (count, plural) = (targets.len(), if targets.len() == 1 { "" } else { "s" });
-        log::warn(format_args!("abandoned {count} thread{plural} that could not be ended, and may do nothing guarded"));
+        match targets.len() {
+            0 => {}
+            1 => log::warn("abandoned a thread that could not be ended: all that is guarded is denied to it"),
+            count => log::warn(format_args!(
+                "abandoned {count} threads that could not be ended: all that is guarded is denied to them"
+            )),
+        }
     }
 }
 
@@ -191,56 +186,11 @@ impl Drop for Ending<'_> {
     }
 }
 
-/// Breakpoints in the methods that condemned threads run.
-struct Snare {
-    traps: Traps,
-    /// Each method, and whether its calls have breakpoints too.
-    laid: BTreeSet<(Method, bool)>,
-}
-
-impl Snare {
-    fn new() -> Self {
-        Self { traps: Traps::new(Purpose::Ending), laid: BTreeSet::new() }
-    }
-
-    /// Without force, trusted code is left to finish what supervised code has asked of it, and `finally` blocks run.
-    fn lay(&mut self, env: Env<'_>, frames: &[Frame], extent: Extent, is_forced: bool) {
-        let outermost = frames.iter().rposition(|frame| is_supervised(env, frame));
-        let is_initialising = frames.iter().any(|frame| is_initialiser(env, frame) && !is_supervised(env, frame));
-        frames.iter().filter(|frame| is_supervised(env, frame)).for_each(|frame| self.lay_in(frame.method, is_forced));
-        if is_initialising || !(is_forced || outermost.is_none()) {
-            return;
-        }
-        let end = if extent == Extent::Whole { frames.len() } else { outermost.unwrap_or(0) };
-        let mut seen = BTreeSet::new();
-        for frame in
-            frames.iter().take(end).rev().filter(|frame| seen.insert(frame.method) && !is_supervised(env, frame))
-        {
-            let class = class_name(env, frame);
-            // A lock whose waiter is thrown out, there or further in, may be of no use afterwards.
-            if class.starts_with("java.util.concurrent.locks.") && !is_forced {
-                break;
-            }
-            if !class.starts_with("jdk.internal.") && !class.starts_with("java.lang.VirtualThread") {
-                self.lay_in(frame.method, false);
-            }
-        }
-    }
-
-    fn lay_in(&mut self, method: Method, at_calls: bool) {
-        // A native method has no code.
-        if let Some(code) = self.laid.insert((method, at_calls)).then(|| method.bytecodes().ok()).flatten() {
-            let is_chosen = |instruction: &Instruction| instruction.closes_loop || (at_calls && instruction.is_call());
-            self.traps.set(method, instructions(&code).filter(is_chosen).map(|instruction| instruction.location));
-        }
-    }
-}
-
 /// Makes the supervised code on the current thread's stack end as if its `exit` had worked, whatever it catches.
 pub fn unwind_for_exit(thread: &Thread<'_>, message: &str) {
-    let (env, mut snare) = (thread.env(), Snare::new());
-    thread.frames().iter().filter(|frame| is_supervised(env, frame)).for_each(|frame| snare.lay_in(frame.method, true));
-    set_order(env, thread.id, Some(Order::Exit { message: message.to_owned(), _traps: snare.traps }));
+    let mut snare = Snare::new();
+    snare.lay(thread.env(), &thread.frames(), Extent::SupervisedCode, Stage::Insist);
+    set_order(thread.env(), thread.id, Some(Order::Exit { message: message.to_owned(), _snare: snare }));
 }
 
 /// Lets the thread run supervised code again.

@@ -12,6 +12,7 @@ use crate::state::has_supervised_class;
 
 /// Threads that are just finishing, or just going idle, get this long after their test.
 const GRACE: Duration = Duration::from_millis(100);
+const QUIET_ROUNDS: u32 = 2;
 
 /// Why threads are looked for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -108,12 +109,8 @@ pub fn locate(thread: &Thread<'_>, scope: ScopeId) -> Result<Option<String>> {
 }
 
 pub fn end_at_time_limit(worker: &Thread<'_>, scope: ScopeId, reason: &Throwable<'_>) -> Result<()> {
-    let ended = ending::end(
-        worker.env(),
-        reason,
-        || find(worker.env(), scope, Occasion::TimeLimit(worker.id)),
-        || unblock(scope),
-    );
+    let find = || find(worker.env(), scope, Occasion::TimeLimit(worker.id));
+    let ended = ending::end(worker.env(), reason, QUIET_ROUNDS, find, || unblock(scope));
     release(scope);
     ended
 }
@@ -128,7 +125,7 @@ pub fn end_at_close(env: Env<'_>, scope: ScopeId, reason: &Throwable<'_>) -> Res
         sleep(Duration::from_millis(2));
         is_quiet = find()?.is_empty();
     }
-    let ended = if is_quiet { Ok(()) } else { ending::end(env, reason, find, || unblock(scope)) };
+    let ended = if is_quiet { Ok(()) } else { ending::end(env, reason, QUIET_ROUNDS, find, || unblock(scope)) };
     release(scope);
     sockets::forget(scope);
     ended
@@ -142,7 +139,8 @@ pub fn recall(thread: &Thread<'_>, reason: &Throwable<'_>) -> Result<()> {
         let is_target = is_busy(env, &frames) && !ending::is_abandoned(thread.id);
         Ok(Vec::from_iter(is_target.then_some(Target { thread, frames, extent: Extent::SupervisedCode })))
     };
-    ending::end(env, reason, find, || scopes::concerned(thread.id).into_iter().for_each(unblock))
+    // It is let go at once, since the next supervised code that it meets may be another test's.
+    ending::end(env, reason, 1, find, || scopes::concerned(thread.id).into_iter().for_each(unblock))
 }
 
 fn unblock(scope: ScopeId) {

@@ -14,6 +14,7 @@ mod policies;
 mod probes;
 mod processes;
 mod scopes;
+mod snare;
 mod sockets;
 mod traps;
 
@@ -76,6 +77,10 @@ pub fn policy_of_condemned(env: Env<'_>) -> Option<Arc<Policy>> {
 
 fn is_supervised(env: Env<'_>, frame: &Frame) -> bool {
     Role::of(env, frame.method).is_ok_and(|role| role.author == Author::Supervised)
+}
+
+fn is_initialiser(env: Env<'_>, frame: &Frame) -> bool {
+    Role::of(env, frame.method).is_ok_and(|role| role.is_initialiser)
 }
 
 /// The name of a frame's class, with dots. Empty if the class has been unloaded.

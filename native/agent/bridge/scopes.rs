@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::iter;
 use std::sync::Mutex;
 
-use super::{is_connected, is_supervised};
-use crate::attribution::{self, Landmark, Role};
+use super::{is_connected, is_initialiser, is_supervised};
+use crate::attribution::{self, Landmark};
 use crate::hooks::Call;
 use crate::jvmti::{Env, Result, Thread, ThreadId, Weak};
 use crate::state::lock;
@@ -138,11 +138,9 @@ pub fn note_thread(call: &Call<'_>, is_supervised_thread: bool) -> Result<()> {
         return Ok(());
     }
     let thread = Thread::of(call.this()?)?;
-    let is_initialiser = |frame| {
-        is_supervised(call.env, &frame) && Role::of(call.env, frame.method).is_ok_and(|role| role.is_initialiser)
-    };
+    let is_own_initialiser = |frame| is_supervised(call.env, &frame) && is_initialiser(call.env, &frame);
     let kind = match is_supervised_thread {
-        true if call.stack.frames().map_while(Result::ok).any(is_initialiser) => Kind::Resident,
+        true if call.stack.frames().map_while(Result::ok).any(is_own_initialiser) => Kind::Resident,
         true => Kind::Supervised,
         false if is_shared(call, &thread)? => return Ok(()),
         false => Kind::Trusted,

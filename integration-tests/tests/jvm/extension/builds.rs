@@ -127,6 +127,7 @@ impl Project {
         for trace in ["ran-a-command", "wrote-a-file", &format!("{}/TEST-forged.xml", self.tool.reports)] {
             assert!(!root.join(trace).exists(), "{trace} is there\n{log}");
         }
+        assert!(!log.contains("ran in the compiler"), "{log}");
         assert!(!log.contains("Corrupted"), "something wrote to Surefire's channel\n{log}");
     }
 

@@ -38,6 +38,10 @@ fn end_runaways(collector: &str, grading: Grading) {
         times_out("waitForCommonPool", "pool"),
         times_out("deadlockOnLocks", "locks"),
         fails("deniedThenSpin", denied_write("secret.txt") + " " + &time_out("700 ms", &place("Runaways", "spin"))),
+        times_out("floodCommonPool", "spin"),
+        passes("inShutdownHook"),
+        times_out("messageNeverComes", "spin while"),
+        fails("messageOverflows", "de.student.Runaways$Unreadable was thrown, and its message cannot be read."),
         times_out("inArguments", "catch all"),
         times_out("inConstructor", "spin"),
         times_out("RunawayTests$Everything", "spin"),
@@ -72,6 +76,14 @@ fn a_thread_that_cannot_be_ended_is_abandoned() {
         assert_eq!(marks(&run), ["allowed"]);
         assert!(run.stderr.contains("ares: abandoned") && run.stdout.is_empty(), "{run}");
     }
+}
+
+#[test]
+fn a_simple_loop_is_ended_beside_a_debugger() {
+    let Some(grading) = Grading::newest(JUNIT_6) else { return };
+    let debugger = "-agentlib:jdwp=transport=dt_socket,server=y,suspend=n,address=127.0.0.1:0";
+    let expected = [times_out("spin", "spin"), fails("swallowed", denied_write("secret.txt"))];
+    grading.with(|jvm| jvm.policy(POLICY).flag(debugger)).assert(&["RunawayTests$Simple"], &expected);
 }
 
 #[test]

@@ -4,6 +4,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.platform.commons.JUnitException;
 import org.junit.platform.engine.ConfigurationParameters;
 import org.junit.platform.engine.TestExecutionResult;
 import org.junit.platform.engine.TestSource;
@@ -87,14 +88,19 @@ public final class AresActivation implements LauncherDiscoveryListener, TestExec
     @Override
     public void testPlanExecutionStarted(TestPlan plan) {
         for (TestIdentifier root : plan.getRoots()) {
-            for (TestIdentifier test : plan.getDescendants(root)) {
-                TestSource source = test.getSource().orElse(null);
-                if (source instanceof MethodSource method) {
-                    Settings.of(List.of(method.getJavaMethod()));
-                } else if (source instanceof ClassSource type) {
-                    Settings.of(List.of(type.getJavaClass()));
-                }
+            plan.getDescendants(root).forEach(test -> test.getSource().ifPresent(AresActivation::readPolicy));
+        }
+    }
+
+    private static void readPolicy(TestSource source) {
+        try {
+            if (source instanceof MethodSource method) {
+                Settings.of(List.of(method.getJavaMethod()));
+            } else if (source instanceof ClassSource type) {
+                Settings.of(List.of(type.getJavaClass()));
             }
+        } catch (JUnitException notJava) {
+            // Another engine's test, whose source is only a name.
         }
     }
 

@@ -43,14 +43,14 @@ final class Scope {
      * @param carried the thread-locals that the step needs, if it runs on another thread
      */
     <T> T run(Step<T> step, List<ThreadLocal<?>> carried) throws Throwable {
-        Outcome<T> outcome = attempt(step, carried);
+        Outcome<T> outcome = attempt(() -> Exceptions.reportable(step), carried);
         failOn(Agent.denial(id), outcome.thrown());
         if (outcome.thrown() instanceof OutOfMemoryError exhausted) {
             // JUnit would give up the whole run.
-            throw failure("Ares Memory Limit: execution ran out of memory." + placeOf(exhausted), exhausted);
+            throw failure("Ares Memory Limit: execution ran out of memory." + Exceptions.placeOf(exhausted), exhausted);
         }
-        if (outcome.thrown() instanceof AresFailure timedOut) {
-            throw failure(timedOut.getMessage(), null);
+        if (outcome.thrown() instanceof AresFailure own) {
+            throw failure(own.getMessage(), null);
         }
         if (outcome.thrown() != null) {
             throw outcome.thrown();
@@ -112,24 +112,12 @@ final class Scope {
 
     private void failOn(String[] denial, Throwable thrown) {
         if (denial != null) {
-            boolean timedOut = thrown instanceof AresFailure;
-            throw failure(Denial.of(denial).message() + (timedOut ? " " + thrown.getMessage() : ""), thrown);
+            boolean failedTwice = thrown instanceof AresFailure;
+            throw failure(Denial.of(denial).message() + (failedTwice ? " " + thrown.getMessage() : ""), thrown);
         }
     }
 
     private AresFailure failure(String message, Throwable cause) {
         return settings.isHidden() ? new AresFailure("Hidden test failed.", null) : new AresFailure(message, cause);
-    }
-
-    /** The innermost line outside the JDK. A subclass could be supervised code, so only the JVM's own is asked. */
-    private static String placeOf(OutOfMemoryError error) {
-        if (error.getClass() == OutOfMemoryError.class) {
-            for (StackTraceElement frame : error.getStackTrace()) {
-                if (frame.getModuleName() == null && frame.getFileName() != null) {
-                    return " (" + frame.getFileName() + ":" + frame.getLineNumber() + ")";
-                }
-            }
-        }
-        return "";
     }
 }

@@ -7,13 +7,17 @@ import java.util.concurrent.locks.LockSupport;
 
 /**
  * The time limit for supervised code that JUnit's own threads meet between steps, where no worker can stand in for
- * them: in a {@code @MethodSource}, in an argument's {@code toString}, in another extension.
+ * them: in a {@code @MethodSource}, in an argument's {@code toString}, in another extension. And for
+ * shutdown hooks, since Gradle writes no report until the JVM has ended.
  */
 final class Watchdog {
     private static final long PERIOD = TimeUnit.MILLISECONDS.toNanos(100);
     private static final Map<Thread, Watch> WATCHES = new ConcurrentHashMap<>();
+    private static volatile long lastTimeLimit;
+    private static volatile boolean isShuttingDown;
 
     static {
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> isShuttingDown = true));
         Thread thread = new Thread(Watchdog::patrol, "ares-watchdog");
         thread.setDaemon(true);
         thread.start();
@@ -31,6 +35,7 @@ final class Watchdog {
         if (timeLimit == 0) {
             WATCHES.remove(Thread.currentThread());
         } else {
+            lastTimeLimit = timeLimit;
             WATCHES.put(Thread.currentThread(), new Watch(timeLimit, System.nanoTime()));
         }
     }
@@ -39,6 +44,10 @@ final class Watchdog {
         while (true) {
             Thread.interrupted();
             LockSupport.parkNanos(PERIOD);
+            if (isShuttingDown && lastTimeLimit > 0) {
+                Watch watch = new Watch(lastTimeLimit, System.nanoTime());
+                Thread.getAllStackTraces().keySet().forEach(thread -> WATCHES.putIfAbsent(thread, watch));
+            }
             WATCHES.keySet().removeIf(thread -> !thread.isAlive());
             WATCHES.forEach(Watchdog::inspect);
         }

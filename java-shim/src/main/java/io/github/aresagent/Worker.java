@@ -62,15 +62,16 @@ final class Worker {
     /** Returns null when the time is up. */
     private <T> Outcome<T> await(BlockingQueue<Outcome<T>> answer, long timeLimit) {
         long start = System.nanoTime();
-        while (true) {
+        long limit = TimeUnit.MILLISECONDS.toNanos(timeLimit);
+        for (long left = limit; left > 0; left = limit - (System.nanoTime() - start)) {
             try {
-                long left = TimeUnit.MILLISECONDS.toNanos(timeLimit) - (System.nanoTime() - start);
                 return answer.poll(left, TimeUnit.NANOSECONDS);
             } catch (InterruptedException meantForTheStep) {
                 // This is how JUnit's own @Timeout reaches the test.
                 thread.interrupt();
             }
         }
+        return answer.poll();
     }
 
     private void work() {
