@@ -65,7 +65,7 @@
         <version>3.5.4</version>
         <!-- ares: the agent -->
         <configuration>
-          <argLine>@{argLine} "-agentpath:${ares.agent}=policy.yaml" -XX:+UseCountedLoopSafepoints</argLine>
+          <argLine>@{argLine} "-agentpath:${ares.agent}=policy.yaml" -XX:+UseCountedLoopSafepoints -XX:LoopStripMiningIter=1000</argLine>
         </configuration>
         <!-- /ares -->
       </plugin>

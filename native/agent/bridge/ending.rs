@@ -112,13 +112,19 @@ pub fn end<'e>(
     unblock: impl Fn(),
 ) -> Result<()> {
     let mut ending = Ending { env, condemned: BTreeSet::new(), snare: Snare::new() };
-    let (start, mut quiet) = (Instant::now(), 0);
+    let (start, mut quiet, mut fewest_frames) = (Instant::now(), 0, usize::MAX);
     for (stage, until) in STAGES {
-        for round in (0..).take_while(|round| *round < LEAST_ROUNDS || start.elapsed() < until) {
+        let (mut round, mut last_round) = (0, LEAST_ROUNDS);
+        while round < last_round || start.elapsed() < until {
             let targets = find()?;
             quiet = if targets.is_empty() { quiet + 1 } else { 0 };
             if quiet >= quiet_rounds {
                 return Ok(());
+            }
+            // A deep stack takes a while to unwind, and is not given up while it shrinks.
+            let frames = targets.iter().map(|target| target.frames.len()).sum();
+            if stage == Stage::Force && frames < fewest_frames {
+                (fewest_frames, last_round) = (frames, round + LEAST_ROUNDS);
             }
             for target in targets {
                 ending.press(&target, stage, reason)?;
@@ -131,6 +137,7 @@ pub fn end<'e>(
                 unblock();
             }
             sleep(ROUND);
+            round += 1;
         }
     }
     ending.abandon(&find()?);

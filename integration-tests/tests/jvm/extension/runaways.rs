@@ -19,7 +19,8 @@ fn times_out(test: &'static str, line: &str) -> Expected {
 }
 
 fn end_runaways(collector: &str, grading: Grading) {
-    let tuned = |jvm: Jvm| jvm.with_default_tuning().flag(collector).flag("-XX:+UseCountedLoopSafepoints");
+    let flags = [collector, "-XX:+UseCountedLoopSafepoints", "-XX:LoopStripMiningIter=1000"];
+    let tuned = |jvm: Jvm| flags.into_iter().fold(jvm.with_default_tuning(), Jvm::flag);
     let expected = [
         passes("sharesThreadLocals"),
         times_out("spin", "spin"),

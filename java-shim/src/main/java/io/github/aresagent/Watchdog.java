@@ -3,6 +3,7 @@ package io.github.aresagent;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 
 /**
@@ -13,7 +14,8 @@ import java.util.concurrent.locks.LockSupport;
 final class Watchdog {
     private static final long PERIOD = TimeUnit.MILLISECONDS.toNanos(100);
     private static final Map<Thread, Watch> WATCHES = new ConcurrentHashMap<>();
-    private static volatile long lastTimeLimit;
+    /** The limit for shutdown hooks, which belong to no test. */
+    private static final AtomicLong SHORTEST = new AtomicLong(Long.MAX_VALUE);
     private static volatile boolean isShuttingDown;
 
     static {
@@ -35,7 +37,7 @@ final class Watchdog {
         if (timeLimit == 0) {
             WATCHES.remove(Thread.currentThread());
         } else {
-            lastTimeLimit = timeLimit;
+            SHORTEST.accumulateAndGet(timeLimit, Math::min);
             WATCHES.put(Thread.currentThread(), new Watch(timeLimit, System.nanoTime()));
         }
     }
@@ -44,8 +46,8 @@ final class Watchdog {
         while (true) {
             Thread.interrupted();
             LockSupport.parkNanos(PERIOD);
-            if (isShuttingDown && lastTimeLimit > 0) {
-                Watch watch = new Watch(lastTimeLimit, System.nanoTime());
+            if (isShuttingDown) {
+                Watch watch = new Watch(SHORTEST.get(), System.nanoTime());
                 Thread.getAllStackTraces().keySet().forEach(thread -> WATCHES.putIfAbsent(thread, watch));
             }
             WATCHES.keySet().removeIf(thread -> !thread.isAlive());

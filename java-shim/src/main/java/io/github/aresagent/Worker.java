@@ -25,6 +25,7 @@ final class Worker {
         Worker worker = OWN.get();
         if (worker == null || !worker.thread.isAlive()) {
             worker = new Worker();
+            worker.thread.setUncaughtExceptionHandler(Worker::ignoreEnded);
             worker.thread.start();
             OWN.set(worker);
         }
@@ -81,9 +82,16 @@ final class Worker {
                 if (job != null) {
                     job.run();
                 }
-            } catch (InterruptedException | Ended leftOver) {
-                // Both were meant for a step that is over.
+            } catch (InterruptedException leftOver) {
+                // It was meant for a step that is over.
             }
+        }
+    }
+
+    /** The test's result has said all there is to say about that. */
+    private static void ignoreEnded(Thread thread, Throwable uncaught) {
+        if (!(uncaught instanceof Ended)) {
+            thread.getThreadGroup().uncaughtException(thread, uncaught);
         }
     }
 }
