@@ -1,145 +1,15 @@
-//! The agent's life: from being loaded to the JVM's end.
+//! The JVM's events, from its start to its end, each handed to the modules that need it.
 
-use std::env;
-use std::error::Error;
-use std::ffi::{CStr, OsStr};
-use std::path::PathBuf;
 use std::sync::Arc;
 
-use ares_policy::audit::Folders;
 use ares_policy::rules::supervision::{ClassPattern, Supervision};
-use ares_policy::{Policy, Site};
 
 use crate::attribution::{classes, logging, marks};
-use crate::audit::AuditLog;
 use crate::hooks::{breakpoints, gates};
 use crate::jvmti::vm::{self, Event};
-use crate::jvmti::{self, Class, Env, Method, os};
-use crate::options::{Mode, Options};
-use crate::state::{self, Agent, agent};
+use crate::jvmti::{self, Class, Env, Method};
+use crate::state::{self, agent};
 use crate::{bridge, guards, log};
-
-/// How the main classes of build tools start. `ares run` reaches their JVMs too, and no supervised code runs there.
-const BUILD_TOOLS: &[&str] = &[
-    "org.codehaus.plexus.classworlds.launcher.",
-    "org.apache.maven.wrapper.",
-    "org.apache.tools.ant.launch.",
-    "org.gradle.launcher.",
-    "org.gradle.wrapper.",
-    // With a toolchain, Gradle probes each JDK, and compiles in a worker. Tests run in a 'Gradle Test Executor'.
-    "JavaProbe",
-    "worker.org.gradle.process.internal.worker.GradleWorkerMain 'Gradle Worker Daemon ",
-    "org.jetbrains.kotlin.daemon.",
-    "jdk.compiler/",
-    "jdk.jartool/",
-    "jdk.javadoc/",
-];
-/// How the names of the jars start that `java -jar` runs as a build tool.
-const BUILD_TOOL_JARS: &[&str] = &["gradle-wrapper.jar", "gradle-gradle-cli-main-", "gradle-launcher-"];
-
-/// Reads the options and the policy. Whatever is wrong with them stops the JVM here, before `main`.
-pub fn load(options: &OsStr) {
-    try_load(options).unwrap_or_else(|cause| log::stop(cause));
-}
-
-/// `ares run` around a build that names the agent itself loads it twice, and its own options come first.
-pub fn load_again(options: &OsStr) {
-    match state::installed() {
-        Some(agent) if agent.options.is_launched => {
-            log::warn(format_args!(
-                "the options of `ares run` are used, and the build's own (`{}`) are not",
-                options.display()
-            ));
-        }
-        Some(agent) if Options::parse(options).is_ok_and(|again| again == agent.options) => {}
-        Some(_) => log::stop("the agent is named twice with different options, and only one policy can be active"),
-        None => load(options),
-    }
-}
-
-fn try_load(options: &OsStr) -> Result<(), Box<dyn Error>> {
-    let options = Options::parse(options)?;
-    if options.is_launched && is_build_tool() {
-        return Ok(());
-    }
-    if vm::release() < 17 {
-        return Err(format!("JDK 17 or later is needed, and this is JDK {}", vm::release()).into());
-    }
-    let site = Arc::new(site()?);
-    let mut policy = match &options.policy {
-        Some(file) => Policy::load(file, site.clone())?,
-        None => Policy::empty(site.clone()),
-    };
-    if !policy.enabled {
-        policy.unenforced.iter().for_each(log::warn);
-        return Ok(());
-    }
-    if policy.supervision.locations.is_empty() && policy.supervision.packages.is_empty() {
-        return Err(format!(
-            "nobody to supervise: the policy has no `supervise.locations` or `supervise.packages`, \
-             and there is no target/classes or build/classes/*/main in {}",
-            site.project_root.display()
-        )
-        .into());
-    }
-    supervise_linked_entries(&mut policy.supervision, &site);
-    let open_log = |file: &PathBuf| {
-        let folders = (options.mode == Mode::Audit).then(|| Folders::of(&site));
-        AuditLog::open(file, folders).map_err(|cause| format!("cannot open the audit log {}: {cause}", file.display()))
-    };
-    let audit = options.audit.as_ref().map(open_log).transpose()?;
-    let kept = options.policy.iter().chain(&options.audit).cloned().chain(os::library_path());
-    // `ares run` names a file through /proc if its path holds a comma, and only the kernel can follow that.
-    let real = |path: PathBuf| path.canonicalize().unwrap_or_else(|_| site.real_path(&path));
-    site.protected().extend(&kept.map(real).collect::<Vec<_>>());
-    if options.mode == Mode::Audit {
-        log::warn("mode=audit: denials are recorded, and nothing is blocked");
-    }
-    os::link_libjava(&site.java_home)?;
-    vm::add_capabilities()?;
-    Agent::install(options, policy, audit);
-    Ok([Event::NativeBind, Event::Init, Event::Death].into_iter().try_for_each(vm::enable)?)
-}
-
-fn is_build_tool() -> bool {
-    // `java -version`, with which build tools probe a JDK, has no command.
-    let Some(command) = vm::property(c"sun.java.command").filter(|command| !command.is_empty()) else { return true };
-    let command = command.to_string_lossy();
-    let jar =
-        vm::property(c"java.class.path").map(PathBuf::from).filter(|jar| command.starts_with(&*jar.to_string_lossy()));
-    let jar = jar.as_deref().and_then(|jar| jar.file_name()?.to_str()).unwrap_or_default();
-    BUILD_TOOLS.iter().any(|tool| command.starts_with(tool)) || BUILD_TOOL_JARS.iter().any(|tool| jar.starts_with(tool))
-}
-
-fn site() -> Result<Site, Box<dyn Error>> {
-    let path = |name: &CStr| vm::property(name).map(PathBuf::from);
-    let project_root = env::current_dir().map_err(|cause| format!("cannot find the working directory: {cause}"))?;
-    let mut site = Site::new(
-        project_root,
-        path(c"java.home").ok_or(jvmti::Error::Missing("java.home"))?,
-        path(c"user.home").or_else(os::user_home).or_else(env::home_dir).unwrap_or_else(|| "?".into()),
-        path(c"java.io.tmpdir").unwrap_or_else(|| "/tmp".into()),
-    );
-    site.asks_resolver = path(c"jdk.net.hosts.file").is_none();
-    site.class_path().extend(&class_path().into_iter().map(|entry| site.real_path(entry)).collect::<Vec<_>>());
-    Ok(site)
-}
-
-/// The folders and jars on the JVM's command line, as they are spelled there.
-fn class_path() -> Vec<PathBuf> {
-    let lists = [c"java.class.path", c"jdk.module.path", c"jdk.boot.class.path.append"].map(vm::property);
-    lists.iter().flatten().filter(|list| !list.is_empty()).flat_map(env::split_paths).collect()
-}
-
-/// A jar that is linked into a supervised folder is supervised. The JVM resolves the link before any loader sees it.
-fn supervise_linked_entries(supervision: &mut Supervision, site: &Site) {
-    for entry in class_path().into_iter().filter(|entry| entry.is_symlink()) {
-        let real = site.real_path(&entry);
-        if !supervision.covers_location(&real) && supervision.leads_through(&entry, site) {
-            supervision.locations.push(real);
-        }
-    }
-}
 
 /// Sets the breakpoints, and begins to enforce.
 pub fn init(env: Env<'_>) {

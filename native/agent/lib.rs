@@ -14,11 +14,13 @@
 mod attribution;
 mod audit;
 mod bridge;
+mod build_tools;
 mod enforce;
 mod entry;
 mod guards;
 mod hooks;
 mod jvmti;
+mod load;
 mod log;
 mod options;
 mod state;

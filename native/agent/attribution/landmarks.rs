@@ -164,6 +164,8 @@ const ROWS: &[(&str, &str, Landmark)] = &[
     ("sun/net/www/protocol/jar/JarURLConnection", "connect", JarConnection),
 ];
 
+const _: () = assert!(ROWS.len() <= u8::MAX as usize, "a role keeps its row in one byte");
+
 pub fn at(row: u8) -> Option<Landmark> {
     Some(ROWS.get(usize::from(row).checked_sub(1)?)?.2)
 }

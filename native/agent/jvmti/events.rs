@@ -8,7 +8,7 @@ use jni::sys::{JNI_OK, JNIEnv, JavaVM, jclass, jint, jmethodID};
 
 use super::bindings::{jlocation, jthread, jvmtiEnv, jvmtiEventCallbacks};
 use super::{Class, Env, Method, Result, Unbound, vm};
-use crate::{entry, hooks, log};
+use crate::{entry, hooks, load, log};
 
 /// Called by the JVM for `-agentpath`, before any Java code runs.
 ///
@@ -21,8 +21,8 @@ pub unsafe extern "system" fn Agent_OnLoad(vm: *mut JavaVM, options: *const c_ch
     let options = OsStr::from_bytes(options.unwrap_or_default().to_bytes());
     // SAFETY: the JVM passed `vm`.
     match unsafe { vm::connect(vm) }.and_then(|is_first| set_callbacks().map(|()| is_first)) {
-        Ok(true) => or_stop(|| entry::load(options)),
-        Ok(false) => or_stop(|| entry::load_again(options)),
+        Ok(true) => or_stop(|| load::first(options)),
+        Ok(false) => or_stop(|| load::again(options)),
         Err(error) => log::stop(error),
     }
     JNI_OK

@@ -1,0 +1,112 @@
+//! What the agent does when it is loaded, before any Java code runs.
+
+use std::env;
+use std::error::Error;
+use std::ffi::{CStr, OsStr};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use ares_policy::audit::Folders;
+use ares_policy::rules::supervision::Supervision;
+use ares_policy::{Policy, Site};
+
+use crate::audit::AuditLog;
+use crate::jvmti::vm::{self, Event};
+use crate::jvmti::{self, os};
+use crate::options::{Mode, Options};
+use crate::state::{self, Agent};
+use crate::{build_tools, log};
+
+/// Reads the options and the policy. Whatever is wrong with them stops the JVM here, before `main`.
+pub fn first(options: &OsStr) {
+    try_load(options).unwrap_or_else(|cause| log::stop(cause));
+}
+
+/// `ares run` around a build that names the agent itself loads it twice, and its own options come first.
+pub fn again(options: &OsStr) {
+    match state::installed() {
+        Some(agent) if agent.options.is_launched => {
+            log::warn(format_args!(
+                "the options of `ares run` are used, and the build's own (`{}`) are not",
+                options.display()
+            ));
+        }
+        Some(agent) if Options::parse(options).is_ok_and(|again| again == agent.options) => {}
+        Some(_) => log::stop("the agent is named twice with different options, and only one policy can be active"),
+        None => first(options),
+    }
+}
+
+fn try_load(options: &OsStr) -> Result<(), Box<dyn Error>> {
+    let options = Options::parse(options)?;
+    if options.is_launched && build_tools::is_this_jvm() {
+        return Ok(());
+    }
+    if vm::release() < 17 {
+        return Err(format!("JDK 17 or later is needed, and this is JDK {}", vm::release()).into());
+    }
+    let site = Arc::new(site()?);
+    let mut policy = match &options.policy {
+        Some(file) => Policy::load(file, site.clone())?,
+        None => Policy::empty(site.clone()),
+    };
+    if !policy.enabled {
+        policy.unenforced.iter().for_each(log::warn);
+        return Ok(());
+    }
+    if policy.supervision.locations.is_empty() && policy.supervision.packages.is_empty() {
+        return Err(format!(
+            "nobody to supervise: the policy has no `supervise.locations` or `supervise.packages`, \
+             and there is no target/classes or build/classes/*/main in {}",
+            site.project_root.display()
+        )
+        .into());
+    }
+    supervise_linked_entries(&mut policy.supervision, &site);
+    let open_log = |file: &PathBuf| {
+        let folders = (options.mode == Mode::Audit).then(|| Folders::of(&site));
+        AuditLog::open(file, folders).map_err(|cause| format!("cannot open the audit log {}: {cause}", file.display()))
+    };
+    let audit = options.audit.as_ref().map(open_log).transpose()?;
+    let kept = options.policy.iter().chain(&options.audit).cloned().chain(os::library_path());
+    // `ares run` names a file through /proc if its path holds a comma, and only the kernel can follow that.
+    let real = |path: PathBuf| path.canonicalize().unwrap_or_else(|_| site.real_path(&path));
+    site.protected().extend(&kept.map(real).collect::<Vec<_>>());
+    if options.mode == Mode::Audit {
+        log::warn("mode=audit: denials are recorded, and nothing is blocked");
+    }
+    os::link_libjava(&site.java_home)?;
+    vm::add_capabilities()?;
+    Agent::install(options, policy, audit);
+    Ok([Event::NativeBind, Event::Init, Event::Death].into_iter().try_for_each(vm::enable)?)
+}
+
+fn site() -> Result<Site, Box<dyn Error>> {
+    let path = |name: &CStr| vm::property(name).map(PathBuf::from);
+    let project_root = env::current_dir().map_err(|cause| format!("cannot find the working directory: {cause}"))?;
+    let mut site = Site::new(
+        project_root,
+        path(c"java.home").ok_or(jvmti::Error::Missing("java.home"))?,
+        path(c"user.home").or_else(os::user_home).or_else(env::home_dir).unwrap_or_else(|| "?".into()),
+        path(c"java.io.tmpdir").unwrap_or_else(|| "/tmp".into()),
+    );
+    site.asks_resolver = path(c"jdk.net.hosts.file").is_none();
+    site.class_path().extend(&class_path().into_iter().map(|entry| site.real_path(entry)).collect::<Vec<_>>());
+    Ok(site)
+}
+
+/// The folders and jars on the JVM's command line, as they are spelled there.
+fn class_path() -> Vec<PathBuf> {
+    let lists = [c"java.class.path", c"jdk.module.path", c"jdk.boot.class.path.append"].map(vm::property);
+    lists.iter().flatten().filter(|list| !list.is_empty()).flat_map(env::split_paths).collect()
+}
+
+/// A jar that is linked into a supervised folder is supervised. The JVM resolves the link before any loader sees it.
+fn supervise_linked_entries(supervision: &mut Supervision, site: &Site) {
+    for entry in class_path().into_iter().filter(|entry| entry.is_symlink()) {
+        let real = site.real_path(&entry);
+        if !supervision.covers_location(&real) && supervision.leads_through(&entry, site) {
+            supervision.locations.push(real);
+        }
+    }
+}
