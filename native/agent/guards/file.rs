@@ -13,11 +13,12 @@ use ares_policy::rules::files::Operation::{self, *};
 use crate::attribution::{self, Landmark, logging, may_be_supervised, places};
 use crate::enforce;
 use crate::hooks::{Call, Hook, Outcome, Stop, breakpoint, gate};
-use crate::jvmti::{Error, Field, Object, Result};
+use crate::jvmti::{Error, Field, Getter, Object, Result};
 use crate::state::Topic::Files;
 use crate::state::agent;
 
 const IO: &str = "java/io/UnixFileSystem";
+const MODULE_READER: &str = "jdk/internal/module/ModuleReferences$JarModuleReader";
 const NIO: &str = "sun/nio/fs/UnixNativeDispatcher";
 
 #[rustfmt::skip]
@@ -72,10 +73,13 @@ pub const HOOKS: &[Hook] = &[
     // The JDK shares zip files that are open already, so no gate sees a second reader.
     breakpoint(Files, "java/util/zip/ZipFile$Source", "get(Ljava/io/File;", open_zip),
     breakpoint(Files, "sun/net/www/protocol/jar/JarURLConnection", "connect()", open_jar_url),
+    breakpoint(Files, MODULE_READER, "implOpen(", open_in_module),
 ];
 
 pub static FILE_PATH: Field = Field::new("java/io/File", "path");
 static PATH_BYTES: Field = Field::new("sun/nio/fs/UnixPath", "path");
+static MODULE_JAR: Field = Field::new(MODULE_READER, "jf");
+static ZIP_NAME: Getter = Getter::new("java/util/zip/ZipFile", c"getName", c"()Ljava/lang/String;");
 static JAR_URL: Field = Field::new("java/net/JarURLConnection", "jarFileURL");
 
 /// Held to write during a rename, and to read while the kernel follows a path with `..` in it.
@@ -221,4 +225,13 @@ fn open_jar_url(call: &Call<'_>) -> Outcome {
     }
     // A jar from elsewhere is fetched by calls that are guarded themselves.
     places::spelled_path(&JAR_URL.require(&call.this()?)?)?.map_or(Ok(()), |jar| check(call, Read, jar))
+}
+
+fn open_in_module(call: &Call<'_>) -> Outcome {
+    // Each class of a module comes this way. The walk ends at its loader, with no argument read.
+    if attribution::maker(&call.stack)?.is_none() {
+        return Ok(());
+    }
+    let jar = ZIP_NAME.get(&MODULE_JAR.require(&call.this()?)?)?.ok_or(Stop::Unreadable)?;
+    check(call, Read, jar.os_string()?.into())
 }
