@@ -12,7 +12,7 @@ use ares_policy::rules::files::{FileAccess, Operation};
 
 use super::classes::{self, Author};
 use super::{Landmark, Role, jdk_frames, maker, properties};
-use crate::hooks::{Call, Hook, Outcome, breakpoint};
+use crate::hooks::{Call, Hook, Outcome, Stop, breakpoint};
 use crate::jvmti::{Env, Field, Frame, Result, Stack};
 use crate::state::Topic::Ownership;
 use crate::state::{self, agent};
@@ -20,6 +20,7 @@ use crate::state::{self, agent};
 #[rustfmt::skip]
 pub const HOOKS: &[Hook] = &[
     breakpoint(Ownership, "java/util/logging/LogManager", "readConfiguration|updateConfiguration(Ljava/io/InputStream;", note_configuring),
+    breakpoint(Ownership, "java/net/URLStreamHandler", "<init>(", note_url_handler),
 ];
 
 /// How the names of the properties start that configure logging libraries.
@@ -69,6 +70,15 @@ pub fn is_own_set_up(stack: &Stack<'_>, frame: Frame, role: Role) -> Result<bool
 
 fn note_configuring(call: &Call<'_>) -> Outcome {
     if maker(&call.stack)?.is_some() {
+        IS_STEERED.store(true, Ordering::Release);
+    }
+    Ok(())
+}
+
+/// A URL's handler can make up settings, and can take back the property that named them before anybody looks.
+fn note_url_handler(call: &Call<'_>) -> Outcome {
+    let subclass = call.stack.frame(1)?.ok_or(Stop::Unreadable)?;
+    if Role::of(call.env, subclass.method)?.author == Author::Supervised {
         IS_STEERED.store(true, Ordering::Release);
     }
     Ok(())
