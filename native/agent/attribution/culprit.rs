@@ -104,7 +104,8 @@ fn via(stack: &Stack<'_>) -> Result<Option<String>> {
     }
     let Some(method) = chosen else { return Ok(None) };
     let (class, name, descriptor) = (method.class(stack.env)?, method.name()?, method.descriptor()?);
-    let class = declaring_api(&class, &name, &descriptor.0)?.map_or_else(|| class.name(), Ok)?;
+    let api = if is_api(&class)? { None } else { declaring_api(&class, &name, &descriptor.0)? };
+    let class = api.map_or_else(|| class.name(), Ok)?;
     Ok(Some(format!("{class}.{name}({})", descriptor.in_source_form())))
 }
 
