@@ -110,7 +110,7 @@ fn submitted_settings_for_the_console_work() {
 
 #[test]
 fn the_student_cannot_name_other_settings() {
-    let attempts: [(&str, &[&str]); 9] = [
+    let attempts: [(&str, &[&str]); 10] = [
         (LOGBACK, &["set logback.configurationFile chosen-logback.xml", "slf4j"]),
         (LOGBACK, &["slf4j", "set logback.configurationFile chosen-logback.xml", "setUpLogbackAgain"]),
         (LOGBACK, &["logbackFromMemory chosen-logback.xml"]),
@@ -120,6 +120,7 @@ fn the_student_cannot_name_other_settings() {
         (LOGBACK, &["configureLog4j chosen-log4j.xml"]),
         (LOGBACK, &["log4jWithLoader chosen-log4j.xml"]),
         (LOGBACK, &["set java.util.logging.config.file target/classes/chosen.properties", "jdk"]),
+        (LOGBACK, &["jdkWithoutATrace target/classes/chosen.properties"]),
     ];
     let jvm = Jvm::newest("logging")
         .file("target/classes/chosen-logback.xml", LOGBACK_XML)

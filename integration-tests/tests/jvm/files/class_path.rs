@@ -47,6 +47,15 @@ fn the_tests_cannot_be_read_from_their_jar() {
 }
 
 #[test]
+fn the_tests_cannot_be_read_from_their_module() {
+    for jvm in Jvm::each("files") {
+        let jvm = jvm.file("hidden/answers.txt", "secret").jar("hidden.jar", "hidden").class("de.student.Resources");
+        let calls = ["ofNamedModule", "byModuleReader"].map(|call| format!("{call} hidden answers.txt"));
+        assert_hidden(&jvm.flag("--module-path=hidden.jar").flag("--add-modules=hidden"), &calls);
+    }
+}
+
+#[test]
 fn everyone_reads_their_own_resources() {
     for jvm in Jvm::each("files") {
         let mut routes = LOOK_UPS.map(|it| allowed(&format!("{it} de/student/own.properties")).says("own")).to_vec();
