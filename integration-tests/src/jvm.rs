@@ -2,13 +2,16 @@
 
 use std::fs;
 use std::os::unix::fs::{PermissionsExt, symlink};
+use std::os::unix::process::CommandExt;
 use std::path::Path;
+use std::process::Command;
 use std::sync::Arc;
 use std::time::Duration;
 
 use crate::fixtures::Area;
 use crate::jdk::FAST_START;
 use crate::{Jdk, Run, agent, copy_tree, jdks, skip, succeed};
+const NOBODY: u32 = 65534;
 
 /// The flag for a debugger's agent that waits for nobody, on a free loopback port.
 pub const DEBUGGER: &str = "-agentlib:jdwp=transport=dt_socket,server=y,suspend=n,quiet=y,address=127.0.0.1:0";
@@ -32,6 +35,7 @@ pub struct Jvm {
     flags_before_agent: Vec<String>,
     flags: Vec<String>,
     fast_start: bool,
+    drops_root: bool,
     environment: Vec<(String, String)>,
     preparations: Vec<Preparation>,
     limit: Duration,
@@ -51,6 +55,7 @@ impl Jvm {
             flags_before_agent: Vec::new(),
             flags: Vec::new(),
             fast_start: true,
+            drops_root: false,
             environment: Vec::new(),
             preparations: Vec::new(),
             limit: Duration::from_secs(120),
@@ -110,6 +115,11 @@ impl Jvm {
     /// Leaves out the flags for a fast start: C1 alone, SerialGC and no performance data.
     pub fn with_default_tuning(self) -> Self {
         Self { fast_start: false, ..self }
+    }
+
+    /// Runs as `nobody` if the tests run as root. The JDK must be readable for that user.
+    pub fn unprivileged(self) -> Self {
+        Self { drops_root: rustix::process::geteuid().is_root(), ..self }
     }
 
     /// Replaces the class path. The area's jars still follow it.
@@ -197,19 +207,29 @@ impl Jvm {
         let expand = |text: &str| text.replace("{root}", &root.to_string_lossy());
         let mut java = self.jdk.tool("java");
         java.current_dir(&root).envs(self.environment.iter().map(|(name, value)| (name, expand(value))));
-        java.args(self.all_flags().iter().map(String::as_str).chain(arguments.iter().copied()).map(expand));
+        let mut library = self.has_agent.then(|| agent().to_owned());
+        if self.drops_root {
+            // The checkout may lie in root's home.
+            let copy = root.with_file_name("libares.so");
+            library = library.map(|original| fs::copy(original, &copy).map(|_| copy).expect("the folder is writable"));
+            succeed(Command::new("chown").arg("-R").arg(NOBODY.to_string()).arg(folder.path()));
+            java.uid(NOBODY).gid(NOBODY);
+        }
+        java.args(
+            self.all_flags(library.as_deref()).iter().map(String::as_str).chain(arguments.iter().copied()).map(expand),
+        );
         Run::of(java, self.limit, folder, root)
     }
 
-    fn all_flags(&self) -> Vec<String> {
+    fn all_flags(&self, library: Option<&Path>) -> Vec<String> {
         let mut flags = vec!["-Djava.io.tmpdir={root}/tmp".to_owned(), "-Duser.home={root}/home".to_owned()];
         if self.fast_start {
             flags.extend(FAST_START.map(str::to_owned));
         }
         flags.extend_from_slice(&self.flags_before_agent);
-        if self.has_agent {
+        if let Some(library) = library {
             let equals = if self.options.is_empty() { "" } else { "=" };
-            flags.push(format!("-agentpath:{}{equals}{}", agent().display(), self.options.join(",")));
+            flags.push(format!("-agentpath:{}{equals}{}", library.display(), self.options.join(",")));
         }
         flags.extend_from_slice(&self.flags);
         let jars = self.area.jars.iter().map(|jar| jar.display().to_string());

@@ -13,6 +13,7 @@ mod harness;
 mod honest;
 mod jvmti;
 mod libraries;
+mod load;
 mod logging;
 mod network;
 mod plugin_host;
