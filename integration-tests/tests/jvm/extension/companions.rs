@@ -26,10 +26,14 @@ fn mockito_mocks_a_final_class_which_stays_supervised() {
     }
 }
 
+fn with_jqwik(grading: Grading) -> Grading {
+    grading.jar("net.jqwik:jqwik-api:1.9.3").jar("net.jqwik:jqwik-engine:1.9.3")
+}
+
 #[test]
 fn jqwik_properties_are_tests_like_any_other() {
-    for grading in Grading::across(&[JUNIT_5]) {
-        let grading = grading.jar("net.jqwik:jqwik-api:1.9.3").jar("net.jqwik:jqwik-engine:1.9.3").with(with_policies);
+    for grading in Grading::across(&[JUNIT_5, JUNIT_6]) {
+        let grading = with_jqwik(grading).with(with_policies);
         let expected = [
             passes("holds"),
             fails("isFalsified", "too large: 5 …"),
@@ -40,6 +44,14 @@ fn jqwik_properties_are_tests_like_any_other() {
         let run = grading.assert(&["CompanionTests$Properties"], &expected);
         assert!(marks(&run).is_empty() && !run.stderr.contains("abandoned"), "{run}");
     }
+}
+
+#[test]
+fn without_the_agent_every_property_fails() {
+    let Some(grading) = Grading::newest(JUNIT_5) else { return };
+    let properties = ["holds", "isFalsified", "propertySwallows", "propertyLoops", "exampleHasPolicy"];
+    let expected = properties.map(|property| fails(property, "The ares agent is not loaded, …"));
+    with_jqwik(grading).with(|jvm| jvm.without_agent()).assert(&["CompanionTests$Properties"], &expected);
 }
 
 #[test]
