@@ -2,9 +2,10 @@
 //!
 //! The extension says when a test begins and ends, and which policy it has. All that follows from that is decided and
 //! kept here: whose a denial is, what a test has left behind, and how to end it. Until the extension's class is
-//! prepared, every way in but [`configuration`] returns at once.
+//! prepared, every way in returns at once, but for [`configuration`] and [`channel`], which protect any test run.
 
 mod bytecode;
+mod channel;
 mod configuration;
 mod denials;
 mod ending;
@@ -33,7 +34,7 @@ use crate::attribution::classes::{self, Author};
 use crate::hooks::Hook;
 use crate::jvmti::{self, Class, Env, Frame, Method, Result};
 
-pub static HOOKS: &[&[Hook]] = &[configuration::HOOKS, sockets::HOOKS];
+pub static HOOKS: &[&[Hook]] = &[channel::HOOKS, configuration::HOOKS, sockets::HOOKS];
 
 static IS_CONNECTED: AtomicBool = AtomicBool::new(false);
 
@@ -52,6 +53,10 @@ pub fn on_prepare(class: &Class<'_>, name: &str) -> Result<()> {
         }
         "org/junit/platform/launcher/core/LauncherFactory" if classes::author(class)? != Author::Supervised => {
             configuration::refuse_what_cannot_be_hidden(class)
+        }
+        "org/apache/maven/surefire/booter/ForkedBooter" => {
+            channel::note_surefire();
+            Ok(())
         }
         _ => Ok(()),
     }

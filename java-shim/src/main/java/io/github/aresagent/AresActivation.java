@@ -1,5 +1,6 @@
 package io.github.aresagent;
 
+import java.io.InputStream;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -53,6 +54,7 @@ public final class AresActivation implements LauncherDiscoveryListener, TestExec
         synchronized (PINNED) {
             if (PINNED.isEmpty()) {
                 pin(parameters);
+                shieldSurefire();
             }
         }
         restore();
@@ -69,6 +71,13 @@ public final class AresActivation implements LauncherDiscoveryListener, TestExec
         PINNED.put(INCLUDE, !detectsOthers ? EXTENSION : others == null ? null : others + "," + EXTENSION);
         PINNED.put(EXCLUDE, System.getProperty(EXCLUDE));
         PINNED.put(ENABLED, "true");
+    }
+
+    /** Surefire takes its commands from standard input. A program that waits there for a user would swallow them. */
+    private static void shieldSurefire() {
+        if (System.getProperty("sun.java.command", "").contains("surefire")) {
+            System.setIn(InputStream.nullInputStream());
+        }
     }
 
     /** Supervised code can set system properties too, for an engine that has yet to start. */
