@@ -13,7 +13,7 @@ use crate::jvmti::{Class, Field, Getter, Object, Result, vm};
 use crate::state::{self, Agent, agent};
 
 static DOMAIN: Field = Field::new("java/lang/Class", "protectionDomain");
-static DOMAIN_BEFORE_24: Getter =
+static DOMAIN_BEFORE_25: Getter =
     Getter::new("java/lang/Class", c"getProtectionDomain0", c"()Ljava/security/ProtectionDomain;");
 static CODE_SOURCE: Field = Field::new("java/security/ProtectionDomain", "codesource");
 static LOCATION: Field = Field::new("java/security/CodeSource", "location");
@@ -53,7 +53,7 @@ impl Place {
 }
 
 pub fn of_class(class: &Class<'_>, loader: &Object<'_>) -> Result<Place> {
-    let domain = if vm::release() < 24 { DOMAIN_BEFORE_24.get(class) } else { DOMAIN.get(class) }?;
+    let domain = if vm::release() < 25 { DOMAIN_BEFORE_25.get(class) } else { DOMAIN.get(class) }?;
     of_domain(domain.as_ref(), loader)
 }
 

@@ -52,7 +52,7 @@ const HARMLESS: &[(&str, &str, &str)] = &[
     ("java/lang/ProcessHandleImpl", MACHINE, "getCurrentPid0 getProcessPids0 isAlive0 parent0 waitForProcessExit0"),
     ("java/lang/ProcessHandleImpl$Info", MACHINE, "info0"),
     ("java/lang/Runtime", JVM, "availableProcessors freeMemory gc maxMemory totalMemory"),
-    ("java/lang/Thread", OWN_THREADS, "clearInterruptEvent currentCarrierThread currentThread dumpThreads ensureMaterializedForStackWalk findScopedValueBindings getAllThreads getNextThreadIdOffset getStackTrace0 getThreads holdsLock interrupt0 resume0 scopedValueCache setCurrentThread setNativeName setPriority0 setScopedValueCache sleep sleep0 sleepNanos0 yield yield0"),
+    ("java/lang/Thread", OWN_THREADS, "clearInterruptEvent currentCarrierThread currentThread dumpThreads ensureMaterializedForStackWalk findScopedValueBindings getAllThreads getNextThreadIdOffset getStackTrace0 getThreads holdsLock interrupt0 isAlive resume0 scopedValueCache setCurrentThread setNativeName setPriority0 setScopedValueCache sleep sleep0 sleepNanos0 yield yield0"),
     ("java/lang/VirtualThread", OWN_THREADS, "notifyJvmtiDisableSuspend notifyJvmtiEnd notifyJvmtiHideFrames notifyJvmtiMount notifyJvmtiStart notifyJvmtiUnmount postPinnedEvent takeVirtualThreadListToUnblock"),
     ("java/net/AbstractPlainDatagramSocketImpl", SET_UP, "isReusePortAvailable0"),
     ("java/net/AbstractPlainSocketImpl", SET_UP, "isReusePortAvailable0"),
