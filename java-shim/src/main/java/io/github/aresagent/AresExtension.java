@@ -159,7 +159,7 @@ public final class AresExtension implements InvocationInterceptor, ExecutionCond
         if (scope == null) {
             scope = context.getTestMethod().isPresent() ? Scope.test(enclosing(context), settings(context))
                     : Scope.container(enclosing(context), settings(context));
-            context.getStore(SCOPES).put(context.getUniqueId(), new Stored(scope));
+            context.getStore(SCOPES).put(context, new Stored(scope));
         }
         return scope;
     }
@@ -167,7 +167,8 @@ public final class AresExtension implements InvocationInterceptor, ExecutionCond
     private static Scope opened(ExtensionContext context) {
         // Supervised code gets no further than this, even with a context that a test has handed it.
         Agent.problem();
-        Stored stored = context.getStore(SCOPES).get(context.getUniqueId(), Stored.class);
+        // A store also answers for its parents, so each context is its own key.
+        Stored stored = context.getStore(SCOPES).get(context, Stored.class);
         return stored == null ? null : stored.scope();
     }
 
