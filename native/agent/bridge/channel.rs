@@ -1,5 +1,5 @@
 //! Surefire sends results over the JVM's standard output, and commands over its standard input. Whoever writes to the
-//! one can forge a result, and whoever closes either loses them all. `System.out` is Surefire's own stream, and is free.
+//! one can forge a result, and whoever closes either loses them all. `System.out` is Surefire's own, and is free.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 

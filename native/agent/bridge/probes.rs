@@ -1,7 +1,7 @@
 //! Finds out whether a library absorbs a denial by itself.
 //!
-//! Exception events would slow the whole JVM. So we watch where the nearest supervised frame goes on: after its call, if
-//! that returns, or else in a handler, or nowhere.
+//! Exception events would slow the whole JVM. So we watch where the nearest supervised frame goes on: after its call,
+//! if that returns, or else in a handler, or nowhere.
 
 use std::collections::BTreeMap;
 use std::sync::Mutex;

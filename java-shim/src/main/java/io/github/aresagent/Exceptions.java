@@ -17,7 +17,8 @@ final class Exceptions {
             return step.run();
         } catch (Throwable thrown) {
             if (thrown.getClass() != OutOfMemoryError.class && !canPrint(thrown)) {
-                throw new AresFailure(thrown.getClass().getName() + " was thrown, and its message cannot be read.", null);
+                String type = thrown.getClass().getName();
+                throw new AresFailure(type + " was thrown, and its message cannot be read.", null);
             }
             throw thrown;
         }
