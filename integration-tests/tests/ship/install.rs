@@ -30,7 +30,10 @@ fn origin() -> TempDir {
     for file in files.split_terminator('\0').filter(|file| repository().join(file).exists()) {
         let copy = origin.path().join(file);
         fs::create_dir_all(copy.parent().unwrap()).unwrap();
-        fs::copy(repository().join(file), copy).unwrap();
+        match fs::read_link(repository().join(file)) {
+            Ok(target) => std::os::unix::fs::symlink(target, copy).unwrap(),
+            Err(_) => fs::copy(repository().join(file), copy).map(drop).unwrap(),
+        }
     }
     for arguments in ["init", "add .", "-c user.name=test -c user.email=test@example.org commit -m test"] {
         git(origin.path(), arguments);
