@@ -7,7 +7,8 @@ use super::scopes::ScopeId;
 use super::{denials, ending, leftovers, policies, scopes};
 use crate::attribution::{self, Origin};
 use crate::guards;
-use crate::jvmti::natives::{Answer, Arguments, Native, Refusal, Table};
+use crate::jvmti::Arguments;
+use crate::jvmti::natives::{Answer, Native, Refusal, Table};
 use crate::jvmti::{Env, Stack, Thread, Throwable};
 use crate::state::agent;
 

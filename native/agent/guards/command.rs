@@ -130,10 +130,7 @@ fn strings_in(block: &[u8]) -> impl Iterator<Item = &[u8]> {
 fn fork_and_exec(call: &Call<'_>) -> Outcome {
     let is_supervised = may_be_supervised(&call.stack)?;
     if is_supervised && Commands.is_watched() {
-        enforce::check(
-            call,
-            &Request::Command(final_command(call).unwrap_or(Command { words: Vec::new(), launch: None })),
-        )?;
+        enforce::check(call, &Request::Command(final_command(call).unwrap_or(Command::UNKNOWN)))?;
     }
     if let Some(pid) = call.native()?.proceed().int() {
         signal::note_child(pid, is_supervised);

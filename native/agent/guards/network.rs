@@ -23,7 +23,7 @@ const NET: &str = "sun/nio/ch/Net";
 const SCTP: &str = "sun/nio/ch/sctp/SctpNet";
 // A system property switches JDK 17 back to these, and supervised code can set it.
 const OLD_SOCKET: &str = "java/net/PlainSocketImpl";
-const OLD_DATAGRAM: &str = "java/net/PlainDatagramSocketImpl";
+pub const OLD_DATAGRAM: &str = "java/net/PlainDatagramSocketImpl";
 
 #[rustfmt::skip]
 pub const HOOKS: &[Hook] = &[

@@ -11,14 +11,13 @@ use ares_policy::Request;
 use ares_policy::rules::network::Use::{self, Receive, Send};
 use ares_policy::rules::network::{Endpoint, NetworkAccess};
 
-use super::network::{OLD_SOCKET_FD, check_access, descriptor, endpoint, is_listened_on, socket_address};
+use super::network::{OLD_DATAGRAM, OLD_SOCKET_FD, check_access, descriptor, endpoint, is_listened_on, socket_address};
 use crate::attribution::may_be_supervised;
 use crate::hooks::{Call, Hook, Outcome, Stop, breakpoint, gate};
 use crate::jvmti::{Field, Object, os};
 use crate::state::Topic::{Network, Traffic};
 use crate::state::{agent, lock};
 
-const OLD_DATAGRAM: &str = "java/net/PlainDatagramSocketImpl";
 const ASYNCHRONOUS: &str = "sun/nio/ch/AsynchronousSocketChannelImpl";
 
 #[rustfmt::skip]

@@ -41,7 +41,7 @@ impl<'e> Call<'e> {
     pub fn optional(&self, index: usize) -> Result<Option<Object<'e>>> {
         match self.site {
             Site::Breakpoint(method) => self.stack.local_object(0, slot(method, index)?),
-            Site::Gate(call) => call.object(index),
+            Site::Gate(call) => call.optional(index),
         }
     }
 

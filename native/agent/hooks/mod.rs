@@ -118,7 +118,7 @@ impl Hook {
     /// What the call counts as if its guard fails.
     fn unreadable_request(&self) -> Request {
         match self.topic {
-            Topic::Commands => Request::Command(Command { words: Vec::new(), launch: None }),
+            Topic::Commands => Request::Command(Command::UNKNOWN),
             Topic::Files => Request::File(FileAccess { operation: Operation::Write, path: None }),
             Topic::Network | Topic::Traffic => {
                 Request::Network(NetworkAccess::Endpoint(Use::Connect, Endpoint::Unknown))

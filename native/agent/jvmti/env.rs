@@ -60,23 +60,26 @@ impl<'e> Env<'e> {
         unsafe { jni!(self, ExceptionCheck()) == JNI_TRUE }
     }
 
-    /// Leaves a `SecurityException` pending. If there is no room for one, the JVM's own error is pending instead.
+    /// Leaves a new exception of `class` pending. If there is no room for one, the JVM's own error is pending instead.
+    pub(super) fn throw(self, class: &str, message: &str) {
+        // SAFETY: `raw` is valid for `'e`.
+        let _ = unsafe { JNIEnv::from_raw(self.raw) }.and_then(|mut env| env.throw_new(class, message));
+    }
+
+    /// Leaves a `SecurityException` pending, unless some exception is.
     pub fn throw_security_exception(self, message: &str) {
         if !self.has_exception() {
-            // SAFETY: `raw` is valid for `'e`.
-            let _ = unsafe { JNIEnv::from_raw(self.raw) }
-                .and_then(|mut env| env.throw_new("java/lang/SecurityException", message));
+            self.throw("java/lang/SecurityException", message);
         }
         if !self.has_exception() {
             crate::log::stop("a denied call could not be made to fail");
         }
     }
 
-    /// Replaces the pending exception with a new one of `class`, or with the JVM's own error if there is no room.
+    /// Replaces the pending exception with a new one of `class`.
     pub fn throw_instead(self, class: &str, message: &str) {
         let _ = self.clear_exception();
-        // SAFETY: `raw` is valid for `'e`.
-        let _ = unsafe { JNIEnv::from_raw(self.raw) }.and_then(|mut env| env.throw_new(class, message));
+        self.throw(class, message);
     }
 
     /// Loads and initialises a class, with the loader of the method that is running.

@@ -43,10 +43,9 @@ fn set_callbacks() -> Result<()> {
 }
 
 /// Runs work that nothing can stand in for. If it panics, the JVM must not go on unguarded.
-pub(super) fn or_stop(work: impl FnOnce()) {
-    if panic::catch_unwind(AssertUnwindSafe(work)).is_err() {
-        log::stop("an internal error stops the JVM, which could no longer be guarded");
-    }
+pub(super) fn or_stop<T>(work: impl FnOnce() -> T) -> T {
+    panic::catch_unwind(AssertUnwindSafe(work))
+        .unwrap_or_else(|_| log::stop("an internal error stops the JVM, which could no longer be guarded"))
 }
 
 unsafe extern "C" fn on_init(_: *mut jvmtiEnv, jni: *mut JNIEnv, _: jthread) {

@@ -9,20 +9,17 @@
 compile_error!("ares runs on Linux, on x86-64 and AArch64");
 
 use std::cell::Cell;
-use std::ffi::{CStr, OsStr, c_void};
-use std::net::SocketAddr;
-use std::os::unix::ffi::OsStrExt;
-use std::panic::{self, AssertUnwindSafe};
-use std::path::PathBuf;
+use std::ffi::c_void;
+use std::ops::Deref;
 use std::sync::OnceLock;
 use std::{mem, ptr};
 
 use seq_macro::seq;
 
-use super::{Env, Error, Method, Object, Result, Type, os};
+use super::arguments::Word;
+use super::events::or_stop;
+use super::{Arguments, Env, Error, Method, Object, Result, Type};
 use crate::hooks::{self, Hook};
-
-type Word = usize;
 
 /// This many words are always in registers, so passing on more of them than a method has does no harm.
 const IN_REGISTERS: usize = 6;
@@ -55,7 +52,7 @@ impl Unbound {
     pub fn refuse(self) {
         unsafe extern "C" fn refused(env: *mut jni::sys::JNIEnv) -> Word {
             // SAFETY: a native method's first word is the thread's environment.
-            super::events::or_stop(|| hooks::gates::deny_refused(unsafe { Env::from_raw(env) }));
+            or_stop(|| hooks::gates::deny_refused(unsafe { Env::from_raw(env) }));
             0
         }
         // SAFETY: the JVM gave us this place to write to. It ignores the result, since an exception is pending.
@@ -132,82 +129,42 @@ type Forward = unsafe fn(usize, &[Word]) -> Word;
 /// `words` are a call of the native method in `slot`, and `forward` takes that many.
 #[inline(never)]
 unsafe fn enter(slot: usize, words: &[Word], forward: Forward) -> Word {
-    let (Some(gate), Some(&env)) = (SLOTS.get(slot).and_then(OnceLock::get), words.first()) else { return 0 };
+    let (Some(gate), [env, _, rest @ ..]) = (SLOTS.get(slot).and_then(OnceLock::get), words) else { return 0 };
     if !gate.hook.is_active() {
         // SAFETY: the caller's promise.
         return unsafe { forward(gate.original, words) };
     }
-    // SAFETY: a native method's first word is the thread's environment.
-    let env = unsafe { Env::from_raw(ptr::with_exposed_provenance_mut(env)) };
-    let call = NativeCall { env, gate, words, forward, result: Cell::new(None) };
-    match panic::catch_unwind(AssertUnwindSafe(|| hooks::run_gate(gate.hook, &call))) {
-        Ok(true) => call.proceed().word,
-        Ok(false) => 0,
-        Err(_) => crate::log::stop("an internal error stops the JVM, which could no longer be guarded"),
-    }
+    // SAFETY: a native method's words are the thread's environment, the receiver, and then its arguments.
+    let arguments =
+        unsafe { Arguments::new(Env::from_raw(ptr::with_exposed_provenance_mut(*env)), &gate.parameters, rest) };
+    let call = NativeCall { arguments, gate, words, forward, result: Cell::new(None) };
+    if or_stop(|| hooks::run_gate(gate.hook, &call)) { call.proceed().word } else { 0 }
 }
 
-/// A call of a gated method. Its arguments are checked against the method's descriptor.
+/// A call of a gated method.
 pub struct NativeCall<'e> {
-    pub env: Env<'e>,
+    arguments: Arguments<'e>,
     gate: &'static Gate,
     words: &'e [Word],
     forward: Forward,
     result: Cell<Option<Word>>,
 }
 
-impl<'e> NativeCall<'e> {
-    fn word(&self, index: usize, expected: Type) -> Result<Word> {
-        self.words
-            .get(index + 2)
-            .copied()
-            .filter(|_| self.gate.parameters.get(index) == Some(&expected))
-            .ok_or(Error::Unexpected)
-    }
+impl<'e> Deref for NativeCall<'e> {
+    type Target = Arguments<'e>;
 
+    fn deref(&self) -> &Arguments<'e> {
+        &self.arguments
+    }
+}
+
+impl<'e> NativeCall<'e> {
     /// The receiver or, for a static method, its class.
     pub fn this(&self) -> Result<Object<'e>> {
         // SAFETY: a native method's second word is that reference.
         self.words
             .get(1)
             .and_then(|word| unsafe { Object::borrowed(self.env, ptr::with_exposed_provenance_mut(*word)) })
-            .ok_or(Error::Unexpected)
-    }
-
-    pub fn object(&self, index: usize) -> Result<Option<Object<'e>>> {
-        // SAFETY: the word is a reference, which the JVM keeps valid during the call.
-        self.word(index, Type::Reference)
-            .map(|word| unsafe { Object::borrowed(self.env, ptr::with_exposed_provenance_mut(word)) })
-    }
-
-    pub fn int(&self, index: usize) -> Result<i32> {
-        self.word(index, Type::Int).map(|word| word as i32)
-    }
-
-    pub fn long(&self, index: usize) -> Result<i64> {
-        self.word(index, Type::Long).map(|word| word as i64)
-    }
-
-    pub fn flag(&self, index: usize) -> Result<bool> {
-        self.word(index, Type::Boolean).map(|word| word as u8 != 0)
-    }
-
-    /// The path at the address in a `long`. Only for an argument that the JDK itself takes as one.
-    pub fn path_at(&self, index: usize) -> Result<PathBuf> {
-        let address = self.address(index)?;
-        // SAFETY: the native method is about to read a C string there itself.
-        Ok(OsStr::from_bytes(unsafe { CStr::from_ptr(address.cast()) }.to_bytes()).into())
-    }
-
-    /// The socket address at the address in a `long`. Only for an argument that the JDK itself takes as one.
-    pub fn socket_address_at(&self, index: usize) -> Result<SocketAddr> {
-        // SAFETY: the JDK keeps a buffer there that is large enough for either family.
-        unsafe { os::read_socket_address(self.address(index)?.cast()) }.ok_or(Error::Unexpected)
-    }
-
-    fn address(&self, index: usize) -> Result<*const c_void> {
-        Some(ptr::with_exposed_provenance::<c_void>(self.word(index, Type::Long)?))
-            .filter(|address| !address.is_null())
             .ok_or(Error::Unexpected)
     }
 
@@ -222,6 +179,11 @@ impl<'e> NativeCall<'e> {
     /// Makes the call return 0, false or null, without running the JDK's method.
     pub fn skip(&self) {
         self.result.set(Some(0));
+    }
+
+    /// Makes a call that returns an `int` return `value`, without running the JDK's method.
+    pub fn answer(&self, value: i32) {
+        self.result.set(Some(if self.gate.returns == Type::Int { value as Word } else { 0 }));
     }
 
     pub fn has_proceeded(&self) -> bool {

@@ -29,6 +29,7 @@ macro_rules! jni {
     };
 }
 
+mod arguments;
 mod class;
 mod descriptor;
 mod env;
@@ -45,6 +46,7 @@ mod stack;
 mod thread;
 pub mod vm;
 
+pub use arguments::Arguments;
 pub use class::Class;
 pub use descriptor::{Descriptor, Type};
 pub use env::Env;

@@ -4,16 +4,15 @@
 //! parameters, and each method has a copy of it that knows its place in the table.
 
 use std::ffi::CStr;
-use std::panic::{self, AssertUnwindSafe};
 use std::sync::OnceLock;
 use std::{mem, ptr};
 
 use jni::sys::{JNI_OK, JNINativeMethod};
 use seq_macro::seq;
 
-use super::{Class, Descriptor, Env, Error, Object, Result, Type};
-
-type Word = usize;
+use super::arguments::Word;
+use super::events::or_stop;
+use super::{Arguments, Class, Descriptor, Env, Error, Object, Result, Type};
 
 static TABLE: OnceLock<Table> = OnceLock::new();
 
@@ -54,78 +53,46 @@ impl From<Error> for Refusal {
     }
 }
 
-/// A call's arguments, checked against the method's descriptor.
-pub struct Arguments<'e> {
-    pub env: Env<'e>,
-    descriptor: Descriptor,
-    words: [Word; 4],
-}
-
-impl<'e> Arguments<'e> {
-    fn word(&self, index: usize, expected: Type) -> Result<Word> {
-        let is_expected = self.descriptor.parameters().nth(index) == Some(expected);
-        self.words.get(index).copied().filter(|_| is_expected).ok_or(Error::Unexpected)
-    }
-
-    pub fn int(&self, index: usize) -> Result<i32> {
-        self.word(index, Type::Int).map(|word| word as i32)
-    }
-
-    pub fn long(&self, index: usize) -> Result<i64> {
-        self.word(index, Type::Long).map(|word| word as i64)
-    }
-
-    pub fn flag(&self, index: usize) -> Result<bool> {
-        self.word(index, Type::Boolean).map(|word| word as u8 != 0)
-    }
-
-    /// An argument that must not be null.
-    pub fn object(&self, index: usize) -> Result<Object<'e>> {
-        let raw = ptr::with_exposed_provenance_mut(self.word(index, Type::Reference)?);
-        // SAFETY: the word is a reference, which the JVM keeps valid during the call.
-        unsafe { Object::borrowed(self.env, raw) }.ok_or(Error::Unexpected)
-    }
-
-    fn encode(&self, answer: Answer) -> Result<Word> {
-        let object = match (answer, self.descriptor.returns()) {
-            (Answer::Nothing, _) => return Ok(0),
-            (Answer::Number(number), Type::Int | Type::Long) => return Ok(number as Word),
-            (Answer::Text(text), _) if self.descriptor.0.ends_with(")Ljava/lang/String;") => self.string_of(&text)?,
-            (Answer::Texts(texts), _) if self.descriptor.0.ends_with(")[Ljava/lang/String;") => {
-                self.array_of(&texts)?
-            }
+impl Answer {
+    /// The word that a method with this descriptor returns.
+    fn encode(self, env: Env<'_>, descriptor: &Descriptor) -> Result<Word> {
+        let object = match (self, descriptor.returns()) {
+            (Self::Nothing, _) => return Ok(0),
+            (Self::Number(number), Type::Int | Type::Long) => return Ok(number as Word),
+            (Self::Text(text), _) if descriptor.0.ends_with(")Ljava/lang/String;") => string_of(env, &text)?,
+            (Self::Texts(texts), _) if descriptor.0.ends_with(")[Ljava/lang/String;") => array_of(env, &texts)?,
             _ => return Err(Error::Unexpected),
         };
         // The reference is now the JVM's to delete.
         Ok(mem::ManuallyDrop::new(object).raw().expose_provenance())
     }
+}
 
-    fn string_of(&self, text: &str) -> Result<Object<'e>> {
-        let string = self.env.with(|env| env.new_string(text))?.into_raw();
-        // SAFETY: a new local reference.
-        unsafe { Object::owned(self.env, string) }.ok_or(Error::Unexpected)
-    }
+fn string_of<'e>(env: Env<'e>, text: &str) -> Result<Object<'e>> {
+    let string = env.with(|env| env.new_string(text))?.into_raw();
+    // SAFETY: a new local reference.
+    unsafe { Object::owned(env, string) }.ok_or(Error::Unexpected)
+}
 
-    fn array_of(&self, texts: &[String]) -> Result<Object<'e>> {
-        let array = self.env.with(|env| {
-            let array = env.new_object_array(texts.len() as i32, "java/lang/String", jni::objects::JObject::null())?;
-            for (index, text) in (0..).zip(texts) {
-                let text = env.new_string(text)?;
-                env.set_object_array_element(&array, index, text)?;
-            }
-            Ok(array.into_raw())
-        })?;
-        // SAFETY: a new local reference.
-        unsafe { Object::owned(self.env, array) }.ok_or(Error::Unexpected)
-    }
+fn array_of<'e>(env: Env<'e>, texts: &[String]) -> Result<Object<'e>> {
+    let array = env.with(|env| {
+        let array = env.new_object_array(texts.len() as i32, "java/lang/String", jni::objects::JObject::null())?;
+        for (index, text) in (0..).zip(texts) {
+            let text = env.new_string(text)?;
+            env.set_object_array_element(&array, index, text)?;
+        }
+        Ok(array.into_raw())
+    })?;
+    // SAFETY: a new local reference.
+    unsafe { Object::owned(env, array) }.ok_or(Error::Unexpected)
+}
 
-    fn throw(&self, refusal: Refusal) {
-        let (class, message) = match refusal {
-            Refusal::Argument(message) => ("java/lang/IllegalArgumentException", message),
-            Refusal::Fault(error) => ("java/lang/IllegalStateException", format!("ares: {error}")),
-        };
-        // SAFETY: the environment is this thread's. If there is no room for the exception, another is pending.
-        let _ = unsafe { jni::JNIEnv::from_raw(self.env.raw()) }.and_then(|mut env| env.throw_new(class, message));
+impl Refusal {
+    fn throw(self, env: Env<'_>) {
+        match self {
+            Self::Argument(message) => env.throw("java/lang/IllegalArgumentException", &message),
+            Self::Fault(error) => env.throw("java/lang/IllegalStateException", &format!("ares: {error}")),
+        }
     }
 }
 
@@ -147,20 +114,23 @@ impl Class<'_> {
 /// # Safety
 /// Only the JVM calls this, as the table's method at `INDEX`.
 unsafe extern "C" fn enter<const INDEX: usize>(env: Word, _: Word, a: Word, b: Word, c: Word, d: Word) -> Word {
-    // SAFETY: a native method's first word is the thread's environment.
-    let env = unsafe { Env::from_raw(ptr::with_exposed_provenance_mut(env)) };
-    panic::catch_unwind(AssertUnwindSafe(|| call(env, INDEX, [a, b, c, d]).unwrap_or(0)))
-        .unwrap_or_else(|_| crate::log::stop("an internal error stops the JVM, which could no longer be guarded"))
+    // SAFETY: a static native method's words are the thread's environment, the class, and then its arguments.
+    or_stop(|| unsafe { call(Env::from_raw(ptr::with_exposed_provenance_mut(env)), INDEX, [a, b, c, d]) }.unwrap_or(0))
 }
 
-fn call(env: Env<'_>, index: usize, words: [Word; 4]) -> Option<Word> {
+/// # Safety
+/// `words` are the arguments of a call of the table's method at `index`.
+unsafe fn call(env: Env<'_>, index: usize, words: [Word; 4]) -> Option<Word> {
     let table = TABLE.get()?;
     let native = table.natives.get(index)?;
     (table.vet)(env);
     if env.has_exception() {
         return None;
     }
-    let arguments = Arguments { env, descriptor: Descriptor(native.descriptor.to_string_lossy().into_owned()), words };
-    let word = (native.body)(&arguments).and_then(|answer| Ok(arguments.encode(answer)?));
-    word.map_err(|refusal| arguments.throw(refusal)).ok()
+    let descriptor = Descriptor(native.descriptor.to_string_lossy().into_owned());
+    let types: Vec<Type> = descriptor.parameters().collect();
+    // SAFETY: the caller's promise.
+    let arguments = unsafe { Arguments::new(env, &types, &words) };
+    let word = (native.body)(&arguments).and_then(|answer| Ok(answer.encode(env, &descriptor)?));
+    word.map_err(|refusal| refusal.throw(env)).ok()
 }

@@ -95,6 +95,9 @@ impl Commands {
 }
 
 impl Command {
+    /// A command that could not be read, which no rule permits.
+    pub const UNKNOWN: Self = Self { words: Vec::new(), launch: None };
+
     /// The real path of the file that would run, found as the JDK finds it: on the JVM's own `PATH`.
     pub fn executable(&self, project_root: &Path) -> Option<PathBuf> {
         find_program(self.words.first()?, &self.directory(project_root))
