@@ -24,7 +24,12 @@ pub fn policy(env: Env<'_>) -> Guard<Arc<Policy>> {
 /// Denies `request` if the policy does not permit it and the call is supervised. The stack is walked only then.
 pub fn check(call: &Call<'_>, request: &Request) -> Outcome {
     let Some(reason) = policy(call.env).decide(request).reason() else { return Ok(()) };
-    deny_if(call, request, reason, attribution::offender(&call.stack, request))
+    offender(call, request).map_or(Ok(()), |offender| deny(call, request, reason, offender))
+}
+
+/// As [`check`], for a request that the policy is unlikely to permit, and would take system calls to decide.
+pub fn check_stack_first(call: &Call<'_>, request: &Request) -> Outcome {
+    offender(call, request).map_or(Ok(()), |offender| check_by(call, request, offender))
 }
 
 /// As [`check`], for a request that is judged by an `offender` that the guard has found.
@@ -34,12 +39,8 @@ pub fn check_by(call: &Call<'_>, request: &Request, offender: Origin) -> Outcome
 }
 
 /// A call whose author cannot be found out counts as supervised.
-fn deny_if(call: &Call<'_>, request: &Request, reason: Reason, offender: Result<Option<Origin>>) -> Outcome {
-    match offender {
-        Ok(None) => Ok(()),
-        Ok(Some(offender)) => deny(call, request, reason, offender),
-        Err(_) => deny(call, request, reason, Origin::unknown()),
-    }
+fn offender(call: &Call<'_>, request: &Request) -> Option<Origin> {
+    attribution::offender(&call.stack, request).unwrap_or_else(|_| Some(Origin::unknown()))
 }
 
 /// Records a denial and, unless it is only to be recorded, throws.

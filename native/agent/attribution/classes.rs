@@ -1,11 +1,14 @@
 //! Who wrote a class. It is settled when the class is loaded, and kept in the class's tag.
+//!
+//! A class that is supervised for its origin stays so whoever defined it, and is settled only if somebody asks.
 
+use std::cell::Cell;
 use std::sync::Mutex;
 
 use ares_policy::rules::supervision::{ClassPattern, Match};
 
-use super::places::{self, Source};
-use super::{maker, marks, properties, shadows};
+use super::places::{self, Place, Source};
+use super::{class_path, maker, marks, properties};
 use crate::hooks::breakpoints;
 use crate::jvmti::{Class, Error, Getter, Object, Result, Stack};
 use crate::state::{self, agent, lock};
@@ -14,6 +17,14 @@ static NEST_HOST: Getter = Getter::new("java/lang/Class", c"getNestHost0", c"()L
 
 /// Another thread can find and run a new class before the one that defines it has got to [`on_load`].
 static BEING_DEFINED: Mutex<Vec<String>> = Mutex::new(Vec::new());
+
+thread_local! {
+    /// Whether the class that this thread is defining can wait. Every way of defining a class sets it anew.
+    static CAN_WAIT: Cell<bool> = const { Cell::new(false) };
+}
+
+/// From the native method that defines a class down to the method of the application loader that found it.
+const FRAMES_TO_LOADER: usize = 4;
 
 /// The JDK's own loaders, apart from the boot loader. Those that it makes for reflection are among them.
 const JDK_LOADERS: &[&str] = &[
@@ -53,9 +64,26 @@ pub(super) fn define_as_supervised(name: String, define: impl FnOnce()) {
     }
 }
 
+/// Says that the current thread is about to define a class, with its place and binary name if they are known.
+pub(super) fn announce(origin: Option<(Place, &str)>) {
+    let supervision = &agent().supervision;
+    let is_supervised = |(place, name): (Place, &str)| {
+        (place.source == Source::Supervised || (place.source == Source::Other && supervision.covers_package(name)))
+            && !supervision.except.iter().any(|excepted| excepted.matches(name))
+    };
+    // The first supervised class is what wakes the agent.
+    CAN_WAIT.set(state::has_supervised_class() && origin.is_some_and(is_supervised));
+}
+
 /// Settles the author of a class that the current thread has just loaded or defined.
 pub fn on_load(class: &Class<'_>) {
-    let is_defined_by_supervised = || Ok(state::has_supervised_class() && maker(&Stack::new(class.env()))?.is_some());
+    // If this is a superclass that the JVM has found by itself, it can wait just as well.
+    if CAN_WAIT.take() {
+        return;
+    }
+    let stack = Stack::new(class.env());
+    stack.expect(FRAMES_TO_LOADER);
+    let is_defined_by_supervised = || Ok(state::has_supervised_class() && maker(&stack)?.is_some());
     // The stack cannot be looked at again later, and supervised code can bring a failure about by using up its stack.
     if settle(class, is_defined_by_supervised).is_err()
         && !is_from_boot_loader(class)
@@ -82,7 +110,7 @@ fn settle(class: &Class<'_>, is_defined_by_supervised: impl FnOnce() -> Result<b
     class.set_tag(author as i64)?;
     if author == Author::Supervised && !state::has_supervised_class() {
         // Supervised code has not run yet, so all that can be seen now is the trusted code's doing.
-        let prepared = properties::take_baseline(class.env()).and_then(|()| shadows::survey_class_path(&loader));
+        let prepared = properties::take_baseline(class.env()).and_then(|()| class_path::survey_class_path(&loader));
         state::note_supervised_class();
         prepared?;
     }

@@ -86,8 +86,7 @@ fn note_url_handler(call: &Call<'_>) -> Outcome {
 
 /// Notes if a library is about to read a file that supervised code brought along or can write.
 pub fn note_reading(stack: &Stack<'_>, access: &FileAccess) -> Result<()> {
-    let is_class = || access.path.as_deref().and_then(Path::extension).is_some_and(|extension| extension == "class");
-    if !HAS_LIBRARY.load(Ordering::Acquire) || access.operation != Operation::Read || is_class() {
+    if !HAS_LIBRARY.load(Ordering::Acquire) || access.operation != Operation::Read || access.is_class_file() {
         return Ok(());
     }
     let frames = jdk_frames(stack)?;

@@ -5,30 +5,33 @@
 //! before that. If the walk reaches the bottom, the thread's owner decides.
 
 mod carriers;
+mod class_path;
 pub mod classes;
 mod culprit;
+mod definitions;
 mod errands;
 mod landmarks;
 pub mod logging;
 pub mod marks;
+mod neighbours;
 pub mod places;
 mod properties;
 mod roles;
-mod shadows;
 
 use ares_policy::Request;
 
+pub use class_path::survey_class_path;
 pub use culprit::{Culprit, Origin};
 pub use landmarks::Landmark;
+pub use neighbours::names_in_jar;
 pub use roles::Role;
-pub use shadows::{names_in_jar, survey_class_path};
 
 use self::classes::Author;
 use crate::hooks::Hook;
 use crate::jvmti::{Frame, Result, Stack};
 
 /// The hooks that keep track of who is supervised.
-pub static HOOKS: &[&[Hook]] = &[carriers::HOOKS, logging::HOOKS, shadows::HOOKS];
+pub static HOOKS: &[&[Hook]] = &[carriers::HOOKS, logging::HOOKS, definitions::HOOKS];
 
 /// What makes a call supervised. Putting it into words is left until somebody needs them.
 enum Cause {
@@ -67,8 +70,10 @@ fn walk(stack: &Stack<'_>, mut is_boundary: impl FnMut(Frame, Role) -> Result<bo
 
 /// The supervised code on whose behalf `request` is made, if there is any.
 pub fn offender(stack: &Stack<'_>, request: &Request) -> Result<Option<Origin>> {
-    // Most requests that the policy does not permit are trusted code's.
-    stack.expect_whole_walk();
+    // Most requests that the policy does not permit are trusted code's. Only a class's file has its loader near the top.
+    if !matches!(request, Request::File(access) if access.is_class_file()) {
+        stack.expect_whole_walk();
+    }
     let mut is_excusable = true;
     let is_boundary = |frame, role: Role| {
         is_excusable &= role.landmark() != Some(Landmark::Entropy);

@@ -8,7 +8,7 @@ use ares_policy::Request;
 use ares_policy::rules::files::{FileAccess, Operation};
 use percent_encoding::percent_decode_str;
 
-use super::shadows::{self, Neighbours};
+use super::neighbours::Neighbours;
 use crate::jvmti::{Class, Field, Getter, Object, Result, vm};
 use crate::state::{self, Agent, agent};
 
@@ -41,6 +41,11 @@ pub struct Place {
 impl Place {
     const NOWHERE: Self = Self { source: Source::Other, neighbours: Neighbours::NONE };
 
+    /// Whether a class from here can be supervised for its place or its name.
+    pub fn may_hold_supervised(&self) -> bool {
+        self.source == Source::Supervised || (self.source == Source::Other && !agent().supervision.packages.is_empty())
+    }
+
     fn to_tag(self) -> i64 {
         i64::from(self.neighbours.0) << 2 | self.source as i64
     }
@@ -54,21 +59,22 @@ impl Place {
 
 pub fn of_class(class: &Class<'_>, loader: &Object<'_>) -> Result<Place> {
     let domain = if vm::release() < 25 { DOMAIN_BEFORE_25.get(class) } else { DOMAIN.get(class) }?;
-    of_domain(domain.as_ref(), loader)
+    domain.map_or(Ok(Place::NOWHERE), |domain| known(&domain)?.map_or_else(|| of_domain(&domain, loader), Ok))
 }
 
-/// The place for which a trusted `loader` uses `domain`.
-pub fn of_domain(domain: Option<&Object<'_>>, loader: &Object<'_>) -> Result<Place> {
-    let Some(domain) = domain else { return Ok(Place::NOWHERE) };
-    if let Some(place) = Place::from_tag(domain.tag()?) {
-        return Ok(place);
-    }
+/// The place of a domain that a trusted loader has used before.
+pub fn known(domain: &Object<'_>) -> Result<Option<Place>> {
+    domain.tag().map(Place::from_tag)
+}
+
+/// Works out the place for which a trusted `loader` uses `domain`.
+pub fn of_domain(domain: &Object<'_>, loader: &Object<'_>) -> Result<Place> {
     let url = CODE_SOURCE.get(domain)?.map(|code_source| LOCATION.get(&code_source)).transpose()?.flatten();
     let place = match url {
         None => Place::NOWHERE,
         Some(url) if PROTOCOL.require(&url)?.text()? == "jrt" => Place { source: Source::Jdk, ..Place::NOWHERE },
         Some(url) => match Location::of(&url)?.map(|location| (location.real, location.is_supervised)).unzip() {
-            (_, Some(true)) => Place { source: Source::Supervised, neighbours: shadows::neighbours(loader)? },
+            (_, Some(true)) => Place { source: Source::Supervised, neighbours: Neighbours::of(loader)? },
             (path, _) if path.as_deref().is_some_and(is_writable) || is_for_plugins(loader)? => {
                 Place { source: Source::Supervised, ..Place::NOWHERE }
             }

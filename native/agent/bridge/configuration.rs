@@ -50,8 +50,11 @@ fn is_submission(real: &Path) -> bool {
 
 fn hide(call: &Call<'_>) -> Outcome {
     let Some(file) = call.optional(0)? else { return Ok(()) };
-    let path = file::FILE_PATH.require(&file)?.text()?;
-    if root_of(&path).is_some_and(|root| is_submission(&agent().site.real_path(root))) {
+    let path = file::FILE_PATH.require(&file)?;
+    // Each class that is looked for in a folder comes this way.
+    if !path.ends_with(".class")?
+        && root_of(&path.text()?).is_some_and(|root| is_submission(&agent().site.real_path(root)))
+    {
         call.native()?.skip();
     }
     Ok(())
@@ -67,10 +70,11 @@ pub fn refuse_what_cannot_be_hidden(launcher: &Class<'_>) -> Result<()> {
     site.class_path().any(|entry| {
         let mut found = None;
         if is_submission(entry) {
-            names_in_jar(entry, |name| {
+            let listed = names_in_jar(entry, |name| {
                 let name = String::from_utf8_lossy(name);
                 found = found.take().or_else(|| (root_of(&name) == Some("")).then(|| name.into_owned()));
             });
+            listed.unwrap_or_else(|cause| log::stop(format_args!("cannot read {}: {cause}", entry.display())));
             // Of a named module, the service files are ignored.
             let is_in_module =
                 modules.iter().any(|it| covers(it, entry)) && fs::exists(entry.join(PROPERTIES)).unwrap_or(false);

@@ -53,7 +53,7 @@ pub const HOOKS: &[Hook] = &[
 ];
 
 static LISTENED_ON: Mutex<BTreeSet<u16>> = Mutex::new(BTreeSet::new());
-static FD: Field = Field::new("java/io/FileDescriptor", "fd");
+pub static FD: Field = Field::new("java/io/FileDescriptor", "fd");
 pub static OLD_SOCKET_FD: Field = Field::new("java/net/SocketImpl", "fd");
 static URL_SOCKET: Field = Field::new("sun/net/NetworkClient", "serverSocket");
 static PEER: Getter = Getter::new("java/net/Socket", c"getRemoteSocketAddress", c"()Ljava/net/SocketAddress;");

@@ -9,7 +9,6 @@ mod coverage;
 pub mod gates;
 mod harmless;
 
-use std::collections::HashMap;
 use std::ops::RangeInclusive;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::LazyLock;
@@ -161,13 +160,18 @@ fn all() -> impl Iterator<Item = &'static Hook> {
 
 /// The hooks in the class of that internal name.
 fn in_class(class: &str, kind: Kind) -> impl Iterator<Item = &'static Hook> + Clone {
-    static BY_CLASS: LazyLock<HashMap<&str, Vec<&Hook>>> = LazyLock::new(|| {
-        all().fold(HashMap::new(), |mut by_class, hook| {
-            by_class.entry(hook.class).or_insert_with(Vec::new).push(hook);
-            by_class
-        })
+    /// Names share long prefixes, so their lengths are compared first.
+    fn key(class: &str) -> (usize, &str) {
+        (class.len(), class)
+    }
+    static BY_CLASS: LazyLock<Vec<&Hook>> = LazyLock::new(|| {
+        let mut hooks: Vec<&Hook> = all().collect();
+        hooks.sort_by_key(|hook| key(hook.class));
+        hooks
     });
-    BY_CLASS.get(class).into_iter().flatten().copied().filter(move |hook| hook.kind == kind)
+    let (_, from) = BY_CLASS.split_at(BY_CLASS.partition_point(|hook| key(hook.class) < key(class)));
+    let count = from.iter().take_while(|hook| hook.class == class).count();
+    from.iter().take(count).copied().filter(move |hook| hook.kind == kind)
 }
 
 /// Runs a gate's guard, and says whether the JDK's method may run.

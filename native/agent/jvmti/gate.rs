@@ -181,7 +181,7 @@ impl<'e> NativeCall<'e> {
         self.result.set(Some(0));
     }
 
-    /// Makes a call that returns an `int` return `value`, without running the JDK's method.
+    /// Makes the call return `value`, if it returns an `int`, without running the JDK's method.
     pub fn answer(&self, value: i32) {
         self.result.set(Some(if self.gate.returns == Type::Int { value as Word } else { 0 }));
     }

@@ -131,6 +131,13 @@ impl Field {
             _ => Err(Error::Unexpected),
         }
     }
+
+    pub fn set_int(&self, object: &Object<'_>, value: i32) -> Result<()> {
+        let FieldId(id, Type::Int) = self.id(object)? else { return Err(Error::Unexpected) };
+        // SAFETY: `id` checks the object's class, and the field holds an int.
+        unsafe { jni!(object.env(), SetIntField(object.raw(), id, value)) };
+        Ok(())
+    }
 }
 
 impl<'e> Object<'e> {

@@ -85,6 +85,21 @@ impl<'e> Object<'e> {
         Ok(String::from_utf16_lossy(&units))
     }
 
+    /// Whether a `String` ends in this short ASCII text. Reads no more of it than that.
+    pub fn ends_with(&self, end: &str) -> Result<bool> {
+        STRING.check(self)?;
+        let mut buffer = [0; 16];
+        let units = buffer.get_mut(..end.len()).ok_or(Error::Unexpected)?;
+        // SAFETY: it is a string, the region lies in it, and the buffer holds the region.
+        unsafe {
+            let start = jni!(self.env, GetStringLength(self.raw)) - units.len() as i32;
+            if start >= 0 {
+                jni!(self.env, GetStringRegion(self.raw, start, units.len() as i32, units.as_mut_ptr()));
+            }
+        }
+        Ok(units.iter().copied().eq(end.bytes().map(u16::from)))
+    }
+
     /// The bytes that the JDK gives the kernel for a `String`.
     pub fn os_string(&self) -> Result<OsString> {
         STRING.check(self)?;

@@ -34,9 +34,14 @@ impl<'e> Stack<'e> {
         Self { env, fetched: RefCell::default(), is_complete: Cell::new(false), first_fetch: Cell::new(FIRST_FETCH) }
     }
 
+    /// Says that the walk will probably end within that many frames.
+    pub fn expect(&self, frames: usize) {
+        self.first_fetch.set(frames.max(1));
+    }
+
     /// Says that the walk will probably go to the bottom, which saves walking the top twice.
     pub fn expect_whole_walk(&self) {
-        self.first_fetch.set(FIRST_FETCH * GROWTH);
+        self.expect(FIRST_FETCH * GROWTH);
     }
 
     /// All frames, from the innermost outwards. Stop at the first error.

@@ -124,6 +124,13 @@ pub fn below<'a>(folder: &Path, path: &'a Path) -> Option<&'a Path> {
     Some(Path::new(OsStr::from_bytes(rest)))
 }
 
+/// Whether this absolute path is its own real path, as long as no part of it is a link.
+pub fn is_plain(path: &Path) -> bool {
+    let is_name = |part: &[u8]| !matches!(part, b"" | b"." | b"..");
+    let parts = path.as_os_str().as_bytes().strip_prefix(b"/");
+    parts.is_some_and(|parts| parts.len() < MAX_LENGTH && parts.split(|byte| *byte == b'/').all(is_name))
+}
+
 /// `path` without `.` and `..`, as messages show it. Links stay as they are.
 pub fn normalise(path: &Path) -> PathBuf {
     let mut normal = PathBuf::new();

@@ -162,4 +162,12 @@ impl Policy {
             Request::Signal(_) => self.commands.decide(|rules| Verdict::unmatched(!rules.allow.is_empty())),
         }
     }
+
+    /// What [`Self::decide`] says if no part of the path is a symbolic link, without looking for one.
+    ///
+    /// There is no such verdict for a path with `.` or `..` in it, and none is needed if files are not guarded.
+    pub fn decide_as_spelled(&self, access: &FileAccess) -> Option<Verdict<'_>> {
+        let rules = self.files.rules().filter(|_| self.enabled)?;
+        FileJudge { rules, policy: self }.decide_as_spelled(access)
+    }
 }

@@ -119,6 +119,11 @@ impl FileAccess {
         Self { operation, path: Some(path.into()) }
     }
 
+    /// Whether the path is spelled like that of a class file.
+    pub fn is_class_file(&self) -> bool {
+        self.path.as_deref().is_some_and(|path| path.as_os_str().as_encoded_bytes().ends_with(b".class"))
+    }
+
     /// The file that the kernel will reach.
     pub fn real_path(&self) -> Option<PathBuf> {
         Some(self.resolve(Path::new("/"))?.real)
@@ -134,9 +139,9 @@ impl FileAccess {
     }
 }
 
-/// Whether supervised code could remove the link at this real path, and put a folder in its place.
-pub(crate) fn is_replaceable(policy: &Policy, link: &Path) -> bool {
-    policy.files.rules().is_some_and(|rules| rules.grant(Right::Delete, link).is_some())
+/// Whether supervised code could take away what is at this real path, and put something else in its place.
+pub fn is_replaceable(policy: &Policy, real: &Path) -> bool {
+    policy.files.rules().is_some_and(|rules| rules.grant(Right::Delete, real).is_some())
 }
 
 impl Files {
@@ -167,17 +172,26 @@ impl<'p> FileJudge<'p> {
         else {
             return self.refuse(operation, "the path leads to no certain file");
         };
-        let real = resolved.real.as_path();
+        if resolved.climbs_after_link && resolved.links.iter().any(|link| is_replaceable(self.policy, link)) {
+            return self.refuse(operation, "`..` follows a link that supervised code can replace");
+        }
+        self.judge(operation, spelled, &resolved.real, &resolved.links)
+    }
+
+    pub fn decide_as_spelled(&self, access: &FileAccess) -> Option<Verdict<'p>> {
+        let path = access.path.as_deref().filter(|path| paths::is_plain(path))?;
+        Some(self.judge(&access.operation, path, path, &[]))
+    }
+
+    /// Judges a path that leads through `links` to the file at `real`.
+    fn judge(&self, operation: &Operation, spelled: &Path, real: &Path, links: &[PathBuf]) -> Verdict<'p> {
         let is_denied = |rule: &&DenyRule| {
             covers(&rule.0, real)
-                || resolved.links.iter().any(|link| covers(&rule.0, link))
+                || links.iter().any(|link| covers(&rule.0, link))
                 || (operation.moves_a_tree() && covers(real, &rule.0))
         };
         if let Some(rule) = self.rules.deny.iter().find(is_denied) {
             return Verdict::refused(Ground::Rule(rule));
-        }
-        if resolved.climbs_after_link && resolved.links.iter().any(|link| is_replaceable(self.policy, link)) {
-            return self.refuse(operation, "`..` follows a link that supervised code can replace");
         }
         if covers(Path::new("/proc"), real) && real.ends_with("mem") {
             return self.refuse(operation, "a process's memory is never open");
@@ -233,7 +247,9 @@ impl<'p> FileJudge<'p> {
 
     /// Whether `grant` reaches a trusted class-path folder only by covering something around it.
     fn skirts_tests(&self, grant: &Grant, real: &Path) -> bool {
-        self.policy.site.class_path().any(|entry| covers(entry, real) && !covers(entry, &grant.path) && entry.is_dir())
+        let is_skirted = |entry: &Path| covers(entry, real) && !covers(entry, &grant.path);
+        let is_trusted_folder = |entry: &Path| !self.policy.supervision.covers_location(entry) && entry.is_dir();
+        self.policy.site.class_path().any(|entry| is_skirted(entry) && is_trusted_folder(entry))
     }
 
     fn is_own(&self, real: &Path) -> bool {

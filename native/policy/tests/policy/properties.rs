@@ -139,6 +139,22 @@ proptest! {
     }
 
     #[test]
+    fn the_verdict_as_spelled_is_the_verdict_where_no_link_is(targets in targets(), spellings in vec(relative_path(), 30)) {
+        let (project, top) = maze(&targets);
+        let policy = project.policy(&json!({"files": {"read": top.join("a"), "deny": top.join("a/b")}}).to_string());
+        for spelling in spellings.iter().map(|spelling| &spelling["./".len()..]) {
+            let path = top.join(spelling);
+            let access = FileAccess::new(Operation::Read, &path);
+            let as_spelled = policy.decide_as_spelled(&access).map(|verdict| verdict.is_allowed());
+            if spelling.split('/').any(|part| ["", ".", ".."].contains(&part)) {
+                prop_assert!(as_spelled.is_none() || spelling.starts_with('/'));
+            } else if !path.ancestors().any(Path::is_symlink) {
+                prop_assert_eq!(as_spelled, Some(policy.decide(&Request::File(access)).is_allowed()));
+            }
+        }
+    }
+
+    #[test]
     fn covering_is_by_whole_names(folder in "(/[ab]{1,2}){0,3}", path in "(/[ab]{1,2}){1,4}") {
         let folder = Path::new("/").join(folder);
         prop_assert_eq!(paths::below(&folder, Path::new(&path)), Path::new(&path).strip_prefix(&folder).ok());

@@ -1,15 +1,18 @@
 //! Reading and changing files.
 
+mod climbing;
+mod reading;
+
 use std::ffi::OsString;
 use std::fs;
-use std::os::unix::ffi::{OsStrExt, OsStringExt};
+use std::os::unix::ffi::OsStringExt;
 use std::path::{Path, PathBuf};
-use std::sync::RwLock;
 
 use ares_policy::Request;
 use ares_policy::rules::files::FileAccess;
 use ares_policy::rules::files::Operation::{self, *};
 
+use self::climbing::climbs;
 use crate::attribution::{self, Landmark, logging, may_be_supervised, places};
 use crate::enforce;
 use crate::hooks::{Call, Hook, Outcome, Stop, breakpoint, gate};
@@ -23,7 +26,7 @@ const NIO: &str = "sun/nio/fs/UnixNativeDispatcher";
 
 #[rustfmt::skip]
 pub const HOOKS: &[Hook] = &[
-    gate(Files, "java/io/FileInputStream", "open0(Ljava/lang/String;)", |call| check(call, Read, named(call, 0)?)),
+    gate(Files, "java/io/FileInputStream", "open0(Ljava/lang/String;)", |call| reading::into_field(call, &STREAM_FD)),
     gate(Files, "java/io/FileOutputStream", "open0(Ljava/lang/String;Z)", |call| check(call, Write, named(call, 0)?)),
     gate(Files, "java/io/RandomAccessFile", "open0(Ljava/lang/String;I)", open_random_access),
     gate(Files, IO, "list|list0(Ljava/io/File;)", |call| check(call, Read, file(call, 0)?)),
@@ -36,7 +39,7 @@ pub const HOOKS: &[Hook] = &[
     gate(Files, IO, "setReadOnly|setReadOnly0(Ljava/io/File;)", |call| check(call, SetAttributes, file(call, 0)?)),
     breakpoint(Files, "java/io/DeleteOnExitHook", "add(", delete_on_exit),
 
-    gate(Files, NIO, "open0(JII)", |call| open(call, at(call, 0)?, call.int(1)?)),
+    gate(Files, NIO, "open0(JII)", open_by_address),
     gate(Files, NIO, "openat0(IJII)", |call| open(call, in_folder(call, 0)?, call.int(2)?)),
     gate(Files, NIO, "opendir0(J)", |call| check(call, Read, at(call, 0)?)),
     gate(Files, NIO, "mkdir0(JI)", |call| check(call, Create, at(call, 0)?)),
@@ -77,15 +80,12 @@ pub const HOOKS: &[Hook] = &[
 ];
 
 pub static FILE_PATH: Field = Field::new("java/io/File", "path");
+static STREAM_FD: Field = Field::new("java/io/FileInputStream", "fd");
+static RANDOM_ACCESS_FD: Field = Field::new("java/io/RandomAccessFile", "fd");
 static PATH_BYTES: Field = Field::new("sun/nio/fs/UnixPath", "path");
 static MODULE_JAR: Field = Field::new(MODULE_READER, "jf");
 static ZIP_NAME: Getter = Getter::new("java/util/zip/ZipFile", c"getName", c"()Ljava/lang/String;");
 static JAR_URL: Field = Field::new("java/net/JarURLConnection", "jarFileURL");
-
-/// Held to write during a rename, and to read while the kernel follows a path with `..` in it.
-///
-/// The kernel climbs from wherever a folder is at that moment, which a second thread could change after the check.
-static FOLDERS: RwLock<()> = RwLock::new(());
 
 fn check(call: &Call<'_>, operation: Operation, path: PathBuf) -> Outcome {
     check_all(call, [(operation, path)])
@@ -93,32 +93,23 @@ fn check(call: &Call<'_>, operation: Operation, path: PathBuf) -> Outcome {
 
 /// Judges all that one call does.
 fn check_all<const N: usize>(call: &Call<'_>, steps: [(Operation, PathBuf); N]) -> Outcome {
-    let is_rename = steps.iter().any(|(operation, _)| *operation == Replace);
-    let is_climbing = steps.iter().any(|(_, path)| climbs(path));
-    for (operation, path) in steps {
-        let access = FileAccess::new(operation, absolute(path));
+    let accesses = steps.map(|(operation, path)| FileAccess::new(operation, absolute(&path)));
+    let care = climbing::Care::for_call(call.env, &accesses);
+    for access in accesses {
         logging::note_reading(&call.stack, &access)?;
         enforce::check(call, &Request::File(access))?;
     }
-    if let Ok(native) = call.native() {
-        if is_rename {
-            let _alone = FOLDERS.write();
-            native.proceed();
-        } else if is_climbing {
-            let _in_place = FOLDERS.read();
-            native.proceed();
-        }
-    }
+    care.take(call);
     Ok(())
 }
 
-fn climbs(path: &Path) -> bool {
-    path.as_os_str().as_bytes().split(|byte| *byte == b'/').any(|part| part == b"..")
-}
-
 /// The JVM cannot change its working directory.
-fn absolute(path: PathBuf) -> PathBuf {
-    if path.is_absolute() { path } else { agent().site.project_root.join(path) }
+fn absolute(path: &Path) -> PathBuf {
+    let root = &agent().site.project_root;
+    // `join` would allocate twice.
+    let mut absolute = PathBuf::with_capacity(root.as_os_str().len() + 1 + path.as_os_str().len());
+    absolute.extend([root, path]);
+    absolute
 }
 
 /// The path that the JDK's native code takes from a `File`: the field, whatever a subclass's methods say.
@@ -162,23 +153,30 @@ fn open(call: &Call<'_>, path: PathBuf, flags: i32) -> Outcome {
     }
 }
 
+fn open_by_address(call: &Call<'_>) -> Outcome {
+    match (at(call, 0)?, call.int(1)?) {
+        (path, libc::O_RDONLY) => reading::as_result(call, path),
+        (path, flags) => open(call, path, flags),
+    }
+}
+
 fn open_random_access(call: &Call<'_>) -> Outcome {
     /// `RandomAccessFile.O_RDONLY`.
     const READ_ONLY: i32 = 1;
-    open(
-        call,
-        named(call, 0)?,
-        if call.int(1)? & READ_ONLY != 0 { libc::O_RDONLY } else { libc::O_RDWR | libc::O_CREAT },
-    )
+    match call.int(1)? {
+        READ_ONLY => reading::into_field(call, &RANDOM_ACCESS_FD),
+        mode if mode & READ_ONLY != 0 => check(call, Read, named(call, 0)?),
+        _ => open(call, named(call, 0)?, libc::O_RDWR | libc::O_CREAT),
+    }
 }
 
 fn rename(call: &Call<'_>, old: PathBuf, new: PathBuf) -> Outcome {
-    check_all(call, [(MoveTo(absolute(new.clone())), old), (Replace, new)])
+    check_all(call, [(MoveTo(absolute(&new)), old), (Replace, new)])
 }
 
 fn link(call: &Call<'_>) -> Outcome {
     let new = at(call, 1)?;
-    check_all(call, [(LinkAs(absolute(new.clone())), at(call, 0)?), (Create, new)])
+    check_all(call, [(LinkAs(absolute(&new)), at(call, 0)?), (Create, new)])
 }
 
 fn set_attributes_in_folder(call: &Call<'_>, flags: i32) -> Outcome {
