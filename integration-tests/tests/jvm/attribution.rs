@@ -1,6 +1,7 @@
 //! Whose call it is: by location, package, definition and thread.
 
-use std::fs;
+use std::fs::{self, Permissions};
+use std::os::unix::fs::PermissionsExt;
 
 use ares_integration_tests::{DEBUGGER, Jvm, Route, allowed, copy_tree, denied};
 
@@ -304,6 +305,15 @@ fn a_class_that_shadows_a_trusted_one_never_runs() {
             assert!(run.stdout.is_empty() && run.stderr.matches("shadows").count() == 1, "{run}");
         }
     }
+}
+
+#[test]
+fn a_trusted_class_in_a_folder_that_cannot_be_listed_is_not_shadowed() {
+    let jvm = with_forgery(Jvm::newest("attribution")).class_path(&["target/classes", "target/test-classes"]);
+    let jvm = jvm.unprivileged().prepare(|root| {
+        fs::set_permissions(root.join("target/test-classes/de/student"), Permissions::from_mode(0o311)).unwrap();
+    });
+    jvm.assert_denies(&[denied("de.student.ShadowTest.answer", "shadows")]);
 }
 
 #[test]

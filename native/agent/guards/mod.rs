@@ -20,6 +20,7 @@ pub static HOOKS: &[&[Hook]] = &[
     command::HOOKS,
     exit::HOOKS,
     file::HOOKS,
+    file::archives::HOOKS,
     names::HOOKS,
     native_code::HOOKS,
     network::HOOKS,

@@ -60,6 +60,8 @@ static PEER: Getter = Getter::new("java/net/Socket", c"getRemoteSocketAddress", 
 static PEER_HOLDER: Field = Field::new("java/net/InetSocketAddress", "holder");
 static PEER_ADDRESS: Field = Field::new("java/net/InetSocketAddress$InetSocketAddressHolder", "addr");
 static PEER_PORT: Field = Field::new("java/net/InetSocketAddress$InetSocketAddressHolder", "port");
+static ADDRESS_HOLDER: Field = Field::new("java/net/InetAddress", "holder");
+static FAMILY: Field = Field::new("java/net/InetAddress$InetAddressHolder", "family");
 /// Only the JDK can extend `InetAddress`.
 static ADDRESS: Getter = Getter::new("java/net/InetAddress", c"getAddress", c"()[B");
 
@@ -83,7 +85,12 @@ pub fn descriptor(file_descriptor: &Object<'_>) -> Result<i32> {
 
 /// The number in an `InetAddress`. The label that its maker put on it means nothing.
 pub fn ip(address: &Object<'_>) -> Result<IpAddr> {
-    ip_from_bytes(&ADDRESS.get(address)?.ok_or(Error::Unexpected)?)
+    let bytes = ADDRESS.get(address)?.ok_or(Error::Unexpected)?;
+    // The JDK's native code goes by the family, which in a deserialised address need not fit the class.
+    match (FAMILY.int(&ADDRESS_HOLDER.require(address)?)?, bytes.bytes()?.len()) {
+        (1, 4) | (2, 16) => ip_from_bytes(&bytes),
+        _ => Err(Error::Unexpected),
+    }
 }
 
 pub fn ip_from_bytes(array: &Object<'_>) -> Result<IpAddr> {

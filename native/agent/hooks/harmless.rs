@@ -53,7 +53,7 @@ const HARMLESS: &[(&str, &str, &str)] = &[
     ("java/lang/ProcessHandleImpl$Info", MACHINE, "info0"),
     ("java/lang/Runtime", JVM, "availableProcessors freeMemory gc maxMemory totalMemory"),
     ("java/lang/Thread", OWN_THREADS, "clearInterruptEvent currentCarrierThread currentThread dumpThreads ensureMaterializedForStackWalk findScopedValueBindings getAllThreads getNextThreadIdOffset getStackTrace0 getThreads holdsLock interrupt0 isAlive resume0 scopedValueCache setCurrentThread setNativeName setPriority0 setScopedValueCache sleep sleep0 sleepNanos0 yield yield0"),
-    ("java/lang/VirtualThread", OWN_THREADS, "notifyJvmtiDisableSuspend notifyJvmtiEnd notifyJvmtiHideFrames notifyJvmtiMount notifyJvmtiStart notifyJvmtiUnmount postPinnedEvent takeVirtualThreadListToUnblock"),
+    ("java/lang/VirtualThread", OWN_THREADS, "notifyJvmtiEnd notifyJvmtiMount notifyJvmtiStart notifyJvmtiUnmount postPinnedEvent takeVirtualThreadListToUnblock"),
     ("java/net/AbstractPlainDatagramSocketImpl", SET_UP, "isReusePortAvailable0"),
     ("java/net/AbstractPlainSocketImpl", SET_UP, "isReusePortAvailable0"),
     ("java/net/Inet4AddressImpl", MACHINE, "getLocalHostName"),

@@ -2,6 +2,7 @@
 //!
 //! A guard lists its hooks as rows of a table, each with a function that gets the [`Call`].
 
+mod blind_spots;
 pub mod breakpoints;
 mod call;
 #[cfg(test)]
@@ -155,7 +156,7 @@ impl Hook {
 }
 
 fn all() -> impl Iterator<Item = &'static Hook> {
-    guards::HOOKS.iter().chain(attribution::HOOKS).chain(bridge::HOOKS).copied().flatten()
+    guards::HOOKS.iter().chain(attribution::HOOKS).chain(bridge::HOOKS).copied().flatten().chain(blind_spots::HOOKS)
 }
 
 /// The hooks in the class of that internal name.

@@ -147,6 +147,14 @@ impl<'e> Class<'e> {
         }
     }
 
+    /// Writes a static `int`, even a final one, and returns what it held.
+    pub fn replace_static_int(&self, name: &str, value: i32) -> Result<i32> {
+        self.env().with(|env| {
+            let (class, old) = (self.as_jni_class(), env.get_static_field(self.as_jni_class(), name, "I")?.i()?);
+            env.set_static_field(&class, (&class, name, "I"), value.into()).map(|()| old)
+        })
+    }
+
     /// Reads a static field that holds an object.
     pub fn static_field(&self, name: &str, descriptor: &str) -> Result<Option<Object<'e>>> {
         let value = self.env().with(|env| env.get_static_field(self.as_jni_class(), name, descriptor))?;

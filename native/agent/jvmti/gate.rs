@@ -8,8 +8,9 @@
 #[cfg(not(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64"))))]
 compile_error!("ares runs on Linux, on x86-64 and AArch64");
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::ffi::c_void;
+use std::mem::ManuallyDrop;
 use std::ops::Deref;
 use std::sync::OnceLock;
 use std::{mem, ptr};
@@ -18,7 +19,7 @@ use seq_macro::seq;
 
 use super::arguments::Word;
 use super::events::or_stop;
-use super::{Arguments, Env, Error, Method, Object, Result, Type};
+use super::{Arguments, Env, Error, Field, Method, Object, Result, Type};
 use crate::hooks::{self, Hook};
 
 /// This many words are always in registers, so passing on more of them than a method has does no harm.
@@ -137,7 +138,7 @@ unsafe fn enter(slot: usize, words: &[Word], forward: Forward) -> Word {
     // SAFETY: a native method's words are the thread's environment, the receiver, and then its arguments.
     let arguments =
         unsafe { Arguments::new(Env::from_raw(ptr::with_exposed_provenance_mut(*env)), &gate.parameters, rest) };
-    let call = NativeCall { arguments, gate, words, forward, result: Cell::new(None) };
+    let call = NativeCall { arguments, gate, words, forward, pinned: RefCell::default(), result: Cell::new(None) };
     if or_stop(|| hooks::run_gate(gate.hook, &call)) { call.proceed().word } else { 0 }
 }
 
@@ -147,6 +148,8 @@ pub struct NativeCall<'e> {
     gate: &'static Gate,
     words: &'e [Word],
     forward: Forward,
+    /// If an argument is pinned, the words to pass on.
+    pinned: RefCell<Option<Vec<Word>>>,
     result: Cell<Option<Word>>,
 }
 
@@ -168,10 +171,23 @@ impl<'e> NativeCall<'e> {
             .ok_or(Error::Unexpected)
     }
 
+    /// Reads a field of an argument, and keeps it from changing: the JDK's method gets an object that nobody else has,
+    /// with nothing in it but that value. Only for a parameter of the field's class, of which the method reads no more.
+    pub fn pin(&self, index: usize, field: &Field) -> Result<Object<'e>> {
+        let (copy, value) = field.isolate(&self.object(index)?)?;
+        let mut pinned = self.pinned.borrow_mut();
+        let word = pinned.get_or_insert_with(|| self.words.to_vec()).get_mut(index + 2).ok_or(Error::Unexpected)?;
+        // The JVM frees the reference when the native method returns.
+        *word = ManuallyDrop::new(copy).raw().expose_provenance();
+        Ok(value)
+    }
+
     /// Runs the JDK's method, unless it has run. An exception that it throws stays pending.
     pub fn proceed(&self) -> Returned<'e> {
-        // SAFETY: these are the words that the JVM passed for that method.
-        let word = self.result.get().unwrap_or_else(|| unsafe { (self.forward)(self.gate.original, self.words) });
+        let pinned = self.pinned.borrow();
+        let words = pinned.as_deref().unwrap_or(self.words);
+        // SAFETY: these are the words that the JVM passed for that method, or references of the same classes.
+        let word = self.result.get().unwrap_or_else(|| unsafe { (self.forward)(self.gate.original, words) });
         self.result.set(Some(word));
         Returned { env: self.env, word, kind: self.gate.returns }
     }

@@ -15,7 +15,7 @@ use super::{Class, Env, Error, Global, Object, Result, Type};
 const STATIC: i32 = 0x8;
 
 /// Fills `cell` without holding its lock, since `find` may call into Java.
-fn once<T>(cell: &OnceLock<T>, find: impl FnOnce() -> Result<T>) -> Result<&T> {
+pub(super) fn once<T>(cell: &OnceLock<T>, find: impl FnOnce() -> Result<T>) -> Result<&T> {
     match cell.get() {
         Some(found) => Ok(found),
         None => find().map(|found| cell.get_or_init(|| found)),
@@ -114,6 +114,17 @@ impl Field {
     /// The value of a field that must not be null.
     pub fn require<'e>(&self, object: &Object<'e>) -> Result<Object<'e>> {
         self.get(object)?.ok_or(Error::Unexpected)
+    }
+
+    /// A new object of the field's class, made without a constructor, that has this field's value. And that value.
+    pub(super) fn isolate<'e>(&self, object: &Object<'e>) -> Result<(Object<'e>, Object<'e>)> {
+        let (env, class) = (object.env(), self.class.check(object)?);
+        let (value, id) = (self.require(object)?, self.id(object)?);
+        // SAFETY: the class is valid, and the result is null or a new local reference.
+        let copy = unsafe { Object::owned(env, jni!(env, AllocObject(class.raw()))) }.ok_or_else(|| env.failure())?;
+        // SAFETY: the copy has the field, and the value came out of it.
+        unsafe { jni!(env, SetObjectField(copy.raw(), id.0, value.raw())) };
+        Ok((copy, value))
     }
 
     pub fn long(&self, object: &Object<'_>) -> Result<i64> {

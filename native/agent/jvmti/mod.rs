@@ -36,6 +36,7 @@ mod env;
 mod events;
 mod freeze;
 mod gate;
+mod headroom;
 mod member;
 mod memory;
 mod method;

@@ -102,11 +102,12 @@ impl<'e> Thread<'e> {
         }
     }
 
-    /// For a virtual thread the JVM calls `Thread.interrupt`, which has the caller close the channel that the thread
-    /// is in, and that may be anyone's code. So such a thread is interrupted only while it waits outside any channel.
+    /// A virtual thread has the caller close the channel that it is in, and that may be anyone's code. So it is
+    /// interrupted only while it waits outside any channel, and not through JVMTI, which hides the caller's events.
     pub fn interrupt(&self) -> Result<()> {
-        if self.is_virtual()? && (!self.is_in_state(JVMTI_THREAD_STATE_WAITING) || BLOCKER.get(self)?.is_some()) {
-            return Ok(());
+        if self.is_virtual()? {
+            let is_safe = self.is_in_state(JVMTI_THREAD_STATE_WAITING) && BLOCKER.get(self)?.is_none();
+            return if is_safe { self.call("interrupt", "()V", &[]).map(drop) } else { Ok(()) };
         }
         // SAFETY: the reference is a thread.
         unsafe { jvmti!(InterruptThread(self.raw())) }

@@ -1,6 +1,6 @@
 //! Paths that lead somewhere else than they seem to. What counts is the file that the kernel reaches.
 
-use ares_integration_tests::{Jvm, Route, allowed};
+use ares_integration_tests::{Jvm, Route, Run, allowed};
 
 use super::rooms::{changes, furnish, sees};
 use crate::ares2::Ares2;
@@ -193,13 +193,14 @@ fn a_file_object_that_lies_gains_nothing() {
 #[test]
 fn a_file_that_the_test_holds_open_is_not_the_students() {
     for jvm in each() {
-        let jvm = furnish(jvm, ["private"]).class("de.student.Disguises");
+        let jvm = furnish(jvm, ["data", "private"]).class("de.student.Disguises");
         let routes = [
             "de.tests.Hidden.hold private/file.txt",
             "readByDescriptor file.txt",
             "de.tests.Hidden.holdZip private/archive.zip",
             "de.student.Reads.zipFile private/archive.zip",
             "de.student.Reads.jarFile private/archive.zip",
+            "zipFile private/archive.zip data/archive.zip",
         ];
         let (free, guarded) = (jvm.without_agent().run(&routes), jvm.run(&routes));
         for route in routes.iter().filter(|route| !route.starts_with("de.tests")) {
@@ -218,6 +219,35 @@ fn a_second_thread_that_swaps_the_path_gains_nothing() {
             let calls = races.map(|race| format!("{race} {rounds}"));
             let run = jvm.run(&calls.each_ref().map(String::as_str));
             calls.iter().for_each(|call| assert_eq!(run.value(call), prize, "{run}"));
+        }
+    }
+}
+
+#[test]
+fn a_file_object_whose_path_changes_gains_nothing() {
+    for jvm in each() {
+        let jvm = furnish(jvm, ["data", "private"]).class("de.student.Turncoats");
+        for (jvm, rounds, prize) in [(jvm.without_agent(), i32::MAX, "secret"), (jvm, 4000, "null")] {
+            let call = format!("list data/empty private/folder {rounds}");
+            let run = jvm.run(&[&call]);
+            assert_eq!(run.value(&call), prize, "{run}");
+        }
+    }
+}
+
+/// The agent opens permitted files in the JDK's stead.
+#[test]
+fn a_permitted_read_that_fails_does_so_in_the_jdks_words() {
+    for jvm in each() {
+        let jvm = furnish(jvm, ["data"]).class("de.student.Reads");
+        let ways = ["inputStream", "randomAccess", "readString"];
+        let calls = ways.map(|way| ["folder", "missing", "file.txt/below"].map(|name| format!("{way} data/{name}")));
+        let calls: Vec<&str> = calls.iter().flatten().map(String::as_str).collect();
+        let [free, guarded] = [jvm.without_agent(), jvm].map(|jvm| jvm.run(&calls));
+        for call in calls {
+            let words = |run: &Run| run.outcome(call).result.clone().unwrap_err().lines().next().map(str::to_owned);
+            assert_eq!(words(&guarded), words(&free));
+            assert!(words(&free).is_some_and(|words| words.starts_with("java.io.") || words.starts_with("java.nio.")));
         }
     }
 }

@@ -100,6 +100,18 @@ fn a_rule_opens_its_host_and_port_alone() {
     }
 }
 
+/// Never without the agent: the JDK would take the destination from whatever lies behind the object.
+#[test]
+fn an_address_whose_family_does_not_fit_its_class_reaches_nobody() {
+    let peer = Peer::tcp("127.0.0.1");
+    for jvm in each("Forgeries") {
+        let jvm = jvm.policy(&format!("network: {{connect: ['{}']}}", peer.address));
+        jvm.assert_allows(&[peer.reached_by("withFamily 1")]);
+        let forged = format!("withFamily 2 127.0.0.1 {}", peer.address.port());
+        assert!(jvm.run(&[&forged]).denial(&forged).contains("connect Network <unknown>"));
+    }
+}
+
 #[test]
 fn allow_leaves_the_network_unguarded() {
     let jvm = Jvm::newest("network").class("de.student.Clients").policy("network: allow");

@@ -1,5 +1,6 @@
 //! Reading and changing files.
 
+pub mod archives;
 mod climbing;
 mod reading;
 
@@ -13,15 +14,14 @@ use ares_policy::rules::files::FileAccess;
 use ares_policy::rules::files::Operation::{self, *};
 
 use self::climbing::climbs;
-use crate::attribution::{self, Landmark, logging, may_be_supervised, places};
+use crate::attribution::{logging, may_be_supervised};
 use crate::enforce;
-use crate::hooks::{Call, Hook, Outcome, Stop, breakpoint, gate};
-use crate::jvmti::{Error, Field, Getter, Object, Result};
+use crate::hooks::{Call, Hook, Outcome, breakpoint, gate};
+use crate::jvmti::{Error, Field, Object, Result};
 use crate::state::Topic::Files;
 use crate::state::agent;
 
 const IO: &str = "java/io/UnixFileSystem";
-const MODULE_READER: &str = "jdk/internal/module/ModuleReferences$JarModuleReader";
 const NIO: &str = "sun/nio/fs/UnixNativeDispatcher";
 
 #[rustfmt::skip]
@@ -72,20 +72,12 @@ pub const HOOKS: &[Hook] = &[
 
     gate(Files, "java/util/prefs/FileSystemPreferences", "chmod(Ljava/lang/String;I)", |call| check(call, SetAttributes, named(call, 0)?)),
     gate(Files, "java/util/prefs/FileSystemPreferences", "lockFile0(Ljava/lang/String;IZ)", |call| check(call, Write, named(call, 0)?)),
-
-    // The JDK shares zip files that are open already, so no gate sees a second reader.
-    breakpoint(Files, "java/util/zip/ZipFile$Source", "get(Ljava/io/File;", open_zip),
-    breakpoint(Files, "sun/net/www/protocol/jar/JarURLConnection", "connect()", open_jar_url),
-    breakpoint(Files, MODULE_READER, "implOpen(", open_in_module),
 ];
 
 pub static FILE_PATH: Field = Field::new("java/io/File", "path");
 static STREAM_FD: Field = Field::new("java/io/FileInputStream", "fd");
 static RANDOM_ACCESS_FD: Field = Field::new("java/io/RandomAccessFile", "fd");
 static PATH_BYTES: Field = Field::new("sun/nio/fs/UnixPath", "path");
-static MODULE_JAR: Field = Field::new(MODULE_READER, "jf");
-static ZIP_NAME: Getter = Getter::new("java/util/zip/ZipFile", c"getName", c"()Ljava/lang/String;");
-static JAR_URL: Field = Field::new("java/net/JarURLConnection", "jarFileURL");
 
 fn check(call: &Call<'_>, operation: Operation, path: PathBuf) -> Outcome {
     check_all(call, [(operation, path)])
@@ -117,8 +109,9 @@ pub fn path_of(file: &Object<'_>) -> Result<PathBuf> {
     Ok(FILE_PATH.require(file)?.os_string()?.into())
 }
 
+/// A `File` that is being deserialised can change its path, so the JDK's native code gets a copy.
 fn file(call: &Call<'_>, index: usize) -> Result<PathBuf> {
-    path_of(&call.object(index)?)
+    Ok(call.native()?.pin(index, &FILE_PATH)?.os_string()?.into())
 }
 
 fn named(call: &Call<'_>, index: usize) -> Result<PathBuf> {
@@ -196,40 +189,4 @@ fn watch(call: &Call<'_>) -> Outcome {
         return Ok(());
     }
     check(call, Read, OsString::from_vec(PATH_BYTES.require(&call.object(0)?)?.bytes()?).into())
-}
-
-fn open_zip(call: &Call<'_>) -> Outcome {
-    let is_judged_by_url = || {
-        Ok::<_, Stop>(
-            attribution::jdk_frames(&call.stack)?
-                .iter()
-                .any(|(_, role)| role.landmark() == Some(Landmark::JarConnection)),
-        )
-    };
-    if !may_be_supervised(&call.stack)? || is_judged_by_url()? {
-        return Ok(());
-    }
-    // The JDK finds the shared file through `toPath` and `getPath`, which a subclass could answer falsely.
-    let zip = call.object(0)?;
-    if attribution::classes::author(&zip.class()?)? == attribution::classes::Author::Supervised {
-        return Err(Stop::Unreadable);
-    }
-    check(call, Read, path_of(&zip)?)
-}
-
-fn open_jar_url(call: &Call<'_>) -> Outcome {
-    if !logging::has_library() && !may_be_supervised(&call.stack)? {
-        return Ok(());
-    }
-    // A jar from elsewhere is fetched by calls that are guarded themselves.
-    places::spelled_path(&JAR_URL.require(&call.this()?)?)?.map_or(Ok(()), |jar| check(call, Read, jar))
-}
-
-fn open_in_module(call: &Call<'_>) -> Outcome {
-    // Each class of a module comes this way. The walk ends at its loader, with no argument read.
-    if attribution::maker(&call.stack)?.is_none() {
-        return Ok(());
-    }
-    let jar = ZIP_NAME.get(&MODULE_JAR.require(&call.this()?)?)?.ok_or(Stop::Unreadable)?;
-    check(call, Read, jar.os_string()?.into())
 }
