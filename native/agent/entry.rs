@@ -5,7 +5,7 @@ use std::sync::Arc;
 use ares_policy::rules::supervision::{ClassPattern, Supervision};
 
 use crate::attribution::{classes, logging, marks};
-use crate::hooks::{breakpoints, gates};
+use crate::hooks::{self, breakpoints, gates};
 use crate::jvmti::vm::{self, Event};
 use crate::jvmti::{self, Class, Env, Method};
 use crate::state::{self, agent};
@@ -43,8 +43,7 @@ pub fn class_loaded(class: &Class<'_>) {
 pub fn class_prepared(class: &Class<'_>) {
     let hooked = class.internal_name().and_then(|name| {
         logging::on_prepare(&name);
-        gates::require(class, &name)?;
-        breakpoints::set_in(class, &name)?;
+        hooks::install(class, &name)?;
         bridge::on_prepare(class, &name)?;
         guards::raw_memory::on_prepare(class, &name)
     });

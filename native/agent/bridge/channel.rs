@@ -7,26 +7,32 @@ use ares_policy::rules::files::{FileAccess, Operation};
 use ares_policy::{Reason, Request};
 
 use crate::guards::network::descriptor;
-use crate::hooks::{Call, Hook, Outcome, breakpoint};
+use crate::hooks::{self, Call, Hook, Outcome, breakpoint};
+use crate::jvmti::{Env, Result};
 use crate::state::Topic::Files;
 use crate::{attribution, enforce};
 
+const INPUT: &str = "java/io/FileInputStream";
+const OUTPUT: &str = "java/io/FileOutputStream";
+
 #[rustfmt::skip]
 pub const HOOKS: &[Hook] = &[
-    breakpoint(Files, "java/io/FileInputStream", "<init>(Ljava/io/FileDescriptor;)", |call| wrap(call, Operation::Read)),
-    breakpoint(Files, "java/io/FileOutputStream", "<init>(Ljava/io/FileDescriptor;)", |call| wrap(call, Operation::Write)),
+    breakpoint(Files, INPUT, "<init>(Ljava/io/FileDescriptor;)", |call| wrap(call, Operation::Read)).only_if(is_in_use),
+    breakpoint(Files, OUTPUT, "<init>(Ljava/io/FileDescriptor;)", |call| wrap(call, Operation::Write)).only_if(is_in_use),
 ];
 
 static IS_IN_USE: AtomicBool = AtomicBool::new(false);
 
-pub fn note_surefire() {
+fn is_in_use() -> bool {
+    IS_IN_USE.load(Ordering::Acquire)
+}
+
+pub fn note_surefire(env: Env<'_>) -> Result<()> {
     IS_IN_USE.store(true, Ordering::Release);
+    [INPUT, OUTPUT].into_iter().try_for_each(|name| hooks::install(&env.find_class(name)?, name))
 }
 
 fn wrap(call: &Call<'_>, operation: Operation) -> Outcome {
-    if !IS_IN_USE.load(Ordering::Acquire) {
-        return Ok(());
-    }
     let Some(offender) = attribution::maker(&call.stack)? else { return Ok(()) };
     let stream = match call.optional(0)?.map(|fd| descriptor(&fd)).transpose()? {
         Some(0) => "/dev/stdin",

@@ -3,6 +3,7 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::{env, fs};
 
 use ares_policy::paths::covers;
@@ -17,7 +18,8 @@ use crate::state::Topic::Always;
 use crate::state::agent;
 
 /// A class loader asks this before it offers a file in a folder as a resource.
-pub const HOOKS: &[Hook] = &[gate(Always, "java/io/UnixFileSystem", "getBooleanAttributes0(Ljava/io/File;)", hide)];
+pub const HOOKS: &[Hook] = &[gate(Always, "java/io/UnixFileSystem", "getBooleanAttributes0(Ljava/io/File;)", hide)
+    .only_if(|| HAS_TOOL.load(Ordering::Acquire))];
 
 const PROPERTIES: &str = "junit-platform.properties";
 /// The folders in which test tools look for plug-ins, and how the names of their files start.
@@ -26,12 +28,24 @@ const PLUG_INS: &[(&str, &[&str])] = &[
     ("mockito-extensions/", &["org.mockito."]),
 ];
 
+/// The packages of those tools.
+const TOOLS: &[&str] =
+    &["org/junit/", "net/jqwik/", "org/assertj/", "org/apache/maven/surefire/", "org/gradle/", "org/mockito/"];
+
+static HAS_TOOL: AtomicBool = AtomicBool::new(false);
 /// Where a submission's resources are, also if the policy knows its classes by their package alone.
 static SUBMISSION: LazyLock<Vec<PathBuf>> = LazyLock::new(|| {
     let (site, supervision) = (&agent().site, &agent().supervision);
     let built = Supervision::main_output(site).into_iter().chain([site.real_path("build/resources/main")]);
     built.chain(supervision.locations.iter().chain(&supervision.resources).cloned()).collect()
 });
+
+/// A tool's first class is prepared before the tool looks for anything.
+pub fn note_class(internal_name: &str) {
+    if TOOLS.iter().any(|package| internal_name.starts_with(package)) {
+        HAS_TOOL.store(true, Ordering::Release);
+    }
+}
 
 /// What comes before the resource's name, if `path` ends in one that configures a test tool.
 fn root_of(path: &str) -> Option<&str> {

@@ -44,6 +44,7 @@ fn is_connected() -> bool {
 
 /// Looks at a prepared class, whose internal name is `name`.
 pub fn on_prepare(class: &Class<'_>, name: &str) -> Result<()> {
+    configuration::note_class(name);
     match name {
         "io/github/aresagent/Agent" if classes::author(class)? != Author::Supervised => {
             jvmti::add_thread_capabilities()?;
@@ -54,10 +55,7 @@ pub fn on_prepare(class: &Class<'_>, name: &str) -> Result<()> {
         "org/junit/platform/launcher/core/LauncherFactory" if classes::author(class)? != Author::Supervised => {
             configuration::refuse_what_cannot_be_hidden(class)
         }
-        "org/apache/maven/surefire/booter/ForkedBooter" => {
-            channel::note_surefire();
-            Ok(())
-        }
+        "org/apache/maven/surefire/booter/ForkedBooter" => channel::note_surefire(class.env()),
         _ => Ok(()),
     }
 }

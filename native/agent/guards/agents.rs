@@ -1,7 +1,7 @@
 //! Attaching and loading agents, changing classes, and the JVM's diagnostic commands, which can do both.
 
 use super::native_code::check_method;
-use crate::hooks::{Call, Hook, Outcome, Stop, breakpoint, breakpoints, gate};
+use crate::hooks::{self, Call, Hook, Outcome, Stop, breakpoint, gate};
 use crate::jvmti::{Field, Object, Result};
 use crate::log;
 use crate::state::Topic::{Always, NativeCode};
@@ -53,7 +53,7 @@ fn change_classes<'e>(call: &Call<'e>, class_in: fn(Object<'e>) -> Result<Object
         for element in call.object(1)?.elements()? {
             let class = class_in(element?.ok_or(Stop::Unreadable)?)?.into_class()?;
             if class.is_prepared()? {
-                breakpoints::set_in(&class, &class.internal_name()?)?;
+                hooks::install(&class, &class.internal_name()?)?;
             }
         }
         Ok(())

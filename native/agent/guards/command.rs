@@ -23,8 +23,9 @@ use crate::{bridge, enforce};
 
 #[rustfmt::skip]
 pub const HOOKS: &[Hook] = &[
-    breakpoint(Commands, "java/lang/Runtime", "exec(Ljava/lang/String;", exec_line),
-    breakpoint(Commands, "java/lang/Runtime", "exec([Ljava/lang/String;", exec_words),
+    // The shorter forms of `exec` call these.
+    breakpoint(Commands, "java/lang/Runtime", "exec(Ljava/lang/String;[Ljava/lang/String;Ljava/io/File;", exec_line),
+    breakpoint(Commands, "java/lang/Runtime", "exec([Ljava/lang/String;[Ljava/lang/String;Ljava/io/File;", exec_words),
     breakpoint(Commands, "java/lang/ProcessBuilder", "<init>([Ljava/lang/String;", construct_from_array),
     breakpoint(Commands, "java/lang/ProcessBuilder", "<init>(Ljava/util/List;", construct_from_list),
     breakpoint(Commands, "java/lang/ProcessBuilder", "start()", start),
@@ -65,8 +66,8 @@ fn exec_words(call: &Call<'_>) -> Outcome {
 
 /// Only the first parameter of `exec` is a command. The third says what its relative words mean.
 fn exec_launch(call: &Call<'_>) -> Result<Launch> {
-    let directory = if call.method()?.descriptor()?.parameters().count() == 3 { call.optional(2)? } else { None };
-    Ok(Launch { directory: directory.map(|directory| file::path_of(&directory)).transpose()?, environment: Vec::new() })
+    let directory = call.optional(2)?.map(|directory| file::path_of(&directory)).transpose()?;
+    Ok(Launch { directory, environment: Vec::new() })
 }
 
 fn construct_from_array(call: &Call<'_>) -> Outcome {

@@ -6,9 +6,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::net::{IpAddr, SocketAddr};
-use std::sync::{LazyLock, PoisonError, RwLock};
+use std::sync::LazyLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use ares_policy::rules::network::{NetworkAccess, canonical_name};
+use dashmap::DashMap;
 
 use super::network::{check_access, endpoint, ip, ip_from_bytes};
 use crate::attribution::{Landmark, jdk_frames, may_be_supervised};
@@ -30,7 +32,8 @@ pub const HOOKS: &[Hook] = &[
 /// Past this many answers all are forgotten. The JDK asks again after half a minute.
 const MAX_ANSWERS: usize = 1 << 16;
 
-static ANSWERS: RwLock<BTreeSet<(IpAddr, String)>> = RwLock::new(BTreeSet::new());
+static ANSWERS: LazyLock<DashMap<IpAddr, BTreeSet<String>>> = LazyLock::new(DashMap::new);
+static ANSWER_COUNT: AtomicUsize = AtomicUsize::new(0);
 static HOSTS_FILE: LazyLock<BTreeMap<IpAddr, Vec<String>>> = LazyLock::new(|| {
     let text = vm::property(c"jdk.net.hosts.file").and_then(|file| fs::read_to_string(file).ok()).unwrap_or_default();
     let mut hosts = BTreeMap::<IpAddr, Vec<String>>::new();
@@ -45,10 +48,8 @@ static HOSTS_FILE: LazyLock<BTreeMap<IpAddr, Vec<String>>> = LazyLock::new(|| {
 
 /// The names that have resolved to `address`.
 pub fn of(address: IpAddr) -> Vec<String> {
-    let answers = ANSWERS.read().unwrap_or_else(PoisonError::into_inner);
-    let resolved =
-        answers.range((address, String::new())..).take_while(|(other, _)| *other == address).map(|(_, name)| name);
-    resolved.chain(HOSTS_FILE.get(&address).into_iter().flatten()).cloned().collect()
+    let resolved = ANSWERS.get(&address);
+    resolved.as_deref().into_iter().flatten().chain(HOSTS_FILE.get(&address).into_iter().flatten()).cloned().collect()
 }
 
 fn ask(call: &Call<'_>) -> Outcome {
@@ -73,14 +74,17 @@ fn look_up(call: &Call<'_>) -> Outcome {
     }
     let Some(addresses) = call.native()?.proceed().object() else { return Ok(()) };
     for address in addresses.elements()? {
-        let address = ip(&address?.ok_or(Stop::Unreadable)?)?;
-        let mut answers = ANSWERS.write().unwrap_or_else(PoisonError::into_inner);
-        if answers.len() == MAX_ANSWERS {
-            answers.clear();
-        }
-        answers.insert((address, canonical_name(&name)));
+        remember(ip(&address?.ok_or(Stop::Unreadable)?)?, &name);
     }
     Ok(())
+}
+
+fn remember(address: IpAddr, name: &str) {
+    let add = || ANSWERS.entry(address).or_default().insert(canonical_name(name));
+    if add() && ANSWER_COUNT.fetch_add(1, Ordering::Relaxed) % MAX_ANSWERS == MAX_ANSWERS - 1 {
+        ANSWERS.clear();
+        add();
+    }
 }
 
 fn look_up_in_reverse(call: &Call<'_>) -> Outcome {

@@ -1,11 +1,10 @@
 //! Connecting and listening.
 
-use std::collections::BTreeSet;
 use std::ffi::OsStr;
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
-use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use ares_policy::Request;
 use ares_policy::rules::network::{Endpoint, NetworkAccess, Use};
@@ -17,7 +16,7 @@ use crate::enforce;
 use crate::hooks::{Call, Hook, Outcome, Stop, breakpoint, gate};
 use crate::jvmti::{Error, Field, Getter, Object, Result, os};
 use crate::state::Topic::{Network, Ownership};
-use crate::state::{agent, lock};
+use crate::state::agent;
 
 const NET: &str = "sun/nio/ch/Net";
 const SCTP: &str = "sun/nio/ch/sctp/SctpNet";
@@ -52,7 +51,8 @@ pub const HOOKS: &[Hook] = &[
     gate(Network, OLD_DATAGRAM, "join(Ljava/net/InetAddress;Ljava/net/NetworkInterface;)", |call| check(call, Use::Listen, Endpoint::Unknown)).until(17),
 ];
 
-static LISTENED_ON: Mutex<BTreeSet<u16>> = Mutex::new(BTreeSet::new());
+/// For each port.
+static IS_LISTENED_ON: [AtomicBool; 1 << 16] = [const { AtomicBool::new(false) }; 1 << 16];
 pub static FD: Field = Field::new("java/io/FileDescriptor", "fd");
 pub static OLD_SOCKET_FD: Field = Field::new("java/net/SocketImpl", "fd");
 static URL_SOCKET: Field = Field::new("sun/net/NetworkClient", "serverSocket");
@@ -133,13 +133,13 @@ fn listen(call: &Call<'_>, fd: i32) -> Outcome {
     // A Unix socket has no such address, and was judged when it was bound.
     let Some(address) = os::local_address(fd) else { return Ok(()) };
     check(call, Use::Listen, endpoint(address))?;
-    lock(&LISTENED_ON).insert(address.port());
+    IS_LISTENED_ON.get(usize::from(address.port())).ok_or(Stop::Unreadable)?.store(true, Ordering::Release);
     Ok(())
 }
 
 /// Whether a connection on this local port may be one that a server accepted.
 pub fn is_listened_on(port: u16) -> bool {
-    lock(&LISTENED_ON).contains(&port)
+    IS_LISTENED_ON.get(usize::from(port)).is_some_and(|flag| flag.load(Ordering::Acquire))
 }
 
 fn join(call: &Call<'_>, group: IpAddr) -> Outcome {

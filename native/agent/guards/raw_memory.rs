@@ -14,14 +14,14 @@ use super::native_code::method_name;
 use crate::attribution::classes::{self, Author};
 use crate::attribution::{Landmark, Role, direct_caller};
 use crate::enforce;
-use crate::hooks::{Call, Hook, Outcome, breakpoint, breakpoints};
+use crate::hooks::{self, Call, Hook, Outcome, breakpoint};
 use crate::jvmti::{Class, Global, Result};
 use crate::state::Topic::NativeCode;
 
 pub const UNSAFE: &str = "sun/misc/Unsafe";
 
 pub const HOOKS: &[Hook] = &[
-    breakpoint(NativeCode, UNSAFE, "*(", check).dormant(),
+    breakpoint(NativeCode, UNSAFE, "*(", check).only_if(|| IS_IN_REACH.load(Ordering::Acquire)),
     // A build that opens this package would hand it to anybody.
     breakpoint(NativeCode, "jdk/internal/misc/Unsafe", "getUnsafe()", check),
 ];
@@ -44,6 +44,8 @@ const CALLED_BY_NAME: &[&str] =
     &["allocateInstance", "invokeCleaner", "objectFieldOffset", "arrayBaseOffset", "arrayIndexScale"];
 
 static UNSAFE_CLASS: OnceLock<Global> = OnceLock::new();
+static IS_IN_REACH: AtomicBool = AtomicBool::new(false);
+/// Whether the breakpoints are all set. Until then, each thread that prepares such a class sets them.
 static IS_GUARDED: AtomicBool = AtomicBool::new(false);
 
 /// Looks at a prepared class, whose internal name is `name`. Costs nothing in a JVM that does not use `Unsafe`.
@@ -62,7 +64,8 @@ fn guard_against(class: &Class<'_>) -> Result<()> {
     }
     let is_way_in = |pool: Vec<u8>| WAYS_IN.iter().any(|name| memmem::find(&pool, name.as_bytes()).is_some());
     if class.constant_pool().map_or(true, is_way_in) {
-        breakpoints::set_dormant(&unsafe_class.get(class.env()).into_class()?)?;
+        IS_IN_REACH.store(true, Ordering::Release);
+        hooks::install(&unsafe_class.get(class.env()).into_class()?, UNSAFE)?;
         IS_GUARDED.store(true, Ordering::Release);
     }
     Ok(())

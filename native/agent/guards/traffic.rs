@@ -3,20 +3,20 @@
 //! A datagram names its destination, so each one is judged. Data on a connection is judged only under a policy
 //! that lets a connection be opened and not be used both ways.
 
-use std::collections::BTreeSet;
 use std::net::SocketAddr;
-use std::sync::Mutex;
+use std::sync::LazyLock;
 
 use ares_policy::Request;
 use ares_policy::rules::network::Use::{self, Receive, Send};
 use ares_policy::rules::network::{Endpoint, NetworkAccess};
+use dashmap::DashSet;
 
 use super::network::{OLD_DATAGRAM, OLD_SOCKET_FD, check_access, descriptor, endpoint, is_listened_on, socket_address};
 use crate::attribution::may_be_supervised;
 use crate::hooks::{Call, Hook, Outcome, Stop, breakpoint, gate};
 use crate::jvmti::{Field, Object, os};
 use crate::state::Topic::{Network, Traffic};
-use crate::state::{agent, lock};
+use crate::state::agent;
 
 const ASYNCHRONOUS: &str = "sun/nio/ch/AsynchronousSocketChannelImpl";
 
@@ -52,7 +52,7 @@ static PACKET_ADDRESS: Field = Field::new("java/net/DatagramPacket", "address");
 static PACKET_PORT: Field = Field::new("java/net/DatagramPacket", "port");
 
 /// Local ports, and who has sent a datagram to each. A server may answer those, and no others.
-static SENDERS: Mutex<BTreeSet<(u16, SocketAddr)>> = Mutex::new(BTreeSet::new());
+static SENDERS: LazyLock<DashSet<(u16, SocketAddr)>> = LazyLock::new(DashSet::new);
 
 /// Judges traffic with `peer`: by the rule that lets the socket listen, if the peer came to it, or else by the peer.
 fn check(call: &Call<'_>, what: Use, peer: Endpoint, served_at: Option<SocketAddr>) -> Outcome {
@@ -90,7 +90,7 @@ fn on_channel(call: &Call<'_>, what: Use) -> Outcome {
 
 fn send_to(call: &Call<'_>, file_descriptor: &Object<'_>, peer: SocketAddr) -> Outcome {
     let served_at =
-        os::local_address(descriptor(file_descriptor)?).filter(|local| lock(&SENDERS).contains(&(local.port(), peer)));
+        os::local_address(descriptor(file_descriptor)?).filter(|local| SENDERS.contains(&(local.port(), peer)));
     check(call, Send, endpoint(peer), served_at)
 }
 
@@ -134,12 +134,11 @@ fn receive_from(
             None => check_access(call, NetworkAccess::ReceiveFromAnyone(endpoint(local)))?,
         }
     }
-    if let Some(sender) = receive() {
-        let mut senders = lock(&SENDERS);
-        if senders.len() == MAX_SENDERS {
-            senders.clear();
+    if let Some(sender) = receive().map(|sender| (local.port(), sender)).filter(|sender| !SENDERS.contains(sender)) {
+        if SENDERS.len() >= MAX_SENDERS {
+            SENDERS.clear();
         }
-        senders.insert((local.port(), sender));
+        SENDERS.insert(sender);
     }
     Ok(())
 }

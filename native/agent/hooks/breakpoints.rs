@@ -5,14 +5,12 @@ use std::sync::{Arc, LazyLock};
 
 use arc_swap::ArcSwap;
 
-use super::{Call, Hook, Kind, in_class};
-use crate::attribution::classes::{self, Author};
+use super::{Call, Hook, InClass, Kind};
 use crate::jvmti::vm::{self, Event};
 use crate::jvmti::{Class, Env, Method, Result};
 use crate::log;
 
 static IS_ENABLED: AtomicBool = AtomicBool::new(false);
-static IS_AWAKE: AtomicBool = AtomicBool::new(false);
 /// Sorted by method.
 static SET: LazyLock<ArcSwap<Vec<(Method, &'static Hook)>>> = LazyLock::new(ArcSwap::default);
 
@@ -28,17 +26,15 @@ pub fn are_enabled() -> bool {
     IS_ENABLED.load(Ordering::Acquire)
 }
 
-/// Sets the breakpoints of a prepared class, whose internal name is `name`. Doing so again does no harm.
-pub fn set_in(class: &Class<'_>, name: &str) -> Result<()> {
-    let is_awake = IS_AWAKE.load(Ordering::Acquire);
-    let hooks = in_class(name, Kind::Breakpoint).filter(|hook| is_awake || !hook.is_dormant);
-    if hooks.clone().next().is_none() || !are_enabled() || classes::author(class)? != Author::Jdk {
+pub(super) fn set_in(class: &Class<'_>, hooks: InClass) -> Result<()> {
+    let hooks: Vec<&Hook> = hooks.of_kind(Kind::Breakpoint).filter(|hook| (hook.is_needed)()).collect();
+    if hooks.is_empty() || !are_enabled() {
         return Ok(());
     }
     let mut found = Vec::new();
     for method in class.methods()? {
         let method_name = method.name()?;
-        for hook in hooks.clone() {
+        for &hook in &hooks {
             let is_named =
                 hook.has_name(&method_name) || (hook.has_name("*") && method.is_public()? && !method.is_static()?);
             if is_named && hook.has_descriptor(&method.descriptor()?.0) && !method.is_native()? {
@@ -47,9 +43,9 @@ pub fn set_in(class: &Class<'_>, name: &str) -> Result<()> {
         }
     }
     if let Some(lacking) =
-        hooks.clone().find(|hook| hook.is_required() && !found.iter().any(|(_, found)| std::ptr::eq(*found, *hook)))
+        hooks.iter().find(|hook| hook.is_required() && !found.iter().any(|(_, found)| std::ptr::eq(*found, **hook)))
     {
-        log::stop(format_args!("this JDK lacks {name}.{}, on which a guard rests", lacking.method));
+        log::stop(format_args!("this JDK lacks {}.{}, on which a guard rests", lacking.class, lacking.method));
     }
     SET.rcu(|set| {
         let new = found.iter().filter(|(method, hook)| !hooks_of(set, *method).any(|known| std::ptr::eq(known, *hook)));
@@ -58,12 +54,6 @@ pub fn set_in(class: &Class<'_>, name: &str) -> Result<()> {
         Arc::new(set)
     });
     found.iter().try_for_each(|(method, _)| method.set_breakpoint(0))
-}
-
-/// Sets the dormant breakpoints of `class`, and of every class that is prepared from now on.
-pub fn set_dormant(class: &Class<'_>) -> Result<()> {
-    IS_AWAKE.store(true, Ordering::Release);
-    set_in(class, &class.internal_name()?)
 }
 
 fn hooks_of<'a>(set: &'a [(Method, &'static Hook)], method: Method) -> impl Iterator<Item = &'static Hook> + 'a {

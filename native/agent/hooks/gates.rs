@@ -2,9 +2,9 @@
 
 use ares_policy::{Reason, Request};
 
-use super::{Call, Hook, Kind, Outcome, all, gate, harmless, in_class};
+use super::{Call, Hook, InClass, Kind, Outcome, all, gate, harmless};
 use crate::attribution::classes::{self, Author};
-use crate::jvmti::{Class, Env, Result, Stack, Unbound, vm};
+use crate::jvmti::{Class, Env, Result, Stack, Unbound, is_bound, vm};
 use crate::options::Mode;
 use crate::state::{Topic, agent};
 use crate::{attribution, enforce, log};
@@ -23,9 +23,10 @@ pub(super) enum Treatment {
 }
 
 pub(super) fn treatment(class: &str, name: &str, descriptor: &str) -> Treatment {
-    match in_class(class, Kind::Gate).find(|hook| hook.has_name(name) && hook.has_descriptor(descriptor)) {
+    let mut gates = InClass::named(class).of_kind(Kind::Gate);
+    match gates.clone().find(|hook| hook.has_name(name) && hook.has_descriptor(descriptor)) {
         Some(hook) => Treatment::Gated(hook),
-        None if in_class(class, Kind::Gate).any(|hook| hook.has_name(name)) => Treatment::Unknown,
+        None if gates.any(|hook| hook.has_name(name)) => Treatment::Unknown,
         None if harmless::is_watched(class) && harmless::reason(class, name).is_none() => Treatment::Unknown,
         None => Treatment::Left,
     }
@@ -51,7 +52,7 @@ fn try_bind(env: Env<'_>, unbound: Unbound) -> Result<()> {
         return Ok(());
     }
     let class = class.internal_name()?;
-    if !harmless::is_watched(&class) && in_class(&class, Kind::Gate).next().is_none() {
+    if !harmless::is_watched(&class) && InClass::named(&class).of_kind(Kind::Gate).next().is_none() {
         return Ok(());
     }
     let (name, descriptor) = (method.name()?, method.descriptor()?.0);
@@ -82,10 +83,11 @@ pub fn deny_refused(env: Env<'_>) {
     env.throw_security_exception("ares could not judge this call");
 }
 
-/// Stops the JVM if a prepared class, whose internal name is `name`, lacks a native method that must be gated.
-pub fn require(class: &Class<'_>, name: &str) -> Result<()> {
-    let mut lacking: Vec<&Hook> = in_class(name, Kind::Gate).filter(|hook| hook.is_required()).collect();
-    if lacking.is_empty() || classes::author(class)? != Author::Jdk {
+/// Stops the JVM if a prepared class lacks a native method that must be gated.
+pub(super) fn require(class: &Class<'_>, hooks: InClass) -> Result<()> {
+    let mut lacking: Vec<&Hook> =
+        hooks.of_kind(Kind::Gate).filter(|hook| hook.is_required() && !is_bound(hook)).collect();
+    if lacking.is_empty() {
         return Ok(());
     }
     for method in class.methods()? {

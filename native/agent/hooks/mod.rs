@@ -22,7 +22,8 @@ use ares_policy::rules::network::{Endpoint, NetworkAccess, Use};
 
 pub use call::Call;
 
-use crate::jvmti::{self, NativeCall, vm};
+use crate::attribution::classes::{self, Author};
+use crate::jvmti::{self, Class, NativeCall, vm};
 use crate::state::Topic;
 use crate::{attribution, bridge, enforce, guards};
 
@@ -37,8 +38,8 @@ pub struct Hook {
     method: &'static str,
     /// The releases of the JDK that have the method.
     releases: RangeInclusive<u32>,
-    /// Whether the breakpoint waits for [`breakpoints::set_dormant`].
-    is_dormant: bool,
+    /// See [`Hook::only_if`].
+    is_needed: fn() -> bool,
     run: fn(&Call<'_>) -> Outcome,
 }
 
@@ -73,7 +74,7 @@ pub const fn breakpoint(
     method: &'static str,
     run: fn(&Call<'_>) -> Outcome,
 ) -> Hook {
-    Hook { kind: Kind::Breakpoint, topic, class, method, releases: 0..=u32::MAX, is_dormant: false, run }
+    Hook { kind: Kind::Breakpoint, topic, class, method, releases: 0..=u32::MAX, is_needed: || true, run }
 }
 
 /// A hook in front of a native method.
@@ -92,18 +93,20 @@ impl Hook {
         Self { releases: *self.releases.start()..=release, ..self }
     }
 
-    /// For a breakpoint that slows trusted code, and so is set only once supervised code might get there.
-    pub const fn dormant(self) -> Self {
-        Self { is_dormant: true, ..self }
+    /// For a hook that costs something, and that few JVMs need. Whoever makes `is_needed` true for good sets the
+    /// breakpoints of the classes that are prepared already.
+    pub const fn only_if(self, is_needed: fn() -> bool) -> Self {
+        Self { is_needed, ..self }
     }
 
     #[inline]
     pub fn is_active(&self) -> bool {
-        self.topic.is_watched()
+        self.topic.is_watched() && (self.is_needed)()
     }
 
     fn has_name(&self, name: &str) -> bool {
-        self.method.split('(').next().unwrap_or_default().split('|').any(|own| own == name)
+        let names = self.method.as_bytes().split(|byte| *byte == b'(').next().unwrap_or_default();
+        names.split(|byte| *byte == b'|').any(|own| own == name.as_bytes())
     }
 
     fn has_descriptor(&self, descriptor: &str) -> bool {
@@ -159,20 +162,38 @@ fn all() -> impl Iterator<Item = &'static Hook> {
     guards::HOOKS.iter().chain(attribution::HOOKS).chain(bridge::HOOKS).copied().flatten().chain(blind_spots::HOOKS)
 }
 
-/// The hooks in the class of that internal name.
-fn in_class(class: &str, kind: Kind) -> impl Iterator<Item = &'static Hook> + Clone {
-    /// Names share long prefixes, so their lengths are compared first.
-    fn key(class: &str) -> (usize, &str) {
-        (class.len(), class)
+/// The hooks in one class.
+#[derive(Clone, Copy)]
+struct InClass(&'static [&'static Hook]);
+
+impl InClass {
+    fn named(internal_name: &str) -> Self {
+        /// Names share long prefixes, so their lengths are compared first.
+        fn key(class: &str) -> (usize, &str) {
+            (class.len(), class)
+        }
+        static BY_CLASS: LazyLock<Vec<&Hook>> = LazyLock::new(|| {
+            let mut hooks: Vec<&Hook> = all().collect();
+            hooks.sort_by_key(|hook| key(hook.class));
+            hooks
+        });
+        let (_, from) = BY_CLASS.split_at(BY_CLASS.partition_point(|hook| key(hook.class) < key(internal_name)));
+        Self(from.split_at(from.iter().take_while(|hook| hook.class == internal_name).count()).0)
     }
-    static BY_CLASS: LazyLock<Vec<&Hook>> = LazyLock::new(|| {
-        let mut hooks: Vec<&Hook> = all().collect();
-        hooks.sort_by_key(|hook| key(hook.class));
-        hooks
-    });
-    let (_, from) = BY_CLASS.split_at(BY_CLASS.partition_point(|hook| key(hook.class) < key(class)));
-    let count = from.iter().take_while(|hook| hook.class == class).count();
-    from.iter().take(count).copied().filter(move |hook| hook.kind == kind)
+
+    fn of_kind(self, kind: Kind) -> impl Iterator<Item = &'static Hook> + Clone {
+        self.0.iter().copied().filter(move |hook| hook.kind == kind)
+    }
+}
+
+/// Sets the breakpoints of a prepared class, and stops the JVM if it lacks a hooked method. Doing so again does no harm.
+pub fn install(class: &Class<'_>, internal_name: &str) -> jvmti::Result<()> {
+    let hooks = InClass::named(internal_name);
+    if !hooks.0.is_empty() && classes::author(class)? == Author::Jdk {
+        gates::require(class, hooks)?;
+        breakpoints::set_in(class, hooks)?;
+    }
+    Ok(())
 }
 
 /// Runs a gate's guard, and says whether the JDK's method may run.

@@ -35,6 +35,11 @@ struct Gate {
     returns: Type,
 }
 
+/// Whether `hook` stands in front of some method.
+pub fn is_bound(hook: &Hook) -> bool {
+    SLOTS.iter().filter_map(OnceLock::get).any(|gate| ptr::eq(gate.hook, hook))
+}
+
 /// A native method that the JVM is about to bind.
 pub struct Unbound {
     pub method: Method,

@@ -51,7 +51,7 @@ pub use arguments::Arguments;
 pub use class::Class;
 pub use descriptor::{Descriptor, Type};
 pub use env::Env;
-pub use gate::{NativeCall, Unbound};
+pub use gate::{NativeCall, Unbound, is_bound};
 pub use member::{Field, Getter};
 pub use method::Method;
 pub use object::{Argument, Global, Object, Weak};
