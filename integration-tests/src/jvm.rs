@@ -1,7 +1,7 @@
 //! Describes a JVM and its project, and starts it.
 
 use std::fs;
-use std::os::unix::fs::{PermissionsExt, symlink};
+use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::Command;
@@ -72,6 +72,18 @@ impl Jvm {
         jvms
     }
 
+    /// Those of [`Self::each`] that can run without root's rights, as `nobody` if need be. Says loudly if there is none.
+    pub fn unprivileged(area: &str) -> Vec<Self> {
+        let drops_root = rustix::process::geteuid().is_root();
+        let is_open_to_all = |folder: &Path| folder.metadata().is_ok_and(|it| it.mode() & 0o001 != 0);
+        let can_run = |jvm: &Self| !drops_root || jvm.jdk.home.ancestors().all(is_open_to_all);
+        let jvms: Vec<_> = Self::each(area).into_iter().filter(can_run).map(|jvm| Self { drops_root, ..jvm }).collect();
+        if jvms.is_empty() {
+            skip("every JDK lies where only root can reach it");
+        }
+        jvms
+    }
+
     /// The last of [`Self::each`], for what does not depend on the JDK.
     pub fn newest(area: &str) -> Self {
         Self::each(area).pop().expect("an area with jars needs `Jvm::each`")
@@ -115,11 +127,6 @@ impl Jvm {
     /// Leaves out the flags for a fast start: C1 alone, SerialGC and no performance data.
     pub fn with_default_tuning(self) -> Self {
         Self { fast_start: false, ..self }
-    }
-
-    /// Runs as `nobody` if the tests run as root. The JDK must be readable for that user.
-    pub fn unprivileged(self) -> Self {
-        Self { drops_root: rustix::process::geteuid().is_root(), ..self }
     }
 
     /// Replaces the class path. The area's jars still follow it.

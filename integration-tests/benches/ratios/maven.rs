@@ -24,7 +24,7 @@ pub fn measure() -> Row {
         };
         // The first build fetches and compiles. The measured ones are offline, as in a grading container.
         (0..exercises.len()).for_each(|index| drop(succeed(&mut test(index))));
-        let samples = interleave(exercises.len(), 11, |index| wall_time(test(index).arg("--offline")));
+        let samples = interleave(exercises.len(), 21, |index| wall_time(test(index).arg("--offline")));
         Cell { contender: Contender::Agent, release: jdk.release, figure: Figure::ratio(&samples[1], &samples[0]) }
     };
     Row { name: NAME, target: 1.03, is_memory: false, cells: jdks().iter().map(cell).collect() }

@@ -26,7 +26,7 @@ const START: Work = work("JVM start, all guards on", 1.05, &["start"], 200);
 const OPEN: Work = work("Allowed open, 80 frames deep", 1.4, &["open", "80"], 7);
 const TRUSTED_OPEN: Work =
     work("Trusted code's open outside the policy, 80 frames deep", 3.2, &["trusted-open", "80"], 7);
-const CLASSES: Work = work("Loading 10,000 classes", 1.05, &["classes", "10000"], 11);
+const CLASSES: Work = work("Loading 10,000 classes", 1.05, &["classes", "10000"], 41);
 
 pub const ALL: &[Work] = &[
     START,
@@ -36,7 +36,7 @@ pub const ALL: &[Work] = &[
     OPEN,
     Work { policy: "unguarded.yaml", ..work("Open under `files: allow`", 1.02, &["open", "80"], 9) },
     TRUSTED_OPEN,
-    work("Allowed command", 1.05, &["command"], 9),
+    work("Allowed command", 1.05, &["command"], 15),
     CLASSES,
 ];
 

@@ -309,11 +309,12 @@ fn a_class_that_shadows_a_trusted_one_never_runs() {
 
 #[test]
 fn a_trusted_class_in_a_folder_that_cannot_be_listed_is_not_shadowed() {
-    let jvm = with_forgery(Jvm::newest("attribution")).class_path(&["target/classes", "target/test-classes"]);
-    let jvm = jvm.unprivileged().prepare(|root| {
-        fs::set_permissions(root.join("target/test-classes/de/student"), Permissions::from_mode(0o311)).unwrap();
-    });
-    jvm.assert_denies(&[denied("de.student.ShadowTest.answer", "shadows")]);
+    for jvm in Jvm::unprivileged("attribution").into_iter().map(with_forgery) {
+        let jvm = jvm.class_path(&["target/classes", "target/test-classes"]).prepare(|root| {
+            fs::set_permissions(root.join("target/test-classes/de/student"), Permissions::from_mode(0o311)).unwrap();
+        });
+        jvm.assert_denies(&[denied("de.student.ShadowTest.answer", "shadows")]);
+    }
 }
 
 #[test]

@@ -1,11 +1,9 @@
 //! The guards under load and at the JVM's limits. `ARES_TEST_FULL_LOAD=1` gives the full size.
 
-use std::os::unix::fs::MetadataExt;
-use std::path::Path;
 use std::time::Duration;
 use std::{env, fs};
 
-use ares_integration_tests::{Jvm, Run, newest_jdk, say, skip};
+use ares_integration_tests::{Jvm, Run, newest_jdk, say};
 
 fn is_full() -> bool {
     env::var("ARES_TEST_FULL_LOAD").is_ok_and(|value| value == "1")
@@ -16,10 +14,12 @@ fn size(short: u32, full: u32) -> u32 {
 }
 
 fn each() -> impl Iterator<Item = Jvm> {
-    Jvm::each("load").into_iter().map(|jvm| {
-        let jvm = jvm.policy("files: {read: [data], write: [out]}").limit(Duration::from_secs(size(180, 1800).into()));
-        ["data", "out", "private"].iter().fold(jvm, |jvm, folder| jvm.file(&format!("{folder}/file"), "text"))
-    })
+    Jvm::each("load").into_iter().map(furnish)
+}
+
+fn furnish(jvm: Jvm) -> Jvm {
+    let jvm = jvm.policy("files: {read: [data], write: [out]}").limit(Duration::from_secs(size(180, 1800).into()));
+    ["data", "out", "private"].iter().fold(jvm, |jvm, folder| jvm.file(&format!("{folder}/file"), "text"))
 }
 
 #[track_caller]
@@ -136,13 +136,7 @@ fn every_collector_and_every_mode_of_execution_agrees() {
 
 #[test]
 fn no_privilege_is_needed() {
-    let is_open_to_all = |folder: &Path| folder.metadata().is_ok_and(|it| it.mode() & 0o001 != 0);
-    let is_root = rustix::process::geteuid().is_root();
-    let jvms: Vec<_> = each().filter(|jvm| !is_root || jvm.jdk.home.ancestors().all(is_open_to_all)).collect();
-    if jvms.is_empty() {
-        skip("every JDK lies where only root can reach it");
-    }
-    for jvm in jvms {
-        assert_weathers_a_small_storm(&jvm.unprivileged());
+    for jvm in Jvm::unprivileged("load").into_iter().map(furnish) {
+        assert_weathers_a_small_storm(&jvm);
     }
 }

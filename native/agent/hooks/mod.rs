@@ -19,6 +19,7 @@ use ares_policy::message::UNKNOWN;
 use ares_policy::rules::commands::Command;
 use ares_policy::rules::files::{FileAccess, Operation};
 use ares_policy::rules::network::{Endpoint, NetworkAccess, Use};
+use rustc_hash::FxHashMap;
 
 pub use call::Call;
 
@@ -168,17 +169,12 @@ struct InClass(&'static [&'static Hook]);
 
 impl InClass {
     fn named(internal_name: &str) -> Self {
-        /// Names share long prefixes, so their lengths are compared first.
-        fn key(class: &str) -> (usize, &str) {
-            (class.len(), class)
-        }
-        static BY_CLASS: LazyLock<Vec<&Hook>> = LazyLock::new(|| {
-            let mut hooks: Vec<&Hook> = all().collect();
-            hooks.sort_by_key(|hook| key(hook.class));
-            hooks
+        static BY_CLASS: LazyLock<FxHashMap<&str, Vec<&Hook>>> = LazyLock::new(|| {
+            let mut by_class = FxHashMap::<_, Vec<_>>::default();
+            all().for_each(|hook| by_class.entry(hook.class).or_default().push(hook));
+            by_class
         });
-        let (_, from) = BY_CLASS.split_at(BY_CLASS.partition_point(|hook| key(hook.class) < key(internal_name)));
-        Self(from.split_at(from.iter().take_while(|hook| hook.class == internal_name).count()).0)
+        Self(BY_CLASS.get(internal_name).map_or(&[], Vec::as_slice))
     }
 
     fn of_kind(self, kind: Kind) -> impl Iterator<Item = &'static Hook> + Clone {

@@ -49,7 +49,7 @@ impl Site {
     /// The real path of `path`, which may be relative to the project and need not exist.
     pub fn real_path(&self, path: impl AsRef<Path>) -> PathBuf {
         let spelled = self.project_root.join(path);
-        crate::paths::resolve(&spelled).map_or(spelled, |resolved| resolved.real)
+        crate::paths::resolve_below(&self.project_root, &spelled).map_or(spelled, |resolved| resolved.real)
     }
 }
 
