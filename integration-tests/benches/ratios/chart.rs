@@ -14,7 +14,7 @@ pub fn draw(rows: &[Row]) -> String {
     let rows: Vec<&Row> = rows.iter().filter(|row| !row.is_memory).collect();
     let largest = rows
         .iter()
-        .flat_map(|row| row.cells.iter().map(|cell| cell.figure.median).chain([row.target]))
+        .flat_map(|row| row.cells.iter().map(|cell| cell.figure.median).chain(row.target))
         .fold(1.0, f64::max);
     let x = |ratio: f64| LEFT + ratio / largest * BARS_WIDTH;
     let (mut body, mut y) = (String::new(), 2.0 * LINE);
@@ -37,11 +37,11 @@ pub fn draw(rows: &[Row]) -> String {
             ));
             add(format!(
                 r#"<text x="{:.1}" y="{y}">{:.2}</text>"#,
-                x(figure.median.max(row.target)) + 6.0,
+                x(figure.median.max(row.target.unwrap_or(1.0))) + 6.0,
                 figure.median
             ));
         }
-        for (ratio, colour) in [(1.0, "#444"), (row.target, "#d62728")] {
+        for (ratio, colour) in [(1.0, "#444")].into_iter().chain(row.target.map(|target| (target, "#d62728"))) {
             add(format!(r#"<path d="M{:.1} {top}V{}" stroke="{colour}"/>"#, x(ratio), y + 3.0));
         }
         y += LINE / 2.0;

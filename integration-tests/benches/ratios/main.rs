@@ -31,7 +31,8 @@ fn main() {
     let mut rows = Vec::new();
     for work in work::ALL.iter().filter(|work| is_wanted(work.name)) {
         say(work.name);
-        let cells = contenders.iter().flat_map(|(jdk, contenders)| work.measure(jdk, contenders, &project));
+        let able = contenders.iter().filter(|(jdk, _)| jdk.release >= work.since);
+        let cells = able.flat_map(|(jdk, contenders)| work.measure(jdk, contenders, &project));
         rows.push(Row { name: work.name, target: work.target, is_memory: work.is_memory(), cells: cells.collect() });
     }
     if is_wanted(maven::NAME) {

@@ -7,7 +7,7 @@ use crate::figure::Figure;
 
 pub struct Row {
     pub name: &'static str,
-    pub target: f64,
+    pub target: Option<f64>,
     pub is_memory: bool,
     pub cells: Vec<Cell>,
 }
@@ -46,12 +46,13 @@ pub fn table(rows: &[Row]) -> String {
     let columns = columns(rows);
     let headings = ["Work".to_owned(), "Target".to_owned()].into_iter().chain(columns.iter().copied().map(heading));
     let line = |row: &Row| {
-        let cell = |column: &(Contender, u32)| match row.figure(*column) {
-            Some(figure) if column.0 == Contender::Agent => judged(figure, row.target),
-            Some(figure) => shown(figure),
-            None => String::new(),
+        let cell = |column: &(Contender, u32)| match (row.figure(*column), row.target) {
+            (Some(figure), Some(target)) if column.0 == Contender::Agent => judged(figure, target),
+            (Some(figure), _) => shown(figure),
+            (None, _) => String::new(),
         };
-        [row.name.to_owned(), row.target.to_string()].into_iter().chain(columns.iter().map(cell)).collect()
+        let target = row.target.map_or_else(|| "none".to_owned(), |target| target.to_string());
+        [row.name.to_owned(), target].into_iter().chain(columns.iter().map(cell)).collect()
     };
     markdown(headings.collect(), rows.iter().map(line))
 }

@@ -10,16 +10,22 @@ use crate::report::{Cell, Growth};
 #[derive(Clone, Copy)]
 pub struct Work {
     pub name: &'static str,
-    /// A ratio or, for memory, megabytes.
-    pub target: f64,
+    /// A ratio or, for memory, megabytes. Work without one is only reported.
+    pub target: Option<f64>,
+    /// The first JDK release that can do it.
+    pub since: u32,
     /// For `bench.Main`.
     arguments: &'static [&'static str],
     policy: &'static str,
     rounds: usize,
 }
 
+const fn reported(name: &'static str, arguments: &'static [&'static str], rounds: usize) -> Work {
+    Work { name, target: None, since: 17, arguments, policy: "policy.yaml", rounds }
+}
+
 const fn work(name: &'static str, target: f64, arguments: &'static [&'static str], rounds: usize) -> Work {
-    Work { name, target, arguments, policy: "policy.yaml", rounds }
+    Work { target: Some(target), ..reported(name, arguments, rounds) }
 }
 
 const START: Work = work("JVM start, all guards on", 1.05, &["start"], 200);
@@ -38,6 +44,7 @@ pub const ALL: &[Work] = &[
     TRUSTED_OPEN,
     work("Allowed command", 1.05, &["command"], 15),
     CLASSES,
+    Work { since: 21, ..reported("A virtual thread that does nothing but yield", &["yield"], 7) },
 ];
 
 impl Work {
@@ -68,7 +75,7 @@ impl Work {
 
 /// How the time with the agent and without it grows with ten times the work, on the newest JDK.
 pub fn growth(project: &Project) -> Vec<Growth> {
-    let threads = work("", 0.0, &["threads", "100"], 0);
+    let threads = reported("", &["threads", "100"], 0);
     let pairs = [
         (
             "Allowed open: 100 rules, then 1,000",
