@@ -9,7 +9,7 @@ use std::path::Path;
 use ares_policy::Request;
 use ares_policy::paths::covers as lies_in;
 use ares_policy::rules::files::{FileAccess, Operation};
-use ares_policy::rules::network::NetworkAccess;
+use ares_policy::rules::network::{NetworkAccess, Use};
 
 use super::classes::Author;
 use super::{Landmark, Role, jdk_frames, logging, properties};
@@ -40,6 +40,10 @@ pub enum Errand {
     Fonts,
     /// Keeps an image in a temporary file.
     ImageCache,
+    /// Takes back the port of a datagram socket, which Linux drops when it is disconnected.
+    Rebinding,
+    /// Throws away the datagrams that came before a socket was connected.
+    Flushing,
 }
 
 /// Whether `request` is the own work of a frame with this role.
@@ -84,6 +88,8 @@ impl Errand {
         let site = &agent().site;
         let (access, real) = match request {
             Request::Network(NetworkAccess::LookUp(_)) => return Ok(self == Self::OwnName),
+            Request::Network(NetworkAccess::Endpoint(Use::Listen, _)) => return Ok(self == Self::Rebinding),
+            Request::Network(NetworkAccess::Endpoint(Use::Receive, _)) => return Ok(self == Self::Flushing),
             Request::File(access) => (access, access.real_path().unwrap_or_default()),
             _ => return Ok(false),
         };
@@ -104,7 +110,7 @@ impl Errand {
                 && site
                     .class_path()
                     .any(|entry| real == entry || real.parent() == Some(&entry.join("META-INF/services")))),
-            Self::OwnName => Ok(false),
+            Self::OwnName | Self::Rebinding | Self::Flushing => Ok(false),
             Self::Attributes => Ok(is_read),
             Self::Fonts => Ok(lies_in(&home.join(".java/fonts"), &real)
                 || real == home.join(".java")

@@ -100,6 +100,8 @@ const ROWS: &[(&str, &str, Landmark)] = &[
     ("sun/nio/fs/UnixPath", "openForAttributeAccess", Errand(Errand::Attributes)),
     ("sun/nio/fs/UnixFileAttributeViews$Posix", "setMode", Errand(Errand::Attributes)),
     ("sun/nio/fs/LinuxDosFileAttributeView", "readAttributes|updateDosAttribute", Errand(Errand::Attributes)),
+    ("sun/nio/ch/DatagramChannelImpl", "repairSocket", Errand(Errand::Rebinding)),
+    ("sun/nio/ch/DatagramChannelImpl", "connect", Errand(Errand::Flushing)),
     ("sun/font/*", "*", Errand(Errand::Fonts)),
     ("java/awt/Font", "createFont0", Errand(Errand::Fonts)),
     ("sun/awt/FontConfiguration*", "*", Errand(Errand::Fonts)),

@@ -88,18 +88,18 @@ fn note(env: Env<'_>, denial: Denial, probe: impl FnOnce(&Thread<'_>) -> Option<
     // What a thread tries while it is being ended is the agent's doing.
     let Some(thread) = Thread::current(env).ok().filter(|_| !ending::is_condemned(env)) else { return };
     let mut concerned = scopes::concerned(thread.id);
-    let mut books = lock(&BOOKS);
     let accepts_exit = |book: &Book| book.accepting_exit.iter().any(|(_, accepting)| *accepting == thread.id);
-    if denial.exit_status.is_some() && books.values().any(accepts_exit) {
+    if denial.exit_status.is_some() && lock(&BOOKS).values().any(accepts_exit) {
         ending::unwind_for_exit(&thread, &denial.message);
     }
-    concerned.retain(|scope| !books.get(scope).is_some_and(|book| book.has_equal(&denial)));
+    concerned.retain(|scope| !lock(&BOOKS).get(scope).is_some_and(|book| book.has_equal(&denial)));
     if concerned.is_empty() {
         return;
     }
-    let serial = CLOCK.fetch_add(1, Ordering::Relaxed);
     let probe = probe(&thread);
     let is_probe = probe.is_some();
+    let mut books = lock(&BOOKS);
+    let serial = CLOCK.fetch_add(1, Ordering::Relaxed);
     // The same call is still running, so the library has absorbed the one before.
     if let Some(absorbed) = probe.and_then(|probe| probe.watch(serial)) {
         books.values_mut().for_each(|book| book.entries.retain(|entry| entry.serial != absorbed));

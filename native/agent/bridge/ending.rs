@@ -4,6 +4,7 @@
 //! strikes anywhere, and is for what they do not reach.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::os::fd::OwnedFd;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread::sleep;
@@ -88,8 +89,12 @@ pub fn on_trap(env: Env<'_>) {
     let is_in_supervised_code = || Stack::new(env).frames().map_while(Result::ok).any(|it| is_supervised(env, &it));
     let orders = lock(&ORDERS);
     match orders.get(&thread.id) {
-        Some(Order::End { extent, reason }) if *extent == Extent::Whole || is_in_supervised_code() => {
-            reason.upgrade(env).map(Throwable::of).into_iter().flatten().for_each(|reason| reason.throw());
+        Some(Order::End { extent, reason }) => {
+            let (extent, reason) = (*extent, reason.upgrade(env));
+            drop(orders);
+            if extent == Extent::Whole || is_in_supervised_code() {
+                reason.map(Throwable::of).into_iter().flatten().for_each(|reason| reason.throw());
+            }
         }
         Some(Order::Exit { message, .. }) => {
             let message = message.clone();
@@ -102,16 +107,16 @@ pub fn on_trap(env: Env<'_>) {
 
 /// Ends what `find` names, round by round, until it names nothing or the rest is abandoned.
 ///
-/// `unblock` wakes threads that wait in the kernel. `quiet_rounds` is how often in a row `find` must name nothing: a
-/// pool's worker may be between two tasks.
+/// `unblock` wakes threads that wait in the kernel, and returns the sockets to close once they have woken. `quiet_rounds`
+/// is how often in a row `find` must name nothing: a pool's worker may be between two tasks.
 pub fn end<'e>(
     env: Env<'e>,
     reason: &Throwable<'_>,
     quiet_rounds: u32,
     find: impl Fn() -> Result<Vec<Target<'e>>>,
-    unblock: impl Fn(),
+    unblock: impl Fn() -> Vec<OwnedFd>,
 ) -> Result<()> {
-    let mut ending = Ending { env, condemned: BTreeSet::new(), snare: Snare::new() };
+    let mut ending = Ending { env, condemned: BTreeSet::new(), snare: Snare::new(), sockets: Vec::new() };
     let (start, mut quiet, mut fewest_frames) = (Instant::now(), 0, usize::MAX);
     for (stage, until) in STAGES {
         let (mut round, mut last_round) = (0, LEAST_ROUNDS);
@@ -134,7 +139,7 @@ pub fn end<'e>(
                 }
             }
             if stage >= Stage::Insist {
-                unblock();
+                ending.sockets.extend(unblock());
             }
             sleep(ROUND);
             round += 1;
@@ -153,11 +158,12 @@ fn may_stop(Target { thread, extent, .. }: &Target<'_>) -> bool {
         && !trusted.iter().any(|frame| is_initialiser(env, frame))
 }
 
-/// The orders and breakpoints of one [`end`], which are taken back on drop.
+/// The orders, breakpoints and sockets of one [`end`], which go on drop.
 struct Ending<'e> {
     env: Env<'e>,
     condemned: BTreeSet<ThreadId>,
     snare: Snare,
+    sockets: Vec<OwnedFd>,
 }
 
 impl Ending<'_> {

@@ -1,5 +1,6 @@
 //! Chooses what to end when a scope's time is up, and when it is over.
 
+use std::os::fd::OwnedFd;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
@@ -140,12 +141,12 @@ pub fn recall(thread: &Thread<'_>, reason: &Throwable<'_>) -> Result<()> {
         Ok(Vec::from_iter(is_target.then_some(Target { thread, frames, extent: Extent::SupervisedCode })))
     };
     // It is let go at once, since the next supervised code that it meets may be another test's.
-    ending::end(env, reason, 1, find, || scopes::concerned(thread.id).into_iter().for_each(unblock))
+    ending::end(env, reason, 1, find, || scopes::concerned(thread.id).into_iter().flat_map(unblock).collect())
 }
 
-fn unblock(scope: ScopeId) {
+fn unblock(scope: ScopeId) -> Vec<OwnedFd> {
     processes::kill(scope);
-    sockets::close_all(scope);
+    sockets::close_all(scope)
 }
 
 fn release(scope: ScopeId) {

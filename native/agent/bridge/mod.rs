@@ -28,6 +28,7 @@ pub use denials::{note_denial, note_refusal};
 pub use ending::refuse_halt_by_ares;
 pub use processes::note_child;
 pub use scopes::{ScopeId, account, note_thread};
+pub use sockets::note_fixed_port;
 
 use crate::attribution::Role;
 use crate::attribution::classes::{self, Author};

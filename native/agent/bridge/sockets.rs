@@ -2,14 +2,16 @@
 
 use std::collections::BTreeMap;
 use std::fs;
+use std::os::fd::OwnedFd;
 use std::os::unix::fs::MetadataExt;
 use std::sync::Mutex;
 
+use super::is_connected;
 use super::scopes::{self, NO_SCOPE, ScopeId};
 use crate::attribution::maker;
 use crate::guards::network::descriptor;
 use crate::hooks::{Call, Hook, Outcome, gate};
-use crate::jvmti::{Result, os};
+use crate::jvmti::{Result, socket};
 use crate::state::Topic::Ownership;
 use crate::state::lock;
 
@@ -28,6 +30,8 @@ struct Socket {
     scope: ScopeId,
     /// Tells it from whatever gets its descriptor once it is closed.
     identity: (u64, u64),
+    /// Whether it asked for a certain port, which a later test may ask for again.
+    has_fixed_port: bool,
 }
 
 fn identity(fd: i32) -> Option<(u64, u64)> {
@@ -45,30 +49,37 @@ fn note(call: &Call<'_>, new_socket: impl FnOnce(i32) -> Result<i32>) -> Outcome
     }
     let Some(returned) = call.native()?.proceed().int().filter(|returned| *returned >= 0) else { return Ok(()) };
     let (fd, scope) = (new_socket(returned)?, scopes::account(call.env));
-    lock(&OPENED).extend(identity(fd).map(|identity| (fd, Socket { scope, identity })));
+    lock(&OPENED).extend(identity(fd).map(|identity| (fd, Socket { scope, identity, has_fixed_port: false })));
     Ok(())
 }
 
-/// Frees the scope's ports. Its connections disturb nobody, and a later test may still use them.
-pub fn close_listening(scope: ScopeId) {
-    close(scope, os::holds_port);
+pub fn note_fixed_port(fd: i32) {
+    if is_connected() {
+        lock(&OPENED).entry(fd).and_modify(|opened| opened.has_fixed_port = true);
+    }
 }
 
-/// Wakes every thread that waits on one of the scope's sockets.
-pub fn close_all(scope: ScopeId) {
-    close(scope, |_| true);
+/// Frees the ports of the scope's servers. Its clients disturb nobody, and a later test may still use them.
+pub fn close_listening(scope: ScopeId) {
+    disable(scope, |fd, opened| socket::is_listening(fd) || (opened.has_fixed_port && socket::is_for_datagrams(fd)));
+}
+
+/// Wakes every thread that waits on one of the scope's sockets, if the result is kept until it has woken.
+#[must_use]
+pub fn close_all(scope: ScopeId) -> Vec<OwnedFd> {
+    disable(scope, |_, _| true)
 }
 
 pub fn forget(scope: ScopeId) {
-    lock(&OPENED).retain(|_, socket| socket.scope != scope);
+    lock(&OPENED).retain(|_, opened| opened.scope != scope);
 }
 
-fn close(scope: ScopeId, is_chosen: fn(i32) -> bool) {
-    lock(&OPENED).retain(|&fd, socket| {
-        let is_closed = socket.scope == scope && identity(fd) == Some(socket.identity) && is_chosen(fd);
-        if is_closed {
-            os::disable_socket(fd);
-        }
-        !is_closed
+fn disable(scope: ScopeId, is_chosen: fn(i32, &Socket) -> bool) -> Vec<OwnedFd> {
+    let mut disabled = Vec::new();
+    lock(&OPENED).retain(|&fd, opened| {
+        let is_due = opened.scope == scope && identity(fd) == Some(opened.identity) && is_chosen(fd, opened);
+        disabled.extend(is_due.then(|| socket::disable(fd)).flatten());
+        !is_due
     });
+    disabled
 }

@@ -12,11 +12,11 @@ use ares_policy::rules::network::{Endpoint, NetworkAccess, Use};
 use super::names;
 use crate::attribution::classes::{self, Author};
 use crate::attribution::may_be_supervised;
-use crate::enforce;
 use crate::hooks::{Call, Hook, Outcome, Stop, breakpoint, gate};
-use crate::jvmti::{Error, Field, Getter, Object, Result, os};
+use crate::jvmti::{Error, Field, Getter, Object, Result, socket};
 use crate::state::Topic::{Network, Ownership};
 use crate::state::agent;
+use crate::{bridge, enforce};
 
 const NET: &str = "sun/nio/ch/Net";
 const SCTP: &str = "sun/nio/ch/sctp/SctpNet";
@@ -27,7 +27,7 @@ pub const OLD_DATAGRAM: &str = "java/net/PlainDatagramSocketImpl";
 #[rustfmt::skip]
 pub const HOOKS: &[Hook] = &[
     gate(Network, NET, "connect0(ZLjava/io/FileDescriptor;Ljava/net/InetAddress;I)", |call| connect(call, 2, 3)),
-    gate(Network, NET, "bind0(Ljava/io/FileDescriptor;ZZLjava/net/InetAddress;I)", |call| bind(call, 3, 4)),
+    gate(Ownership, NET, "bind0(Ljava/io/FileDescriptor;ZZLjava/net/InetAddress;I)", bind_channel),
     gate(Network, NET, "listen(Ljava/io/FileDescriptor;I)", |call| listen(call, descriptor(&call.object(0)?)?)),
     gate(Network, NET, "joinOrDrop4(ZLjava/io/FileDescriptor;III)", |call| join(call, Ipv4Addr::from(call.int(2)?.cast_unsigned()).into())),
     gate(Network, NET, "joinOrDrop6(ZLjava/io/FileDescriptor;[BI[B)", |call| join(call, ip_from_bytes(&call.object(2)?)?)),
@@ -41,7 +41,6 @@ pub const HOOKS: &[Hook] = &[
     gate(Network, SCTP, "connect0(ILjava/net/InetAddress;I)", |call| connect(call, 1, 2)),
     gate(Network, SCTP, "listen0(II)", |call| listen(call, call.int(0)?)),
     gate(Network, SCTP, "bindx(I[Ljava/net/InetAddress;IIZZ)", |call| check(call, Use::Listen, Endpoint::Unknown)),
-    gate(Network, "sun/nio/ch/sctp/SctpChannelImpl", "send0(IJILjava/net/InetAddress;IIIZI)", |call| call.optional(3)?.map_or(Ok(()), |_| connect(call, 3, 4))),
 
     gate(Network, OLD_SOCKET, "socketConnect(Ljava/net/InetAddress;II)", |call| connect(call, 0, 1)).until(17),
     gate(Network, OLD_SOCKET, "socketBind(Ljava/net/InetAddress;I)", |call| bind(call, 0, 1)).until(17),
@@ -122,6 +121,16 @@ fn request_by_url(call: &Call<'_>) -> Outcome {
     check(call, Use::Connect, endpoint(socket_address(&PEER_ADDRESS.require(&peer)?, PEER_PORT.int(&peer)?)?))
 }
 
+fn bind_channel(call: &Call<'_>) -> Outcome {
+    if Network.is_watched() {
+        bind(call, 3, 4)?;
+    }
+    if call.int(4)? != 0 {
+        bridge::note_fixed_port(descriptor(&call.object(0)?)?);
+    }
+    Ok(())
+}
+
 fn bind(call: &Call<'_>, address: usize, port: usize) -> Outcome {
     match socket_address(&call.object(address)?, call.int(port)?)? {
         any_port if any_port.port() == 0 => check_access(call, NetworkAccess::ClientPort(endpoint(any_port))),
@@ -131,7 +140,7 @@ fn bind(call: &Call<'_>, address: usize, port: usize) -> Outcome {
 
 fn listen(call: &Call<'_>, fd: i32) -> Outcome {
     // A Unix socket has no such address, and was judged when it was bound.
-    let Some(address) = os::local_address(fd) else { return Ok(()) };
+    let Some(address) = socket::local_address(fd) else { return Ok(()) };
     check(call, Use::Listen, endpoint(address))?;
     IS_LISTENED_ON.get(usize::from(address.port())).ok_or(Stop::Unreadable)?.store(true, Ordering::Release);
     Ok(())
@@ -143,8 +152,11 @@ pub fn is_listened_on(port: u16) -> bool {
 }
 
 fn join(call: &Call<'_>, group: IpAddr) -> Outcome {
-    let port = os::local_address(descriptor(&call.object(1)?)?).ok_or(Stop::Unreadable)?.port();
-    if call.flag(0)? { check(call, Use::Listen, endpoint(SocketAddr::new(group, port))) } else { Ok(()) }
+    match socket::local_address(descriptor(&call.object(1)?)?) {
+        Some(local) if call.flag(0)? => check(call, Use::Listen, endpoint(SocketAddr::new(group, local.port()))),
+        // It leaves the group, or has been closed.
+        _ => Ok(()),
+    }
 }
 
 fn ping(call: &Call<'_>) -> Outcome {

@@ -7,18 +7,19 @@ use std::net::SocketAddr;
 use std::sync::LazyLock;
 
 use ares_policy::Request;
-use ares_policy::rules::network::Use::{self, Receive, Send};
+use ares_policy::rules::network::Use::{self, Connect, Receive, Send};
 use ares_policy::rules::network::{Endpoint, NetworkAccess};
 use dashmap::DashSet;
 
 use super::network::{OLD_DATAGRAM, OLD_SOCKET_FD, check_access, descriptor, endpoint, is_listened_on, socket_address};
 use crate::attribution::may_be_supervised;
-use crate::hooks::{Call, Hook, Outcome, Stop, breakpoint, gate};
-use crate::jvmti::{Field, Object, os};
+use crate::hooks::{Call, Hook, Outcome, breakpoint, gate};
+use crate::jvmti::{Field, Object, socket};
 use crate::state::Topic::{Network, Traffic};
 use crate::state::agent;
 
 const ASYNCHRONOUS: &str = "sun/nio/ch/AsynchronousSocketChannelImpl";
+const SCTP: &str = "sun/nio/ch/sctp/SctpChannelImpl";
 
 #[rustfmt::skip]
 pub const HOOKS: &[Hook] = &[
@@ -32,6 +33,8 @@ pub const HOOKS: &[Hook] = &[
     gate(Traffic, "sun/nio/ch/Net", "sendOOB(Ljava/io/FileDescriptor;B)", send),
     gate(Traffic, "sun/nio/ch/FileChannelImpl", "transferTo0(Ljava/io/FileDescriptor;JJLjava/io/FileDescriptor;)", transfer).until(17),
     gate(Traffic, "sun/nio/ch/FileDispatcherImpl", "transferTo0(Ljava/io/FileDescriptor;JJLjava/io/FileDescriptor;Z)", transfer).since(21),
+    gate(Network, SCTP, "send0(IJILjava/net/InetAddress;IIIZI)", send_sctp),
+    gate(Traffic, SCTP, "receive0(ILsun/nio/ch/sctp/ResultContainer;JIZ)", |call| on_socket(call, Receive, call.int(0)?)),
     // These may finish on one of the JDK's shared threads.
     breakpoint(Traffic, ASYNCHRONOUS, "read(Z", |call| on_channel(call, Receive)),
     breakpoint(Traffic, ASYNCHRONOUS, "write(Z", |call| on_channel(call, Send)),
@@ -62,10 +65,26 @@ fn check(call: &Call<'_>, what: Use, peer: Endpoint, served_at: Option<SocketAdd
 }
 
 fn on_connection(call: &Call<'_>, what: Use, file_descriptor: &Object<'_>) -> Outcome {
-    let fd = descriptor(file_descriptor)?;
+    on_socket(call, what, descriptor(file_descriptor)?)
+}
+
+fn on_socket(call: &Call<'_>, what: Use, fd: i32) -> Outcome {
     // Files and Unix sockets come this way too, and the flags are not about them.
-    let Some(peer) = os::peer_address(fd) else { return Ok(()) };
-    check(call, what, endpoint(peer), os::local_address(fd).filter(|local| is_listened_on(local.port())))
+    let Some(local) = socket::local_address(fd) else { return Ok(()) };
+    let peer = socket::peer_address(fd).map_or(Endpoint::Unknown, endpoint);
+    check(call, what, peer, is_listened_on(local.port()).then_some(local))
+}
+
+/// A message that names its destination also connects to it.
+fn send_sctp(call: &Call<'_>) -> Outcome {
+    match call.optional(3)? {
+        Some(address) => {
+            let peer = endpoint(socket_address(&address, call.int(4)?)?);
+            [Connect, Send].into_iter().try_for_each(|what| check(call, what, peer.clone(), None))
+        }
+        None if Traffic.is_watched() => on_socket(call, Send, call.int(0)?),
+        None => Ok(()),
+    }
 }
 
 fn send(call: &Call<'_>) -> Outcome {
@@ -90,7 +109,7 @@ fn on_channel(call: &Call<'_>, what: Use) -> Outcome {
 
 fn send_to(call: &Call<'_>, file_descriptor: &Object<'_>, peer: SocketAddr) -> Outcome {
     let served_at =
-        os::local_address(descriptor(file_descriptor)?).filter(|local| SENDERS.contains(&(local.port(), peer)));
+        socket::local_address(descriptor(file_descriptor)?).filter(|local| SENDERS.contains(&(local.port(), peer)));
     check(call, Send, endpoint(peer), served_at)
 }
 
@@ -127,9 +146,10 @@ fn receive_from(
     receive: impl FnOnce() -> Option<SocketAddr>,
 ) -> Outcome {
     let fd = descriptor(file_descriptor)?;
-    let local = os::local_address(fd).ok_or(Stop::Unreadable)?;
+    // It has been closed, and the JDK will say so.
+    let Some(local) = socket::local_address(fd) else { return Ok(()) };
     if Traffic.is_watched() {
-        match os::peer_address(fd) {
+        match socket::peer_address(fd) {
             Some(peer) => check(call, Receive, endpoint(peer), None)?,
             None => check_access(call, NetworkAccess::ReceiveFromAnyone(endpoint(local)))?,
         }

@@ -98,7 +98,6 @@ const HARMLESS: &[(&str, &str, &str)] = &[
     ("sun/nio/ch/UnixDispatcher", IDLE_SOCKET, "close0 preClose0"),
     ("sun/nio/ch/UnixDomainSockets", OPEN_SOCKET, "localAddress0"),
     ("sun/nio/ch/UnixFileDispatcherImpl", OPEN_FILE, "allocationGranularity0 available0 closeIntFD force0 isOther0 lock0 map0 pread0 pwrite0 read0 readv0 release0 seek0 setDirect0 size0 truncate0 unmap0 write0 writev0"),
-    ("sun/nio/ch/sctp/SctpChannelImpl", OPEN_SOCKET, "receive0"),
     ("sun/nio/ch/sctp/SctpNet", IDLE_SOCKET, "close0 getInitMsgOption0 getIntOption0 preClose0 setInitMsgOption0 setIntOption0 socket0"),
     ("sun/nio/ch/sctp/SctpNet", OPEN_SOCKET, "branch0 getLocalAddresses0 getPrimAddrOption0 getRemoteAddresses0 setPeerPrimAddrOption0 setPrimAddrOption0 shutdown0"),
     ("sun/nio/fs/LinuxNativeDispatcher", OPEN_FILE, "directCopy0 posix_fadvise"),

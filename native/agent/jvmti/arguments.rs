@@ -6,7 +6,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
 use std::ptr;
 
-use super::{Env, Error, Object, Result, Type, os};
+use super::{Env, Error, Object, Result, Type, socket};
 
 /// An integer or reference argument, as it travels.
 pub(super) type Word = usize;
@@ -63,7 +63,7 @@ impl<'e> Arguments<'e> {
     /// The socket address at the address in a `long`. Only for an argument that the JDK itself takes as one.
     pub fn socket_address_at(&self, index: usize) -> Result<SocketAddr> {
         // SAFETY: the JDK keeps a buffer there that is large enough for either family.
-        unsafe { os::read_socket_address(self.address(index)?.cast()) }.ok_or(Error::Unexpected)
+        unsafe { socket::read_address(self.address(index)?.cast()) }.ok_or(Error::Unexpected)
     }
 
     fn address(&self, index: usize) -> Result<*const c_void> {

@@ -43,6 +43,7 @@ mod method;
 pub mod natives;
 mod object;
 pub mod os;
+pub mod socket;
 mod stack;
 mod thread;
 pub mod vm;

@@ -2,10 +2,7 @@
 
 use std::ffi::{CStr, CString, OsStr, OsString, c_char, c_void};
 use std::mem::{self, MaybeUninit};
-use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
-use std::os::fd::AsRawFd;
 use std::os::unix::ffi::OsStrExt;
-use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
 use std::ptr;
 use std::sync::OnceLock;
@@ -82,70 +79,5 @@ pub fn kill(pid: i32) {
     if pid > 0 {
         // SAFETY: it takes no pointer.
         unsafe { libc::kill(pid, libc::SIGKILL) };
-    }
-}
-
-/// Whether a socket listens, or has a port for datagrams.
-pub fn holds_port(fd: i32) -> bool {
-    let option = |name| {
-        let (mut value, mut length) = (0, size_of::<i32>() as libc::socklen_t);
-        // SAFETY: both options are ints, and the out-parameters are ours.
-        unsafe { libc::getsockopt(fd, libc::SOL_SOCKET, name, (&raw mut value).cast(), &raw mut length) };
-        value
-    };
-    option(libc::SO_ACCEPTCONN) != 0
-        || (option(libc::SO_TYPE) == libc::SOCK_DGRAM && local_address(fd).is_some_and(|address| address.port() != 0))
-}
-
-/// Closes a socket, and wakes whoever waits on it. A dead one takes its descriptor, which the JDK will close later.
-pub fn disable_socket(fd: i32) {
-    // SAFETY: neither call takes a pointer, and the descriptor stays open for its owner.
-    unsafe {
-        libc::shutdown(fd, libc::SHUT_RDWR);
-        if let Ok((dead, _peer)) = UnixStream::pair() {
-            libc::dup3(dead.as_raw_fd(), fd, libc::O_CLOEXEC);
-        }
-    }
-}
-
-/// The local address of an IP socket.
-pub fn local_address(fd: i32) -> Option<SocketAddr> {
-    socket_address(fd, libc::getsockname)
-}
-
-/// The address to which an IP socket is connected.
-pub fn peer_address(fd: i32) -> Option<SocketAddr> {
-    socket_address(fd, libc::getpeername)
-}
-
-fn socket_address(
-    fd: i32,
-    ask: unsafe extern "C" fn(i32, *mut libc::sockaddr, *mut libc::socklen_t) -> i32,
-) -> Option<SocketAddr> {
-    let mut storage = MaybeUninit::<libc::sockaddr_storage>::zeroed();
-    let mut length = size_of::<libc::sockaddr_storage>() as libc::socklen_t;
-    // SAFETY: the buffer is ours, zeroed, and large enough for any address.
-    unsafe {
-        (ask(fd, storage.as_mut_ptr().cast(), &raw mut length) == 0)
-            .then(|| read_socket_address(storage.as_ptr().cast()))?
-    }
-}
-
-/// # Safety
-/// `address` points to a socket address that is whole for its family.
-pub(super) unsafe fn read_socket_address(address: *const libc::sockaddr) -> Option<SocketAddr> {
-    // SAFETY: the caller's promise.
-    unsafe {
-        match i32::from(address.cast::<libc::sa_family_t>().read_unaligned()) {
-            libc::AF_INET => {
-                let v4 = address.cast::<libc::sockaddr_in>().read_unaligned();
-                Some((Ipv4Addr::from(u32::from_be(v4.sin_addr.s_addr)), u16::from_be(v4.sin_port)).into())
-            }
-            libc::AF_INET6 => {
-                let v6 = address.cast::<libc::sockaddr_in6>().read_unaligned();
-                Some((Ipv6Addr::from(v6.sin6_addr.s6_addr).to_canonical(), u16::from_be(v6.sin6_port)).into())
-            }
-            _ => None,
-        }
     }
 }

@@ -34,6 +34,7 @@ fn end_runaways(collector: &str, grading: Grading) {
         times_out("backtrack", "backtrack"),
         times_out("spinWithLock", "spin"),
         times_out("accept", "accept"),
+        times_out("select", "select"),
         times_out("receive", "receive"),
         times_out("readChild", "child"),
         times_out("waitForCommonPool", "pool"),
@@ -100,6 +101,7 @@ fn virtual_threads_are_ended() {
             fails("virtualCatchAll", &time_out),
             fails("virtualBacktrack", &time_out),
             fails("virtualChannel", &time_out),
+            fails("virtualAccept", &time_out),
             fails("virtualDenial", denied_write("secret.txt")),
             passes("virtualLeftovers"),
         ];
@@ -125,6 +127,8 @@ fn nothing_that_a_test_left_behind_disturbs_the_next() {
             "orphans#",
             "staticPool#",
             "singleton#",
+            "staticDatagramClient#",
+            "closedDatagramServer#",
             "ownPort",
         ];
         let run = grading.assert(&["LeftoverTests"], &tests.map(passes));

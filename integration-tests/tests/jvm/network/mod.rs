@@ -30,6 +30,7 @@ const CLIENTS: &[Client] = &[
     ("multicastSocket", Peer::udp, "Socket."),
     ("datagramChannel", Peer::udp, "java.nio.channels.DatagramChannel.send("),
     ("connectedDatagrams", Peer::udp, "java.nio.channels.DatagramChannel.connect("),
+    ("disconnectedDatagrams", Peer::udp, "java.net.DatagramSocket."),
 ];
 
 const SERVERS: &[(&str, &str)] = &[
@@ -194,11 +195,12 @@ fn unix_sockets_are_judged_by_their_real_path() {
 #[test]
 fn ares_2_tells_sending_from_receiving() {
     let writes = ["streamWrite", "urgentData", "channelWrite", "gatheringWrite", "asynchronousWrite", "transferTo"];
-    let reads = ["streamRead", "channelRead", "scatteringRead", "asynchronousRead", "transferFrom"];
+    let reads = ["streamRead", "readAfterTheEnd", "channelRead", "scatteringRead", "asynchronousRead", "transferFrom"];
     let sending = writes.map(|call| Peer::tcp("127.0.0.1").sent_to_by(call));
     let (stream, datagrams) = (Peer::tcp("127.0.0.1"), Peer::udp("127.0.0.1"));
     let receiving = reads.map(|call| stream.called_by(call));
     let replies = ["datagramReply", "connectedDatagramReply"].map(|call| datagrams.called_by(call));
+    let one_way = Peer::udp("127.0.0.1").sent_to_by("de.student.Clients.connectedDatagrams");
     let pages = ["url", "httpClient"].map(|call| stream.called_by(&format!("de.student.Clients.{call}")));
     let saying = |routes: &[Route], text: &str| Vec::from_iter(routes.iter().map(|route| route.clone().says(text)));
 
@@ -210,7 +212,7 @@ fn ares_2_tells_sending_from_receiving() {
         with("open receive").assert_denies(&saying(&sending, "send Network 127.0.0.1:"));
         with("open receive").assert_allows(&receiving);
         with("open send").assert_denies(&saying(&[&receiving[..], &replies].concat(), "receive Network "));
-        with("open send").assert_allows(&sending);
+        with("open send").assert_allows(&[&sending, slice::from_ref(&one_way)].concat());
         with("open send").assert_denies(&saying(&pages, "receive Network 127.0.0.1:"));
         with("send receive").assert_denies(&saying(&receiving, "connect Network 127.0.0.1:"));
         with("send receive").assert_allows(&replies[..1]);
