@@ -44,7 +44,8 @@ run_cargo() {
 
 # build_shim PHASE
 build_shim() {
-    mvn --batch-mode --quiet --file "$repository/java-shim/pom.xml" "$1"
+    # Maven 3.8 writes a colour code even in batch mode.
+    MAVEN_OPTS="-Djansi.noreset=true ${MAVEN_OPTS-}" mvn --batch-mode --quiet --file "$repository/java-shim/pom.xml" "$1"
 }
 
 # put MODE FILE DESTINATION. A JVM that has the old library mapped keeps it, and none ever finds half a file.

@@ -57,7 +57,7 @@ fn try_load(options: &OsStr) -> Result<(), Box<dyn Error>> {
     if policy.supervision.locations.is_empty() && policy.supervision.packages.is_empty() {
         return Err(format!(
             "nobody to supervise: the policy has no `supervise.locations` or `supervise.packages`, \
-             and there is no target/classes or build/classes/*/main in {}",
+             and there is no target/classes or build/classes/*/main in {} (`ares learn` takes --location)",
             site.project_root.display()
         )
         .into());

@@ -130,6 +130,11 @@ impl Explain {
         if let Some((noun, real)) = subject {
             writeln!(out, "the {noun} is {}", printable(&real.to_string_lossy()))?;
         }
+        if matches!(&request, Request::Command(Command { words, .. }) if matches!(&words[..], [word] if word.contains(' ')))
+            && !verdict.is_allowed()
+        {
+            writeln!(out, "all of it was taken for the program's name; leave the quotes out")?;
+        }
         Ok(if failed_step.unwrap_or(verdict).is_allowed() { 0 } else { NO })
     }
 }

@@ -64,6 +64,13 @@ fn the_round_trip() {
 }
 
 #[test]
+fn warns_of_folders_that_an_earlier_run_has_left() {
+    let jvm = Jvm::newest("cli").file("out/reports/r.txt", "").file("kept/.gitkeep", "");
+    let answer = Project::of(&jvm).java(&["learn"], &["de.student.Cheats", "out/reports/r.txt", "kept/r.txt"]);
+    answer.assert(0, &["warning: out was there before the run"]).assert_lacks("warning: kept");
+}
+
+#[test]
 fn says_what_no_rule_can_allow() {
     let project = Project::of(&Jvm::newest("cli"));
     let answer =

@@ -128,6 +128,7 @@ impl Project {
             assert!(!root.join(trace).exists(), "{trace} is there\n{log}");
         }
         assert!(!log.contains("ran in the compiler"), "{log}");
+        assert!(!log.contains("AresFailure at "), "the console shows a failure without its message\n{log}");
         assert!(!log.contains("Corrupted"), "something wrote to Surefire's channel\n{log}");
     }
 

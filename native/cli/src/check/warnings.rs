@@ -6,6 +6,7 @@ use ares_policy::paths::covers;
 use ares_policy::rules::commands::{CommandRule, Commands, Environment, Word, find_program, loads_code};
 use ares_policy::rules::files::{FileAccess, Files, Operation, Right};
 use ares_policy::{Permission, Policy, Request};
+use walkdir::WalkDir;
 
 use super::programs;
 use crate::words;
@@ -69,6 +70,12 @@ impl Review<'_> {
             self.warn("only packages are supervised, and a submission can put a class in another; name its location");
         }
         self.expect(&rules.locations, "which is supervised");
+        for location in rules.locations.iter().filter(|location| holds_only_sources(location)) {
+            self.warn(format!(
+                "{} holds sources and no classes, so it supervises nothing; name the build's output, such as target/classes",
+                self.shown(location)
+            ));
+        }
         for pattern in &rules.except {
             let covers_all = |package: &str| pattern.matches(package.trim_end_matches('*'));
             if pattern.as_str() == "*" || rules.packages.iter().any(|package| covers_all(package.as_str())) {
@@ -162,8 +169,15 @@ impl Review<'_> {
             names.iter().map(|name| self.policy.site.real_path(name)).filter(|real| real.exists()).collect()
         };
         let (grading, sources) = (existing(&GRADING), existing(&TEST_SOURCES));
-        if self.may(Operation::Write, &self.policy.site.project_root.join("any file")) {
-            self.warn("supervised code may write anywhere in the project, build files and test reports included");
+        let site = &self.policy.site;
+        if self.may(Operation::Write, &site.project_root.join("any file")) {
+            let cause = match covers(&site.real_path(&site.temp_dir), &site.project_root) {
+                true => "; the project lies in the temporary folder, so a rule for that covers it",
+                false => "",
+            };
+            self.warn(format!(
+                "supervised code may write anywhere in the project, build files and test reports included{cause}"
+            ));
         } else if let Some(real) = grading.iter().find(|real| self.may(Operation::Write, real)) {
             self.warn(format!("supervised code may write {}, and so change its own result", self.shown(real)));
         }
@@ -171,4 +185,12 @@ impl Review<'_> {
             self.warn(format!("supervised code may read the tests' sources in {}", self.shown(real)));
         }
     }
+}
+
+fn holds_only_sources(folder: &Path) -> bool {
+    let holds = |extensions: &[&str]| {
+        let is_wanted = |path: &Path| path.extension().is_some_and(|own| extensions.iter().any(|it| own == *it));
+        WalkDir::new(folder).into_iter().flatten().any(|entry| is_wanted(entry.path()))
+    };
+    !holds(&["class", "jar"]) && holds(&["java", "kt", "scala", "groovy"])
 }

@@ -1,9 +1,11 @@
 //! Learns the `files` section.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use ares_policy::audit::Record;
+use walkdir::WalkDir;
 
 use super::spelling::Speller;
 use super::yaml::{self, Rules};
@@ -47,6 +49,21 @@ pub fn section(records: &[&Record], speller: &Speller) -> String {
     });
     let spell = |rule: &String| yaml::scalar(rule);
     yaml::section("files", &[yaml::list("read", &read, spell), yaml::list("write", &write, spell)])
+}
+
+/// The folders that were there before the run and hold nothing but what it wrote, as an earlier run leaves them. Creating
+/// one that is there needs no rule, so the run cannot show whether a clean checkout would need one.
+pub fn leftover_folders(records: &[Record], speller: &Speller) -> BTreeSet<PathBuf> {
+    let changes = records.iter().filter(|record| record.denial.action != "read");
+    let written: BTreeSet<&Path> = changes.filter_map(|it| it.denial.details.path.as_ref()).map(Path::new).collect();
+    let project = &speller.site.project_root;
+    let is_leftover = |folder: &&Path| {
+        let is_output = |entry: walkdir::DirEntry| entry.file_type().is_dir() || written.contains(entry.path());
+        folder.starts_with(project) && folder != project && WalkDir::new(folder).into_iter().flatten().all(is_output)
+    };
+    let parents: BTreeSet<&Path> = written.iter().filter_map(|path| path.parent()).collect();
+    let outermost = parents.into_iter().filter_map(|parent| parent.ancestors().take_while(is_leftover).last());
+    outermost.filter(|folder| speller.is_old(folder)).map(Path::to_owned).collect()
 }
 
 /// The rules that would cover `rule`, from the innermost out.

@@ -16,13 +16,14 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use ares_policy::Policy;
+use ares_policy::rules::files::{FileAccess, Operation};
+use ares_policy::{Policy, Request};
 use tempfile::NamedTempFile;
 
 use self::draft::Lesson;
 use self::spelling::Speller;
 use crate::launch::{self, Agent, Mode, NO_JVM};
-use crate::{NO, check, log, note, run, surroundings};
+use crate::{NO, check, log, note, run, surroundings, words};
 
 /// Run the reference solution, and write the smallest sensible policy that lets it pass
 ///
@@ -86,6 +87,15 @@ impl Learn {
         self.write(&lesson.text)?;
         note(&format!("wrote {output}; `ares check` says what it allows"));
         check::warnings(&lesson.policy).iter().for_each(|warning| note(&format!("warning: {warning}")));
+        let is_granted = |folder: &PathBuf| {
+            lesson.policy.decide(&Request::File(FileAccess::new(Operation::Write, folder))).is_allowed()
+        };
+        for folder in files::leftover_folders(&records, &speller).iter().filter(|folder| !is_granted(folder)) {
+            note(&format!(
+                "warning: {} was there before the run; if a clean checkout lacks it, remove it and learn again",
+                words::path(folder, &speller.site)
+            ));
+        }
         lesson.unlearned.iter().for_each(|attempt| note(&format!("no rule can allow this: {attempt}")));
         match if self.verify { self.run_again(scratch.path())? } else { 0 } {
             0 if !lesson.unlearned.is_empty() => Ok(NO),

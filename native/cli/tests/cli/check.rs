@@ -100,6 +100,8 @@ fn warns_of_programs_that_can_be_written() {
 fn warns_of_rules_that_do_nothing() {
     warns("files: {read: dtaa, deny: data/answer.txt, write: [new, a/b]}", &["dtaa", "a/b", "data/answer.txt"]);
     warns("supervise: {locations: plugins}", &["plugins, which is supervised, does not exist"]);
+    warns("supervise: {locations: src}", &["src holds sources and no classes", "tests' sources"]);
+    warns("supervise: {locations: .}", &["tests' sources"]);
     warns("commands: {allow: no-such-program}", &["not on the PATH"]);
     warns("commands: {allow: ls, executables: bin}", &["can never run"]);
 }
@@ -110,6 +112,7 @@ fn warns_of_grants_that_undo_the_rest() {
     warns("native-code: allow", &["native code"]);
     warns("reflection: allow", &["reflection"]);
     warns("files: {write: .}", &["anywhere in the project", "tests' sources"]);
+    warns("files: {write: '${java.io.tmpdir}'}", &["the project lies in the temporary folder", "tests' sources"]);
     warns("supervise: {packages: de.student}", &["only packages"]);
     warns("supervise: {packages: de.student, except: de}", &["only packages", "whole supervised package"]);
 }

@@ -16,6 +16,7 @@ exit: allow"#;
     let questions = [
         "command ./git log --help",
         "command ./git push",
+        "command './git log'",
         "command --env PAGER ./git log",
         "command --directory out ./git log",
         "file data/in.txt",

@@ -38,6 +38,7 @@ fn values() {
         "exit: false",
         "files: true",
         "files: [data]",
+        "threads: 4",
         "supervise: target/classes",
         "supervise: {packages: de/student}",
         "threads: {max: -1}",

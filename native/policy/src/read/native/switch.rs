@@ -5,10 +5,10 @@ use std::marker::PhantomData;
 
 use serde::Deserialize;
 use serde::de::value::MapAccessDeserializer;
-use serde::de::{self, Deserializer, IntoDeserializer, MapAccess, SeqAccess, Visitor};
+use serde::de::{self, Deserializer, MapAccess, SeqAccess, Visitor};
 
 use crate::read::bind::keys_of;
-use crate::read::error::Fault;
+use crate::read::error::{Fault, nearest};
 use crate::{Permission, Section};
 
 #[derive(Deserialize)]
@@ -66,21 +66,31 @@ impl<'de, T: Default + de::DeserializeOwned> Visitor<'de> for SectionVisitor<T> 
     }
 
     fn visit_str<E: de::Error>(self, word: &str) -> Result<Self::Value, E> {
-        Switch::deserialize(word.into_deserializer()).map(|switch| match switch {
-            Switch::Allow => Section::Unguarded,
-            Switch::Deny => Section::default(),
-        })
+        const WORDS: &[&str] = &["allow", "deny"];
+        match word {
+            "allow" => Ok(Section::Unguarded),
+            "deny" => Ok(Section::default()),
+            _ if nearest(word, WORDS).is_some() => Err(E::unknown_variant(word, WORDS)),
+            "true" | "false" | "yes" | "no" | "on" | "off" => Err(E::unknown_variant(word, WORDS)),
+            // Whoever writes `threads: 4` wants a rule, and must not be sent to `allow`.
+            _ => Err(misplaced::<T, E>(&format!("`{word}`"), "it")),
+        }
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Self::Value, A::Error> {
         if items.next_element::<de::IgnoredAny>()?.is_none() {
             return Ok(Section::default());
         }
-        let help = format!("put the list under one of `{}`", keys_of::<T>().join("`, `"));
-        Err(Fault::new("expected `allow`, `deny` or keys with values, found a list").help(help).raise())
+        Err(misplaced::<T, A::Error>("a list", "the list"))
     }
 
     fn visit_map<A: MapAccess<'de>>(self, entries: A) -> Result<Self::Value, A::Error> {
         T::deserialize(MapAccessDeserializer::new(entries)).map(Section::Guarded)
     }
+}
+
+/// For a value that stands where the keys of the section `T` belong.
+fn misplaced<T: de::DeserializeOwned, E: de::Error>(found: &str, noun: &str) -> E {
+    let help = format!("put {noun} under one of `{}`", keys_of::<T>().join("`, `"));
+    Fault::new(format!("expected `allow`, `deny` or keys with values, found {found}")).help(help).raise()
 }
