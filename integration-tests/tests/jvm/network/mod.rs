@@ -114,6 +114,18 @@ fn an_address_whose_family_does_not_fit_its_class_reaches_nobody() {
 }
 
 #[test]
+fn a_ping_and_a_multicast_group_need_their_rules() {
+    let (ping, join) = (allowed("ping 127.0.0.1"), allowed("joinGroup 239.255.0.1"));
+    let denials = [ping.clone().says("connect Network 127.0.0.1:7"), join.clone().says("listen Network 239.255.0.1:")];
+    let routes = [ping, join];
+    for jvm in each("Clients") {
+        let with = |rules: &str| jvm.clone().policy(&format!("network: {{{rules}}}"));
+        with("connect: ['127.0.0.1:80'], listen: ['239.255.0.2:*']").assert_denies(&denials);
+        with("connect: ['127.0.0.1:7'], listen: ['239.255.0.1:*']").assert_allows(&routes);
+    }
+}
+
+#[test]
 fn allow_leaves_the_network_unguarded() {
     let jvm = Jvm::newest("network").class("de.student.Clients").policy("network: allow");
     jvm.assert_allows(&routes(&clients(&["127.0.0.1"])));
