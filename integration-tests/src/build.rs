@@ -19,22 +19,23 @@ pub fn target_dir() -> PathBuf {
 
 /// `libares.so`, built on first use.
 pub fn agent() -> &'static Path {
-    static AGENT: LazyLock<PathBuf> = LazyLock::new(|| build("ares-agent", "libares.so"));
+    static AGENT: LazyLock<PathBuf> = LazyLock::new(|| BUILT.join("libares.so"));
     &AGENT
 }
 
 /// The `ares` command, built on first use, with the agent beside it.
 pub fn cli() -> &'static Path {
-    static CLI: LazyLock<PathBuf> = LazyLock::new(|| build("ares-cli", "ares"));
-    agent();
+    static CLI: LazyLock<PathBuf> = LazyLock::new(|| BUILT.join("ares"));
     &CLI
 }
 
-fn build(package: &str, artifact: &str) -> PathBuf {
+/// The folder that holds both.
+static BUILT: LazyLock<PathBuf> = LazyLock::new(|| {
     let release = !cfg!(debug_assertions) || env::var("ARES_TEST_RELEASE").is_ok_and(|value| value == "1");
-    let (profile, folder) = if release { ("release", "release") } else { ("dev", "debug") };
+    // With the targets of `cargo test --workspace`, the dependencies keep their features and are not built again.
+    let debug = ["--workspace", "--lib", "--bins", "--tests"];
+    let (arguments, folder) = if release { (&["--release"][..], "release") } else { (&debug[..], "debug") };
     let mut cargo = Command::new(env!("CARGO"));
-    cargo.current_dir(repository()).args(["build", "--package", package, "--profile", profile]);
-    succeed(cargo.arg("--target-dir").arg(target_dir()));
-    target_dir().join(folder).join(artifact)
-}
+    succeed(cargo.current_dir(repository()).arg("build").args(arguments).arg("--target-dir").arg(target_dir()));
+    target_dir().join(folder)
+});

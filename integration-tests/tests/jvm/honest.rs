@@ -4,17 +4,27 @@ use std::fs;
 
 use ares_integration_tests::{Jvm, repository};
 
-/// Runs `topic` as the first thing in a JVM, and gives what differs from a run without the agent.
+/// Runs each topic as the first thing in a JVM, and gives what differs from one run of them all without the agent.
 ///
 /// A denial that the JDK swallowed is a difference too: the audit log must stay empty.
-pub fn difference(jvm: &Jvm, topic: &str) -> Option<String> {
-    let free = jvm.without_agent().run(&[topic]);
-    let expected = (free.value(topic), &free.stdout, &free.stderr);
-    let run = jvm.clone().option("audit=audit.jsonl").run(&[topic]);
-    let denials = run.read("audit.jsonl");
-    let is_same = run.outcome(topic).result.as_deref().is_ok_and(|value| (value, &run.stdout, &run.stderr) == expected);
-    (!is_same || !denials.is_empty() || run.status != Some(0))
-        .then(|| format!("{}: {topic}\nexpected {expected:?}\n{run}denials: {denials}\n", jvm.jdk))
+fn differences(jvm: &Jvm, topics: &[&str]) -> String {
+    let free = jvm.without_agent().run(topics);
+    let (mut differences, mut stdout, mut stderr) = (String::new(), String::new(), String::new());
+    for topic in topics {
+        let run = jvm.clone().option("audit=audit.jsonl").run(&[topic]);
+        let (expected, denials) = (free.value(topic), run.read("audit.jsonl"));
+        let is_same = run.outcome(topic).result.as_deref().is_ok_and(|value| value == expected);
+        if !is_same || !denials.is_empty() || run.status != Some(0) {
+            differences += &format!("{}: {topic}\nexpected {expected:?}\n{run}denials: {denials}\n", jvm.jdk);
+        }
+        stdout += &run.stdout;
+        stderr += &run.stderr;
+    }
+    let (printed, expected) = ((&stdout, &stderr), (&free.stdout, &free.stderr));
+    if printed != expected {
+        differences += &format!("{}: printed {printed:?}\nexpected {expected:?}\n", jvm.jdk);
+    }
+    differences
 }
 
 /// Has host names resolved from a file, since some topics ask for the machine's own, which might go to a DNS server.
@@ -29,12 +39,9 @@ fn assert_undisturbed(class: &str) {
     let source = fs::read_to_string(source).unwrap();
     let topics: Vec<_> = source.split("public static Object ").skip(1).filter_map(|it| it.split('(').next()).collect();
     assert!(!topics.is_empty());
-    let mut differences = String::new();
-    for jvm in Jvm::each("honest") {
-        let jvm = offline(jvm).class(&format!("de.student.{class}")).flag("-Djava.awt.headless=true");
-        differences.extend(topics.iter().filter_map(|topic| difference(&jvm, topic)));
-    }
-    assert!(differences.is_empty(), "{differences}");
+    let furnish = |jvm| offline(jvm).class(&format!("de.student.{class}")).flag("-Djava.awt.headless=true");
+    let found: String = Jvm::each("honest").into_iter().map(|jvm| differences(&furnish(jvm), &topics)).collect();
+    assert!(found.is_empty(), "{found}");
 }
 
 macro_rules! corpus {

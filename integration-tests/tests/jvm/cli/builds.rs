@@ -42,7 +42,8 @@ impl Exercise {
 
     fn ares(&self, arguments: &[&str]) -> Command {
         let mut command = ares(newest_jdk(), self.folder.path());
-        command.args(arguments).env("MAVEN_OPTS", FAST_START).env("GRADLE_USER_HOME", gradle_home());
+        command.args(arguments).env("MAVEN_OPTS", FAST_START).env("GRADLE_OPTS", FAST_START);
+        command.env("GRADLE_USER_HOME", gradle_home());
         command
     }
 
@@ -115,7 +116,7 @@ fn gradle() {
     let bare = |task: &str| {
         let mut command = Command::new("gradle");
         command.current_dir(&exercise.root).env("JAVA_HOME", &newest_jdk().home).env("GRADLE_USER_HOME", gradle_home());
-        succeed(command.args(&gradle[1..]).args(task.split(' ')));
+        succeed(command.env("GRADLE_OPTS", FAST_START).args(&gradle[1..]).args(task.split(' ')));
     };
     bare("--daemon test");
     let learning = Answer::of(exercise.ares(&["learn", "--"]).args(gradle).arg("test"));

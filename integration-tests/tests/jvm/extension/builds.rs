@@ -58,7 +58,8 @@ const GRADLE: Tool = Tool {
         let mut gradle = Command::new("gradle");
         gradle.current_dir(project).env("JAVA_HOME", &jdk.home);
         gradle.env("GRADLE_USER_HOME", target_dir().join("fixtures/gradle-home"));
-        gradle.args(["--no-daemon", "-Dorg.gradle.jvmargs=-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"]);
+        let fast_start = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC";
+        gradle.env("GRADLE_OPTS", fast_start).arg("--no-daemon").arg(format!("-Dorg.gradle.jvmargs={fast_start}"));
         gradle.arg(format!("-Dmaven.repo.local={}", local_repository().display()));
         gradle.arg(format!("-Pares.agent={}", agent().display()));
         gradle
