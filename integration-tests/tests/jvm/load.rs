@@ -55,7 +55,7 @@ fn many_threads_get_right_verdicts_in_flat_memory() {
     const ROUNDS: usize = 5;
     /// The allocator and the compiler move by this much. At full size it is 14 bytes a check.
     const SLACK_IN_KIB: i64 = 8 << 10;
-    let storm = format!("de.tests.Storm.blow {} 64 {}", size(2000, 200_000), size(64, 10_000));
+    let storm = format!("de.tests.Storm.blow {} 64 {}", size(4000, 200_000), size(200, 10_000));
     for jvm in each() {
         let jvm = jvm.env("MALLOC_ARENA_MAX", "2");
         let jvm = jvm.flag("-Xms192m").flag("-Xmx192m").flag("-XX:+AlwaysPreTouch");
