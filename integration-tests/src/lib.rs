@@ -48,6 +48,7 @@
 //! | `CI=true` | Nothing is skipped: JDK 17, 21 and 25 and every tool must be there. |
 
 mod build;
+mod build_tools;
 mod fixtures;
 mod jdk;
 mod jvm;
@@ -57,6 +58,7 @@ mod run;
 mod tools;
 
 pub use build::{agent, cli, repository, target_dir};
+pub use build_tools::{fast_gradle_daemon, maven_repository, tune_build_tools};
 pub use fixtures::copy_tree;
 pub use jdk::{Jdk, jdks, newest_jdk};
 pub use jvm::{DEBUGGER, Jvm};

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::process::Command;
 
 use crate::fixtures::{cached, entries};
-use crate::{has_tool, newest_jdk, succeed};
+use crate::{has_tool, newest_jdk, succeed, tune_build_tools};
 
 const COPY: &str = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies";
 
@@ -31,7 +31,7 @@ fn fetch(coordinates: &[impl AsRef<str>], transitive: bool) -> Option<Vec<PathBu
         let folder = cached(&format!("jars-{key:016x}"), |folder| {
             fs::write(folder.join("pom.xml"), &pom).expect("the cache is writable");
             let mut mvn = Command::new("mvn");
-            mvn.current_dir(folder).env("JAVA_HOME", &newest_jdk().home).env("MAVEN_OPTS", "-XX:TieredStopAtLevel=1");
+            tune_build_tools(&mut mvn).current_dir(folder).env("JAVA_HOME", &newest_jdk().home);
             mvn.args(["--batch-mode", "--quiet", COPY, "-DoutputDirectory=jars"]);
             mvn.args(["--update-snapshots", &format!("-DexcludeTransitive={}", !transitive)]);
             // A download fails now and then.

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::{Mutex, PoisonError};
 
-use ares_integration_tests::{Jdk, has_tool, jdks, newest_jdk, repository, succeed, target_dir};
+use ares_integration_tests::{Jdk, has_tool, jdks, maven_repository, newest_jdk, repository, succeed, target_dir};
 use tempfile::TempDir;
 
 use crate::{refusal, script};
@@ -39,11 +39,6 @@ fn origin() -> TempDir {
         git(origin.path(), arguments);
     }
     origin
-}
-
-/// Not the user's.
-fn maven_repository() -> PathBuf {
-    target_dir().join("fixtures/maven-repository")
 }
 
 /// Runs a build. The builds take turns, since they share what Cargo and Maven keep.

@@ -4,12 +4,13 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use ares_integration_tests::{copy_tree, has_tool, jdks, newest_jdk, repository, succeed, target_dir};
+use ares_integration_tests::{
+    copy_tree, fast_gradle_daemon, has_tool, jdks, newest_jdk, repository, succeed, tune_build_tools,
+};
 use tempfile::TempDir;
 
 use super::{Answer, ares};
 
-const FAST_START: &str = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC";
 const LEARNED: &str = "files:\n  read:\n    # needed by org.example.text.Text.countWords (Text.java:";
 
 /// An exercise that has not been built, without its policy and its build file's lines for ares.
@@ -42,8 +43,7 @@ impl Exercise {
 
     fn ares(&self, arguments: &[&str]) -> Command {
         let mut command = ares(newest_jdk(), self.folder.path());
-        command.args(arguments).env("MAVEN_OPTS", FAST_START).env("GRADLE_OPTS", FAST_START);
-        command.env("GRADLE_USER_HOME", gradle_home());
+        tune_build_tools(&mut command).args(arguments);
         command
     }
 
@@ -66,10 +66,6 @@ impl Exercise {
 
 fn exercises() -> PathBuf {
     repository().join("integration-tests/exercises")
-}
-
-fn gradle_home() -> PathBuf {
-    target_dir().join("fixtures/gradle-home")
 }
 
 fn edit(file: &Path, change: impl FnOnce(String) -> String) {
@@ -111,12 +107,11 @@ fn gradle() {
     fs::write(exercise.root.join("gradle.properties"), properties).unwrap();
     // With a registry of its own, the daemon is found and stopped by this test alone.
     let registry = format!("-Dorg.gradle.daemon.registry.base={}", exercise.root.join("daemons").display());
-    let gradle =
-        ["gradle", &registry, &format!("-Dorg.gradle.jvmargs={FAST_START}"), "-Dorg.gradle.daemon.idletimeout=60000"];
+    let gradle = ["gradle", &registry, &fast_gradle_daemon(), "-Dorg.gradle.daemon.idletimeout=60000"];
     let bare = |task: &str| {
         let mut command = Command::new("gradle");
-        command.current_dir(&exercise.root).env("JAVA_HOME", &newest_jdk().home).env("GRADLE_USER_HOME", gradle_home());
-        succeed(command.env("GRADLE_OPTS", FAST_START).args(&gradle[1..]).args(task.split(' ')));
+        tune_build_tools(&mut command).current_dir(&exercise.root).env("JAVA_HOME", &newest_jdk().home);
+        succeed(command.args(&gradle[1..]).args(task.split(' ')));
     };
     bare("--daemon test");
     let learning = Answer::of(exercise.ares(&["learn", "--"]).args(gradle).arg("test"));

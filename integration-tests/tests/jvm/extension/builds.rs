@@ -4,10 +4,13 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use ares_integration_tests::{Jdk, agent, copy_tree, has_tool, jdks, newest_jdk, repository, target_dir};
+use ares_integration_tests::{
+    Jdk, agent, copy_tree, fast_gradle_daemon, has_tool, jdks, maven_repository, newest_jdk, repository,
+    tune_build_tools,
+};
 use tempfile::TempDir;
 
-use super::grading::{local_repository, maven, shim};
+use super::grading::{maven, shim};
 use super::results::{Expected, Results, Status, denial, fails, passes, place_in, time_out};
 
 const TESTS: [&str; 8] = [
@@ -56,11 +59,9 @@ const GRADLE: Tool = Tool {
     prefix: "…: ",
     command: |jdk, project| {
         let mut gradle = Command::new("gradle");
-        gradle.current_dir(project).env("JAVA_HOME", &jdk.home);
-        gradle.env("GRADLE_USER_HOME", target_dir().join("fixtures/gradle-home"));
-        let fast_start = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC";
-        gradle.env("GRADLE_OPTS", fast_start).arg("--no-daemon").arg(format!("-Dorg.gradle.jvmargs={fast_start}"));
-        gradle.arg(format!("-Dmaven.repo.local={}", local_repository().display()));
+        tune_build_tools(&mut gradle).current_dir(project).env("JAVA_HOME", &jdk.home);
+        gradle.arg("--no-daemon").arg(fast_gradle_daemon());
+        gradle.arg(format!("-Dmaven.repo.local={}", maven_repository().display()));
         gradle.arg(format!("-Pares.agent={}", agent().display()));
         gradle
     },

@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
 
-use ares_integration_tests::{Jdk, Jvm, Run, copy_tree, maven_jar, newest_jdk, repository, succeed, target_dir};
+use ares_integration_tests::{
+    Jdk, Jvm, Run, copy_tree, maven_jar, maven_repository, newest_jdk, repository, succeed, tune_build_tools,
+};
 
 use super::results::{Expected, Results, Status, place_in};
 
@@ -14,16 +16,11 @@ pub const OLDEST_JUNIT: &str = "1.8.2";
 pub const JUNIT_5: &str = "1.14.5";
 pub const JUNIT_6: &str = "6.1.3";
 
-/// The tests' own local Maven repository, so that they install nothing into the user's.
-pub fn local_repository() -> PathBuf {
-    target_dir().join("fixtures/maven-repository")
-}
-
 pub fn maven(jdk: &Jdk, project: &Path) -> Command {
     let mut mvn = Command::new("mvn");
-    mvn.current_dir(project).env("JAVA_HOME", &jdk.home).env("MAVEN_OPTS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC");
+    tune_build_tools(&mut mvn).current_dir(project).env("JAVA_HOME", &jdk.home);
     mvn.args(["--batch-mode", "--no-transfer-progress"]);
-    mvn.arg(format!("-Dmaven.repo.local={}", local_repository().display()));
+    mvn.arg(format!("-Dmaven.repo.local={}", maven_repository().display()));
     mvn
 }
 
@@ -35,7 +32,7 @@ pub fn shim() -> &'static Path {
         fs::copy(original.join("pom.xml"), copy.path().join("pom.xml")).expect("the sources can be copied");
         succeed(maven(newest_jdk(), copy.path()).arg("install"));
         let version = env!("CARGO_PKG_VERSION");
-        local_repository().join(format!("io/github/aresagent/ares-junit/{version}/ares-junit-{version}.jar"))
+        maven_repository().join(format!("io/github/aresagent/ares-junit/{version}/ares-junit-{version}.jar"))
     });
     &JAR
 }
