@@ -14,11 +14,17 @@ use crate::state::agent;
 
 type Reply = Result<Answer, Refusal>;
 
+/// Grows when the shim needs a new native. No native ever goes, or changes its meaning.
+const PROTOCOL: i64 = 2;
+/// What `ares-junit` 0.1.0, which speaks protocol 1, insists on hearing.
+const FIRST_HANDSHAKE: &str = "0.1.0";
+
 pub const TABLE: Table = Table { natives: NATIVES, vet: refuse_supervised_caller };
 
 #[rustfmt::skip]
 const NATIVES: &[Native] = &[
-    native(c"version", c"()Ljava/lang/String;", |_| Ok(Answer::Text(env!("CARGO_PKG_VERSION").to_owned()))),
+    native(c"version", c"()Ljava/lang/String;", |_| Ok(Answer::Text(FIRST_HANDSHAKE.to_owned()))),
+    native(c"protocol", c"()I", |_| Ok(Answer::Number(PROTOCOL))),
     native(c"policy", c"(Ljava/lang/String;)I", policy),
     native(c"timeLimit", c"(I)J", time_limit),
     native(c"activate", c"(I)V", activate),

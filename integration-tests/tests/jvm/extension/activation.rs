@@ -36,26 +36,23 @@ fn on_another_system_the_message_says_what_to_do() {
     assert_all_fail(&grading, "… The agent needs Linux, and this is Mac OS X. Run the tests in a Linux container …");
 }
 
-/// Makes the project's unsealed copy of the shim stand for another release.
-fn give_copy_another_version(root: &Path) {
-    let version = env!("CARGO_PKG_VERSION");
-    let class = root.join("shim/io/github/aresagent/Agent.class");
-    let mut bytes = fs::read(&class).expect("the copy is there");
-    let constant = [&[0, version.len() as u8], version.as_bytes()].concat();
-    let start = bytes.windows(constant.len()).position(|window| window == constant).expect("it has the version");
-    bytes[start + 2] = b'9';
-    fs::write(class, bytes).expect("the project is writable");
+/// Makes the project's unsealed copy of the shim stand for a later release.
+fn give_copy_a_later_protocol(root: &Path) {
+    let source = repository().join("java-shim/src/main/java/io/github/aresagent/Agent.java");
+    let source = fs::read_to_string(source).expect("the source is there").replace("PROTOCOL = ", "PROTOCOL = 9");
+    fs::write(root.join("Agent.java"), source).expect("the project is writable");
+    succeed(newest_jdk().tool("javac").current_dir(root).args(["-cp", "shim", "-d", "shim", "Agent.java"]));
     copy_tree(&repository().join("java-shim/src/main/resources"), &root.join("shim")).expect("the project is writable");
 }
 
 #[test]
-fn with_another_version_every_test_fails() {
+fn with_too_old_an_agent_every_test_fails() {
     let Some(grading) = Grading::newest(JUNIT_6) else { return };
     let grading =
-        grading.replacing(&shim().to_string_lossy(), "shim").with(|jvm| jvm.prepare(give_copy_another_version));
+        grading.replacing(&shim().to_string_lossy(), "shim").with(|jvm| jvm.prepare(give_copy_a_later_protocol));
     assert_all_fail(
         &grading,
-        "The ares agent has version …, but ares-junit has version …. Use the same version of both. Add …",
+        "The ares agent is too old for this ares-junit: it speaks protocol …, and 9… is needed. Upgrade the agent. Add …",
     );
 }
 

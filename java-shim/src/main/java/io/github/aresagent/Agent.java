@@ -5,8 +5,8 @@ package io.github.aresagent;
  * supervised code is among its callers. Policies and scopes are numbers that the agent hands out.
  */
 final class Agent {
-    /** The agent must be of this version too. */
-    static final String VERSION = "0.1.0";
+    /** The natives that this jar needs. An agent speaks every protocol up to its own, whatever its version is. */
+    private static final int PROTOCOL = 2;
 
     /** The policy on the command line. */
     static final int STARTING_POLICY = 0;
@@ -23,15 +23,27 @@ final class Agent {
 
     /** Why no test can run in this JVM, or null if tests can. */
     static String problem() {
-        String version;
-        try {
-            version = version();
-        } catch (UnsatisfiedLinkError unbound) {
+        int spoken = spokenProtocol();
+        if (spoken == 0) {
             return "The ares agent is not loaded, so nothing would guard this test. " + advice();
         }
-        return version.equals(VERSION) ? null
-                : "The ares agent has version " + version + ", but ares-junit has version " + VERSION
-                        + ". Use the same version of both. " + advice();
+        return spoken >= PROTOCOL ? null
+                : "The ares agent is too old for this ares-junit: it speaks protocol " + spoken + ", and " + PROTOCOL
+                        + " is needed. Upgrade the agent. " + advice();
+    }
+
+    /** The newest protocol that the agent speaks, or 0 without an agent. */
+    private static int spokenProtocol() {
+        try {
+            return protocol();
+        } catch (UnsatisfiedLinkError noSecondProtocol) {
+            try {
+                version();
+                return 1;
+            } catch (UnsatisfiedLinkError noAgent) {
+                return 0;
+            }
+        }
     }
 
     /** Throws unless the agent is there and trusts the caller. */
@@ -51,8 +63,11 @@ final class Agent {
                         + " and add " + flag;
     }
 
-    /** The one native whose name and type are the same in every version. */
+    /** The handshake of protocol 1. */
     private static native String version();
+
+    /** The handshake of all later protocols. */
+    private static native int protocol();
 
     /** Reads a policy, once for each file. Throws {@link IllegalArgumentException} with the cause if it cannot. */
     static native int policy(String file);
