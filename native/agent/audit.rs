@@ -14,7 +14,7 @@ use std::time::SystemTime;
 use ares_policy::audit::{Denial, Details, FOLDED, Folders, Record, VERSION};
 
 use crate::log;
-use crate::state::lock;
+use crate::sync::lock;
 
 /// Past this many bytes of different denials, further ones are told apart by their kind and action only.
 const MAX_BYTES: usize = 16 << 20;

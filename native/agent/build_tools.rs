@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::jvmti::vm;
+use ares_jvm::vm;
 
 /// How the main classes of build tools start. `ares run` reaches their JVMs too, and no supervised code runs there.
 const BUILD_TOOLS: &[&str] = &[

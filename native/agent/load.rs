@@ -6,41 +6,24 @@ use std::ffi::{CStr, OsStr};
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use ares_jvm::os;
+use ares_jvm::vm::{self, Event};
 use ares_policy::audit::Folders;
 use ares_policy::rules::supervision::Supervision;
 use ares_policy::{Policy, Site};
 
+use crate::agent::Agent;
 use crate::audit::AuditLog;
-use crate::jvmti::vm::{self, Event};
-use crate::jvmti::{self, os};
 use crate::options::{Mode, Options};
-use crate::state::{self, Agent};
-use crate::{build_tools, log};
+use crate::sandboxes::Sandboxes;
+use crate::watch::Watch;
+use crate::{build_tools, enforce, log};
 
-/// Reads the options and the policy. Whatever is wrong with them stops the JVM here, before `main`.
-pub fn first(options: &OsStr) {
-    try_load(options).unwrap_or_else(|cause| log::stop(cause));
-}
-
-/// `ares run` around a build that names the agent itself loads it twice, and its own options come first.
-pub fn again(options: &OsStr) {
-    match state::installed() {
-        Some(agent) if agent.options.is_launched => {
-            log::warn(format_args!(
-                "the options of `ares run` are used, and the build's own (`{}`) are not",
-                options.display()
-            ));
-        }
-        Some(agent) if Options::parse(options).is_ok_and(|again| again == agent.options) => {}
-        Some(_) => log::stop("the agent is named twice with different options, and only one policy can be active"),
-        None => first(options),
-    }
-}
-
-fn try_load(options: &OsStr) -> Result<(), Box<dyn Error>> {
+/// Reads the options and the policy. None if this JVM is to be left alone.
+pub fn agent(options: &OsStr) -> Result<Option<Agent>, Box<dyn Error>> {
     let options = Options::parse(options)?;
     if options.is_launched && build_tools::is_this_jvm() {
-        return Ok(());
+        return Ok(None);
     }
     if vm::release() < 17 {
         return Err(format!("JDK 17 or later is needed, and this is JDK {}", vm::release()).into());
@@ -52,7 +35,7 @@ fn try_load(options: &OsStr) -> Result<(), Box<dyn Error>> {
     };
     if !policy.enabled {
         policy.unenforced.iter().for_each(log::warn);
-        return Ok(());
+        return Ok(None);
     }
     if policy.supervision.locations.is_empty() && policy.supervision.packages.is_empty() {
         return Err(format!(
@@ -68,29 +51,29 @@ fn try_load(options: &OsStr) -> Result<(), Box<dyn Error>> {
         AuditLog::open(file, folders).map_err(|cause| format!("cannot open the audit log {}: {cause}", file.display()))
     };
     let audit = options.audit.as_ref().map(open_log).transpose()?;
-    let kept = options.policy.iter().chain(&options.audit).cloned().chain(os::library_path());
-    // `ares run` names a file through /proc if its path holds a comma, and only the kernel can follow that.
+    let kept = options.policy.iter().chain(&options.audit).cloned().chain(os::library::own_path());
+    // `ares run` names a file by its descriptor if its path holds a comma, and only the kernel can follow that.
     let real = |path: PathBuf| path.canonicalize().unwrap_or_else(|_| site.real_path(&path));
     site.protected().extend(&kept.map(real).collect::<Vec<_>>());
     if options.mode == Mode::Audit {
         log::warn("mode=audit: denials are recorded, and nothing is blocked");
     }
-    os::link_libjava(&site.java_home)?;
+    os::library::link_libjava()?;
     vm::add_capabilities()?;
-    Agent::install(options, policy, audit);
-    Ok([Event::NativeBind, Event::Init, Event::Death].into_iter().try_for_each(vm::enable)?)
+    [Event::NativeBind, Event::Init, Event::Death].into_iter().try_for_each(vm::enable)?;
+    let watch = Watch::default();
+    Ok(Some(Agent { options, site, sandboxes: Sandboxes::new(policy, &watch, enforce::is_guarded), watch, audit }))
 }
 
 fn site() -> Result<Site, Box<dyn Error>> {
     let path = |name: &CStr| vm::property(name).map(PathBuf::from);
     let project_root = env::current_dir().map_err(|cause| format!("cannot find the working directory: {cause}"))?;
-    let mut site = Site::new(
+    let site = Site::new(
         project_root,
-        path(c"java.home").ok_or(jvmti::Error::Missing("java.home"))?,
+        path(c"java.home").ok_or(ares_jvm::Error::Missing("java.home"))?,
         path(c"user.home").or_else(os::user_home).or_else(env::home_dir).unwrap_or_else(|| "?".into()),
         path(c"java.io.tmpdir").unwrap_or_else(|| "/tmp".into()),
     );
-    site.asks_resolver = path(c"jdk.net.hosts.file").is_none();
     site.class_path().extend(&class_path().into_iter().map(|entry| site.real_path(entry)).collect::<Vec<_>>());
     Ok(site)
 }

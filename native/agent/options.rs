@@ -1,9 +1,9 @@
 //! The text after `-agentpath:libares.so=`.
 
 use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
 
+use ares_jvm::os::path_from_bytes;
 use ares_policy::message::Language;
 
 const GRAMMAR: &str = "the options are POLICY[,audit=FILE][,mode=enforce|audit][,lang=en|de]";
@@ -45,13 +45,13 @@ impl Options {
         let mut options = Self::default();
         let mut seen = Vec::new();
         for (index, item) in
-            text.as_bytes().split(|byte| *byte == b',').enumerate().filter(|(_, item)| !item.is_empty())
+            text.as_encoded_bytes().split(|byte| *byte == b',').enumerate().filter(|(_, item)| !item.is_empty())
         {
             let shown = || String::from_utf8_lossy(item).into_owned();
             let mut halves = item.splitn(2, |byte| *byte == b'=');
             let (key, value) = (halves.next().unwrap_or_default(), halves.next());
             match (key, value) {
-                (b"audit", Some(file)) if !file.is_empty() => options.audit = Some(OsStr::from_bytes(file).into()),
+                (b"audit", Some(file)) if !file.is_empty() => options.audit = Some(path_from_bytes(file)),
                 (b"mode", Some(b"enforce")) => options.mode = Mode::Enforce,
                 (b"mode", Some(b"audit")) => options.mode = Mode::Audit,
                 (b"lang", Some(b"en")) => options.language = Some(Language::English),
@@ -60,7 +60,7 @@ impl Options {
                 (b"audit" | b"mode" | b"lang" | b"launcher", Some(_)) => return Err(Error::BadValue(shown())),
                 // A path may hold a `=`, but not before its first `/` or `.`.
                 _ if index == 0 && (value.is_none() || !key.iter().all(u8::is_ascii_alphabetic)) => {
-                    options.policy = Some(OsStr::from_bytes(item).into());
+                    options.policy = Some(path_from_bytes(item));
                     continue;
                 }
                 _ => return Err(Error::Unknown(shown())),

@@ -301,7 +301,9 @@ fn a_class_that_shadows_a_trusted_one_never_runs() {
             .jar("booter.jar", "booter")
             .class_path(&["booter.jar"]);
         for jvm in [in_folder, in_jar_behind_manifest] {
+            let jvm = jvm.option("audit=audit.jsonl");
             let run = jvm.assert_denies(&[ANSWER, ANSWER].map(|it| denied(it, "de.student.Expected").says("shadows")));
+            assert!(run.read("audit.jsonl").contains(r#""action":"shadow","target":"de.student.Expected""#), "{run}");
             assert!(run.stdout.is_empty() && run.stderr.matches("shadows").count() == 1, "{run}");
         }
     }

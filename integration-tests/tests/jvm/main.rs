@@ -17,6 +17,7 @@ mod load;
 mod logging;
 mod network;
 mod plugin_host;
+mod races;
 mod startup;
 mod steering;
 mod threads;

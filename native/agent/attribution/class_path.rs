@@ -1,50 +1,62 @@
 //! What a loader searches.
 
-use super::places::{self, Location};
-use crate::jvmti::{Argument, Field, Object, Result};
-use crate::state::agent;
+use ares_jvm::{Field, Object, Result, jdk};
+
+use super::Attribution;
+use super::code_sources::Location;
+use super::tag::Neighbours;
+use crate::sandboxes::SandboxId;
 
 static PARENT: Field = Field::new("java/lang/ClassLoader", "parent");
 static SEARCH_PATHS: [(&str, Field); 2] = [
-    ("jdk/internal/loader/BuiltinClassLoader", Field::new("jdk/internal/loader/BuiltinClassLoader", "ucp")),
     ("java/net/URLClassLoader", Field::new("java/net/URLClassLoader", "ucp")),
+    ("jdk/internal/loader/BuiltinClassLoader", Field::new("jdk/internal/loader/BuiltinClassLoader", "ucp")),
 ];
+static GIVEN_URLS: Field = Field::new("jdk/internal/loader/URLClassPath", "path");
 static BASE_URL: Field = Field::new("jdk/internal/loader/URLClassPath$Loader", "base");
 
-/// Learns the whole class path of a loader and its parents, so that supervised code cannot change any of it.
-pub fn survey_class_path(loader: &Object<'_>) -> Result<()> {
-    if !places::is_for_plugins(loader)? {
-        survey(loader)?;
+impl Attribution {
+    /// Learns the whole class path of a loader and its parents, so that supervised code cannot change any of it.
+    pub fn survey_class_path(&self, loader: &Object<'_>) -> Result<()> {
+        self.survey(loader)?;
+        PARENT.get(loader)?.map_or(Ok(()), |parent| self.survey_class_path(&parent))
     }
-    PARENT.get(loader)?.map_or(Ok(()), |parent| survey_class_path(&parent))
-}
 
-/// Adds what a loader searches to the site's class path.
-pub(super) fn survey(loader: &Object<'_>) -> Result<Vec<Location>> {
-    let locations = search_path(loader)?;
-    agent().site.class_path().extend(&locations.iter().map(|location| location.real.clone()).collect::<Vec<_>>());
-    Ok(locations)
-}
+    /// The trusted folders and jars that a loader searches.
+    pub fn neighbours_in(&self, loader: &Object<'_>) -> Result<Neighbours> {
+        let trusted = self.survey(loader)?.into_iter().filter(|location| location.sandbox.is_none());
+        Ok(self.trusted_names.number(trusted.map(|location| location.real).collect()))
+    }
 
-/// What a loader searches, with all that manifests add. Surefire's class path is one such manifest.
-fn search_path(loader: &Object<'_>) -> Result<Vec<Location>> {
-    let mut paths = Vec::new();
-    for (class, field) in &SEARCH_PATHS {
-        let Some(search_path) = loader.class()?.extends(class)?.then(|| field.get(loader)).transpose()?.flatten()
-        else {
-            continue;
-        };
-        for index in 0.. {
-            let Some(entry) = search_path.call(
-                "getLoader",
-                "(I)Ljdk/internal/loader/URLClassPath$Loader;",
-                &[Argument::Int(index)],
-            )?
-            else {
-                break;
-            };
-            paths.extend(Location::of(&BASE_URL.require(&entry)?)?);
+    /// The sandbox of a loader that was given supervised places only. What their manifests add is supervised too.
+    pub(super) fn plugin_of(&self, loader: &Object<'_>) -> Result<Option<SandboxId>> {
+        let [(class, search_path), _] = &SEARCH_PATHS;
+        if !loader.class()?.extends(class)? {
+            return Ok(None);
         }
+        let urls = jdk::to_array(&GIVEN_URLS.require(&search_path.require(loader)?)?)?;
+        let sandbox_of = |url: Result<Option<Object<'_>>>| {
+            Ok(url?.map_or(Ok(None), |url| self.location_of(&url))?.and_then(|location| location.sandbox))
+        };
+        let sandboxes: Option<Vec<_>> = urls.elements()?.map(sandbox_of).collect::<Result<_>>()?;
+        Ok(sandboxes.and_then(|sandboxes| sandboxes.first().copied()))
     }
-    Ok(paths)
+
+    /// Adds what a loader searches to the site's class path, with all that manifests add. Surefire's class path is one
+    /// such manifest.
+    fn survey(&self, loader: &Object<'_>) -> Result<Vec<Location>> {
+        let mut locations = Vec::new();
+        if self.plugin_of(loader)?.is_some() {
+            return Ok(locations);
+        }
+        for (class, field) in &SEARCH_PATHS {
+            let search_path = if loader.class()?.extends(class)? { field.get(loader)? } else { None };
+            let Some(search_path) = search_path else { continue };
+            for entry in (0..).map_while(|index| jdk::class_path_entry(&search_path, index).transpose()) {
+                locations.extend(self.location_of(&BASE_URL.require(&entry?)?)?);
+            }
+        }
+        self.agent.site.class_path().extend(&locations.iter().map(|it| it.real.clone()).collect::<Vec<_>>());
+        Ok(locations)
+    }
 }

@@ -3,23 +3,20 @@
 //! A class that is supervised for its origin stays so whoever defined it, and is settled only if somebody asks.
 
 use std::cell::Cell;
-use std::sync::Mutex;
 
+use ares_jvm::{Class, Error, Getter, Object, Result, Stack};
 use ares_policy::rules::supervision::{ClassPattern, Match};
 
-use super::places::{self, Place, Source};
-use super::{class_path, maker, marks, properties};
-use crate::hooks::breakpoints;
-use crate::jvmti::{Class, Error, Getter, Object, Result, Stack};
-use crate::state::{self, agent, lock};
+use super::tag::Tag;
+use super::{Attribution, Author, CodeSource};
+use crate::sandboxes::{Sandbox, SandboxId};
+use crate::sync::lock;
+use crate::watch::Condition;
 
 static NEST_HOST: Getter = Getter::new("java/lang/Class", c"getNestHost0", c"()Ljava/lang/Class;");
 
-/// Another thread can find and run a new class before the one that defines it has got to [`on_load`].
-static BEING_DEFINED: Mutex<Vec<String>> = Mutex::new(Vec::new());
-
 thread_local! {
-    /// Whether the class that this thread is defining can wait. Every way of defining a class sets it anew.
+    /// Whether the class that this thread is defining can be settled later. Every way of defining a class sets it anew.
     static CAN_WAIT: Cell<bool> = const { Cell::new(false) };
 }
 
@@ -33,137 +30,155 @@ const JDK_LOADERS: &[&str] = &[
     "sun/reflect/misc/MethodUtil",
 ];
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Author {
-    Jdk = 1,
-    /// Tests, libraries, the host.
-    Trusted = 2,
-    /// Trusted, and acts on its own authority.
-    Privileged = 3,
-    Supervised = 4,
+/// A class that supervised code is defining in a trusted loader.
+#[derive(Clone, PartialEq, Eq)]
+pub(super) struct Definition {
+    sandbox: SandboxId,
+    /// A binary name. None if only the class file has it.
+    name: Option<String>,
 }
 
-impl Author {
-    pub(super) fn from_code(code: i64) -> Option<Self> {
-        [Self::Jdk, Self::Trusted, Self::Privileged, Self::Supervised].into_iter().find(|author| *author as i64 == code)
+impl Attribution {
+    pub fn author(&self, class: &Class<'_>) -> Result<Author> {
+        self.settle(class, || {
+            let name = class.name()?;
+            let is_it = |definition: &&Definition| definition.name.as_ref().is_none_or(|it| *it == name);
+            Ok(lock(&self.being_defined).iter().find(is_it).map(|definition| definition.sandbox))
+        })
     }
-}
 
-/// The author of any class.
-pub fn author(class: &Class<'_>) -> Result<Author> {
-    settle(class, || class.name().map(|name| lock(&BEING_DEFINED).contains(&name)))
-}
-
-/// Runs `define`, with which supervised code defines the class of that binary name in a trusted loader.
-pub(super) fn define_as_supervised(name: String, define: impl FnOnce()) {
-    lock(&BEING_DEFINED).push(name.clone());
-    define();
-    let mut names = lock(&BEING_DEFINED);
-    if let Some(index) = names.iter().position(|other| *other == name) {
-        names.swap_remove(index);
-    }
-}
-
-/// Says that the current thread is about to define a class, with its place and binary name if they are known.
-pub(super) fn announce(origin: Option<(Place, &str)>) {
-    let supervision = &agent().supervision;
-    let is_supervised = |(place, name): (Place, &str)| {
-        (place.source == Source::Supervised || (place.source == Source::Other && supervision.covers_package(name)))
-            && !supervision.except.iter().any(|excepted| excepted.matches(name))
-    };
-    // The first supervised class is what wakes the agent.
-    CAN_WAIT.set(state::has_supervised_class() && origin.is_some_and(is_supervised));
-}
-
-/// Settles the author of a class that the current thread has just loaded or defined.
-pub fn on_load(class: &Class<'_>) {
-    // If this is a superclass that the JVM has found by itself, it can wait just as well.
-    if CAN_WAIT.take() {
-        return;
-    }
-    let stack = Stack::new(class.env());
-    stack.expect(FRAMES_TO_LOADER);
-    let is_defined_by_supervised = || Ok(state::has_supervised_class() && maker(&stack)?.is_some());
-    // The stack cannot be looked at again later, and supervised code can bring a failure about by using up its stack.
-    if settle(class, is_defined_by_supervised).is_err()
-        && !is_from_boot_loader(class)
-        && is_defined_by_supervised().unwrap_or(true)
-    {
-        let _ = class.set_tag(Author::Supervised as i64);
-    }
-}
-
-fn is_from_boot_loader(class: &Class<'_>) -> bool {
-    matches!(class.loader(), Ok(None))
-}
-
-fn settle(class: &Class<'_>, is_defined_by_supervised: impl FnOnce() -> Result<bool>) -> Result<Author> {
-    let Some(loader) = class.loader()? else { return Ok(Author::Jdk) };
-    if let Some(author) = Author::from_code(class.tag()?) {
-        return Ok(author);
-    }
-    let author = match loader_author(&loader)? {
-        Author::Trusted if is_defined_by_supervised()? => Author::Supervised,
-        Author::Trusted => author_by_origin(class, &loader)?,
-        author => author,
-    };
-    class.set_tag(author as i64)?;
-    if author == Author::Supervised && !state::has_supervised_class() {
-        // Supervised code has not run yet, so all that can be seen now is the trusted code's doing.
-        let prepared = properties::take_baseline(class.env()).and_then(|()| class_path::survey_class_path(&loader));
-        state::note_supervised_class();
-        prepared?;
-    }
-    Ok(author)
-}
-
-/// The author of all classes of a loader, or [`Author::Trusted`] if that depends on the class.
-pub(super) fn loader_author(loader: &Object<'_>) -> Result<Author> {
-    if let Some(author) = Author::from_code(loader.tag()?) {
-        return Ok(author);
-    }
-    if marks::of(loader)?.is_some() {
-        return Ok(Author::Supervised);
-    }
-    let class = loader.class()?;
-    let author = match author(&class)? {
-        Author::Jdk if JDK_LOADERS.contains(&class.internal_name()?.as_str()) => Author::Jdk,
-        Author::Supervised => Author::Supervised,
-        // Without breakpoints, nobody saw the loader being made. Its first class is the next best thing.
-        _ if !breakpoints::are_enabled() && is_first_used_by_supervised(loader)? => Author::Supervised,
-        _ => Author::Trusted,
-    };
-    loader.set_tag(author as i64).map(|()| author)
-}
-
-fn is_first_used_by_supervised(loader: &Object<'_>) -> Result<bool> {
-    Ok(state::has_supervised_class() && super::may_be_supervised(&Stack::new(loader.env()))?)
-}
-
-fn author_by_origin(class: &Class<'_>, loader: &Object<'_>) -> Result<Author> {
-    let agent = agent();
-    let name = class.name()?;
-    // A lambda is its class's, whoever runs it first.
-    if name.contains('/') {
-        let host = nest_host(class)?;
-        if !host.is_same(class) && author(&host)? == Author::Supervised {
-            return Ok(Author::Supervised);
+    /// Runs `define`, with which a sandbox's code defines the class of that binary name in a trusted loader.
+    pub fn define_for(&self, sandbox: SandboxId, name: Option<String>, define: impl FnOnce()) {
+        let definition = Definition { sandbox, name };
+        lock(&self.being_defined).push(definition.clone());
+        define();
+        let mut definitions = lock(&self.being_defined);
+        if let Some(index) = definitions.iter().position(|other| *other == definition) {
+            definitions.swap_remove(index);
         }
     }
-    let is_excepted = |is_name_trusted| names(&agent.supervision.except, class, &name, is_name_trusted);
-    let is_supervised = match places::of_class(class, loader)?.source {
-        Source::Jdk => return Ok(Author::Jdk),
-        Source::Supervised => !(agent.excepts_in_locations && is_excepted(false)?),
-        // With no supervised location, the supervised package's author may have written any class in it.
-        Source::Other => {
-            agent.supervision.covers_package(&name) && !is_excepted(!agent.supervision.locations.is_empty())?
+
+    /// Says that the current thread is about to define some class.
+    pub fn expect_class(&self) {
+        CAN_WAIT.set(false);
+    }
+
+    /// Says more of that class, and returns whether its origin alone makes it supervised.
+    pub fn expect_class_from(&self, loader: &Object<'_>, source: CodeSource, name: &str) -> Result<bool> {
+        let sandboxes = &self.agent.sandboxes;
+        let by_package =
+            || sandboxes.find(|it| source.author == Author::Trusted && it.supervision().covers_package(name));
+        let is_certain = |sandbox: &Sandbox| !sandbox.supervision().except.iter().any(|it| it.matches(name));
+        let sandbox = source.author.sandbox().or_else(by_package);
+        let is_supervised = sandbox.and_then(|id| sandboxes.with(id, is_certain)).unwrap_or(false);
+        if is_supervised {
+            self.wake(loader)?;
         }
-    };
-    Ok(match is_supervised {
-        true => Author::Supervised,
-        false if names(&agent.supervision.privileged, class, &name, true)? => Author::Privileged,
-        false => Author::Trusted,
-    })
+        CAN_WAIT.set(is_supervised);
+        Ok(is_supervised)
+    }
+
+    /// Settles the author of a class that the current thread has just loaded or defined.
+    pub fn on_load(&self, class: &Class<'_>) {
+        // If this is a superclass that the JVM has found by itself, it can wait just as well.
+        if CAN_WAIT.take() {
+            return;
+        }
+        let stack = Stack::new(class.env());
+        let definer = || self.definer(&stack);
+        // The stack cannot be looked at again later, and supervised code can bring a failure about by using up its stack.
+        if self.settle(class, definer).is_err() && !matches!(class.loader(), Ok(None)) {
+            let sandbox = definer().unwrap_or(Some(SandboxId::DEFAULT));
+            let _ = sandbox.map(|sandbox| Tag::Author(Author::Supervised(sandbox)).put_on(class));
+        }
+    }
+
+    /// The sandbox whose code is defining a class on this stack.
+    pub fn definer(&self, stack: &Stack<'_>) -> Result<Option<SandboxId>> {
+        stack.expect(FRAMES_TO_LOADER);
+        if self.agent.has_supervised_class() { self.callers(stack).making_sandbox() } else { Ok(None) }
+    }
+
+    fn settle(&self, class: &Class<'_>, definer: impl FnOnce() -> Result<Option<SandboxId>>) -> Result<Author> {
+        let Some(loader) = class.loader()? else { return Ok(Author::Jdk) };
+        if let Some(Tag::Author(author)) = Tag::of(class)? {
+            return Ok(author);
+        }
+        let author = match self.loader_author(&loader)? {
+            Author::Trusted => match definer()? {
+                Some(sandbox) => Author::Supervised(sandbox),
+                None => self.author_by_origin(class, &loader)?,
+            },
+            author => author,
+        };
+        // A thread that finds the tag goes on to run the class, so the hooks are awake first.
+        let woken = if author.is_supervised() { self.wake(&loader) } else { Ok(()) };
+        Tag::Author(author).put_on(class)?;
+        woken.map(|()| author)
+    }
+
+    /// Gets ready for the first supervised class. All that can be seen now is trusted code's doing.
+    ///
+    /// It runs Java code, so threads that get here together do not wait for each other. Each does all of it.
+    fn wake(&self, loader: &Object<'_>) -> Result<()> {
+        if self.agent.has_supervised_class() {
+            return Ok(());
+        }
+        let prepared = self.keep_first_properties(loader.env()).and_then(|()| self.survey_class_path(loader));
+        self.agent.watch.note(Condition::Awake);
+        self.agent.watch.note(Condition::SupervisedClass);
+        prepared
+    }
+
+    /// The author of all classes of a loader, or [`Author::Trusted`] if that depends on the class.
+    pub fn loader_author(&self, loader: &Object<'_>) -> Result<Author> {
+        match Tag::of(loader)? {
+            Some(Tag::Author(author)) => return Ok(author),
+            Some(Tag::Owner(owner)) => return Ok(Author::Supervised(owner.sandbox)),
+            _ => {}
+        }
+        let class = loader.class()?;
+        let author = match self.author(&class)? {
+            Author::Jdk if JDK_LOADERS.contains(&class.internal_name()?.as_str()) => Author::Jdk,
+            supervised @ Author::Supervised(_) => supervised,
+            // Without breakpoints, nobody saw the loader being made. Its first class is the next best thing.
+            _ if !self.agent.has_breakpoints() && self.agent.has_supervised_class() => {
+                self.callers(&Stack::new(loader.env())).suspect()?.map_or(Author::Trusted, Author::Supervised)
+            }
+            _ => Author::Trusted,
+        };
+        Tag::Author(author).put_on(loader).map(|()| author)
+    }
+
+    fn author_by_origin(&self, class: &Class<'_>, loader: &Object<'_>) -> Result<Author> {
+        let name = class.name()?;
+        // A lambda is its class's, whoever runs it first.
+        if name.contains('/') {
+            let host = nest_host(class)?;
+            if let Some(sandbox) = if host.is_same(class) { None } else { self.author(&host)?.sandbox() } {
+                return Ok(Author::Supervised(sandbox));
+            }
+        }
+        let by_place = self.code_source_of_class(class, loader)?.author;
+        if by_place == Author::Jdk {
+            return Ok(by_place);
+        }
+        let mut is_privileged = false;
+        for (id, sandbox) in (0..).map(SandboxId).zip(self.agent.sandboxes.all().iter()) {
+            let supervision = sandbox.supervision();
+            let is_excepted = |is_name_trusted| names(&supervision.except, class, &name, is_name_trusted);
+            let is_supervised = match by_place.sandbox() {
+                Some(owner) => owner == id && !(sandbox.excepts_in_locations() && is_excepted(false)?),
+                // With no supervised location, the supervised package's author may have written any class in it.
+                None => supervision.covers_package(&name) && !is_excepted(!supervision.locations.is_empty())?,
+            };
+            if is_supervised {
+                return Ok(Author::Supervised(id));
+            }
+            is_privileged |= names(&supervision.privileged, class, &name, true)?;
+        }
+        Ok(if is_privileged { Author::Privileged } else { Author::Trusted })
+    }
 }
 
 /// Whether one of `patterns` names the class. Anyone can call a class `Helper$Evil`, so the JVM is asked whether it is nested.

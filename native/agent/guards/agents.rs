@@ -1,10 +1,12 @@
 //! Attaching and loading agents, changing classes, and the JVM's diagnostic commands, which can do both.
 
+use ares_jvm::{Field, Object, Result};
+
 use super::native_code::check_method;
-use crate::hooks::{self, Call, Hook, Outcome, Stop, breakpoint, gate};
-use crate::jvmti::{Field, Object, Result};
+use super::{Call, Hook, breakpoint, gate};
+use crate::hooks::{Outcome, Stop};
 use crate::log;
-use crate::state::Topic::{Always, NativeCode};
+use crate::watch::Topic::{Always, NativeCode};
 
 const INSTRUMENTATION: &str = "sun/instrument/InstrumentationImpl";
 const FLAG: &str = "com/sun/management/internal/Flag";
@@ -42,7 +44,7 @@ fn diagnose(call: &Call<'_>) -> Outcome {
 
 /// The JVM clears the breakpoints of a class that an agent changes, so they are set again.
 fn change_classes<'e>(call: &Call<'e>, class_in: fn(Object<'e>) -> Result<Object<'e>>) -> Outcome {
-    if NativeCode.is_watched() {
+    if call.is_watched(NativeCode) {
         check_method(call)?;
     }
     // If it throws, no class has changed.
@@ -53,7 +55,7 @@ fn change_classes<'e>(call: &Call<'e>, class_in: fn(Object<'e>) -> Result<Object
         for element in call.object(1)?.elements()? {
             let class = class_in(element?.ok_or(Stop::Unreadable)?)?.into_class()?;
             if class.is_prepared()? {
-                hooks::install(&class, &class.internal_name()?)?;
+                call.install_hooks(&class, &class.internal_name()?)?;
             }
         }
         Ok(())

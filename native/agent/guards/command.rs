@@ -5,21 +5,16 @@
 use std::cell::Cell;
 use std::collections::HashSet;
 use std::env;
-use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt;
-use std::path::PathBuf;
 
+use ares_jvm::{Error, Field, Object, Result, jdk, os};
 use ares_policy::Request;
 use ares_policy::command_line::{split_as_jdk, split_quoted};
 use ares_policy::rules::commands::{Command, Launch};
 
-use super::{file, signal};
-use crate::attribution::classes::{self, Author};
-use crate::attribution::may_be_supervised;
-use crate::hooks::{Call, Hook, Outcome, Stop, breakpoint, gate};
-use crate::jvmti::{Argument, Error, Field, Object, Result};
-use crate::state::Topic::{Commands, Ownership};
-use crate::{bridge, enforce};
+use super::{Call, Hook, breakpoint, gate};
+use crate::attribution::Author;
+use crate::hooks::{Outcome, Stop};
+use crate::watch::Topic::{Commands, Ownership};
 
 #[rustfmt::skip]
 pub const HOOKS: &[Hook] = &[
@@ -44,12 +39,12 @@ thread_local! {
 
 /// With no words the JDK runs nothing, and fails in its own way.
 fn check(call: &Call<'_>, words: Vec<String>, launch: Option<Launch>) -> Outcome {
-    if words.is_empty() { Ok(()) } else { enforce::check(call, &Request::Command(Command { words, launch })) }
+    if words.is_empty() { Ok(()) } else { call.check(&Request::Command(Command { words, launch })) }
 }
 
 /// The first argument, if the call may be supervised and the argument is not null.
 fn first_argument<'e>(call: &Call<'e>) -> Result<Option<Object<'e>>> {
-    if may_be_supervised(&call.stack)? { call.optional(0) } else { Ok(None) }
+    if call.may_be_supervised()? { call.optional(0) } else { Ok(None) }
 }
 
 fn exec_line(call: &Call<'_>) -> Outcome {
@@ -66,7 +61,7 @@ fn exec_words(call: &Call<'_>) -> Outcome {
 
 /// Only the first parameter of `exec` is a command. The third says what its relative words mean.
 fn exec_launch(call: &Call<'_>) -> Result<Launch> {
-    let directory = call.optional(2)?.map(|directory| file::path_of(&directory)).transpose()?;
+    let directory = call.optional(2)?.map(|directory| jdk::path_of(&directory)).transpose()?;
     Ok(Launch { directory, environment: Vec::new() })
 }
 
@@ -75,22 +70,24 @@ fn construct_from_array(call: &Call<'_>) -> Outcome {
 }
 
 fn construct_from_list(call: &Call<'_>) -> Outcome {
-    first_argument(call)?.map_or(Ok(()), |words| check(call, elements(&words)?.texts()?, None))
+    first_argument(call)?.map_or(Ok(()), |words| check(call, elements(call, &words)?.texts()?, None))
 }
 
 fn start(call: &Call<'_>) -> Outcome {
-    if may_be_supervised(&call.stack)? { check_builder(call, &call.this()?) } else { Ok(()) }
+    if call.may_be_supervised()? { check_builder(call, &call.this()?) } else { Ok(()) }
 }
 
 fn start_pipeline(call: &Call<'_>) -> Outcome {
     let Some(builders) = first_argument(call)? else { return Ok(()) };
-    elements(&builders)?.elements()?.try_for_each(|builder| check_builder(call, &builder?.ok_or(Stop::Unreadable)?))
+    elements(call, &builders)?
+        .elements()?
+        .try_for_each(|builder| check_builder(call, &builder?.ok_or(Stop::Unreadable)?))
 }
 
 fn check_builder(call: &Call<'_>, builder: &Object<'_>) -> Outcome {
-    let words = elements(&COMMAND.require(builder)?)?.texts()?;
-    let directory = DIRECTORY.get(builder)?.map(|directory| file::path_of(&directory)).transpose()?;
-    let block = ENVIRONMENT.get(builder)?.map(|variables| environment_block(&variables)).transpose()?;
+    let words = elements(call, &COMMAND.require(builder)?)?.texts()?;
+    let directory = DIRECTORY.get(builder)?.map(|directory| jdk::path_of(&directory)).transpose()?;
+    let block = ENVIRONMENT.get(builder)?.map(|variables| jdk::environment_block(&variables)).transpose()?;
     check(call, words, Some(Launch { directory, environment: changed_variables(block.as_deref()) }))
 }
 
@@ -98,25 +95,21 @@ fn check_builder(call: &Call<'_>, builder: &Object<'_>) -> Outcome {
 ///
 /// Such a list may still wrap a supervised one, whose code then runs here, and is guarded like any other. If that
 /// code comes back with a further list, it is not read: the agent would be calling itself without end.
-fn elements<'e>(list: &Object<'e>) -> Result<Object<'e>> {
-    if classes::author(&list.class()?)? != Author::Jdk || IS_READING_LIST.replace(true) {
+fn elements<'e>(call: &Call<'_>, list: &Object<'e>) -> Result<Object<'e>> {
+    if call.author(&list.class()?)? != Author::Jdk || IS_READING_LIST.replace(true) {
         return Err(Error::Unexpected);
     }
-    let elements = list.to_array();
+    let elements = jdk::to_array(list);
     IS_READING_LIST.set(false);
     elements
-}
-
-fn environment_block(variables: &Object<'_>) -> Result<Vec<u8>> {
-    let count = variables.env().new_int_array(1)?;
-    variables.call("toEnvironmentBlock", "([I)[B", &[Argument::Object(&count)])?.ok_or(Error::Unexpected)?.bytes()
 }
 
 /// The names of the variables in a child's environment that the JVM's own lacks, or has another value for.
 fn changed_variables(block: Option<&[u8]>) -> Vec<String> {
     let Some(block) = block else { return Vec::new() };
-    let own: HashSet<Vec<u8>> =
-        env::vars_os().map(|(name, value)| [name.as_bytes(), b"=", value.as_bytes()].concat()).collect();
+    let own: HashSet<Vec<u8>> = env::vars_os()
+        .map(|(name, value)| [name.as_encoded_bytes(), b"=", value.as_encoded_bytes()].concat())
+        .collect();
     let changed = strings_in(block).filter(|entry| !own.contains(*entry));
     changed
         .map(|entry| String::from_utf8_lossy(entry.split(|byte| *byte == b'=').next().unwrap_or_default()).into_owned())
@@ -129,15 +122,17 @@ fn strings_in(block: &[u8]) -> impl Iterator<Item = &[u8]> {
 }
 
 fn fork_and_exec(call: &Call<'_>) -> Outcome {
-    let is_supervised = may_be_supervised(&call.stack)?;
-    if is_supervised && Commands.is_watched() {
-        enforce::check(call, &Request::Command(final_command(call).unwrap_or(Command::UNKNOWN)))?;
+    let sandbox = call.callers().suspect()?;
+    if sandbox.is_some() && call.is_watched(Commands) {
+        call.check(&Request::Command(final_command(call).unwrap_or(Command::UNKNOWN)))?;
     }
-    if let Some(pid) = call.native()?.proceed().int() {
-        signal::note_child(pid, is_supervised);
-        if is_supervised {
-            bridge::note_child(pid, &call.object(8)?)?;
+    let Some(pid) = call.native()?.proceed().int() else { return Ok(()) };
+    let processes = &call.runs.processes;
+    match sandbox {
+        Some(sandbox) => {
+            processes.note_supervised_child(pid, sandbox, call.runs.account(call.env), &call.object(8)?.ints()?);
         }
+        None => processes.note_trusted_child(pid),
     }
     Ok(())
 }
@@ -150,7 +145,6 @@ fn final_command(call: &Call<'_>) -> Result<Command> {
         .chain(strings_in(&arguments))
         .map(|word| String::from_utf8_lossy(word).into_owned())
         .collect();
-    let directory =
-        block(7)?.and_then(|block| strings_in(&block).next().map(|path| PathBuf::from(OsStr::from_bytes(path))));
+    let directory = block(7)?.and_then(|block| strings_in(&block).next().map(os::path_from_bytes));
     Ok(Command { words, launch: Some(Launch { directory, environment: changed_variables(block(5)?.as_deref()) }) })
 }

@@ -1,32 +1,41 @@
 //! The guards. Each lists its hooks, and turns their arguments into a `Request`. None decides.
 
 mod agents;
+mod class_definition;
 mod command;
+mod context;
 mod exit;
-pub mod file;
-mod names;
+mod file;
+mod logging;
 mod native_code;
-pub mod network;
+pub mod natives;
+mod network;
+mod owned_objects;
 pub mod raw_memory;
 mod reflection;
-pub mod signal;
-pub mod thread;
-mod traffic;
+mod signal;
+mod thread;
+mod virtual_threads;
 
-use crate::hooks::Hook;
+pub use context::{Call, Context, Hook, breakpoint, gate};
 
-pub static HOOKS: &[&[Hook]] = &[
+pub const HOOKS: &[&[Hook]] = &[
     agents::HOOKS,
+    class_definition::HOOKS,
     command::HOOKS,
     exit::HOOKS,
     file::HOOKS,
     file::archives::HOOKS,
-    names::HOOKS,
+    logging::HOOKS,
     native_code::HOOKS,
     network::HOOKS,
+    network::names::HOOKS,
+    network::run_sockets::HOOKS,
+    network::traffic::HOOKS,
+    owned_objects::HOOKS,
     raw_memory::HOOKS,
     reflection::HOOKS,
     signal::HOOKS,
     thread::HOOKS,
-    traffic::HOOKS,
+    virtual_threads::HOOKS,
 ];

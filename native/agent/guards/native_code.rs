@@ -2,16 +2,14 @@
 
 use std::path::Path;
 
+use ares_jvm::{Error, Field, Object, Result};
 use ares_policy::Request;
 use ares_policy::paths::covers;
 
-use crate::attribution::classes::{self, Author};
-use crate::attribution::may_be_supervised;
-use crate::enforce;
-use crate::hooks::{Call, Hook, Outcome, breakpoint, gate};
-use crate::jvmti::{Field, Object, Result};
-use crate::state::Topic::NativeCode;
-use crate::state::agent;
+use super::{Call, Hook, breakpoint, gate};
+use crate::attribution::Author;
+use crate::hooks::Outcome;
+use crate::watch::Topic::NativeCode;
 
 const LIBRARIES: &str = "jdk/internal/loader/NativeLibraries";
 const REFLECTION: &str = "jdk/internal/reflect/Reflection";
@@ -36,43 +34,47 @@ static LOADED_FOR: Field = Field::new("jdk/internal/loader/NativeLibraries$Nativ
 
 /// Judges a use of the hooked method itself.
 pub fn check_method(call: &Call<'_>) -> Outcome {
-    enforce::check(call, &Request::NativeCode(method_name(call, 0)?))
+    call.check(&Request::NativeCode(method_name(call, 0)?))
 }
 
 /// The `class.method` of a frame.
 pub fn method_name(call: &Call<'_>, depth: usize) -> Result<String> {
-    let method = call.stack.frame(depth)?.ok_or(crate::jvmti::Error::Unexpected)?.method;
+    let method = call.stack.frame(depth)?.ok_or(Error::Unexpected)?.method;
     Ok(format!("{}.{}", method.class(call.env)?.name()?, method.name()?))
 }
 
 fn check_library(call: &Call<'_>, index: usize) -> Outcome {
-    enforce::check(call, &Request::NativeCode(call.object(index)?.text()?))
+    call.check(&Request::NativeCode(call.object(index)?.text()?))
 }
 
 /// Whether a class that the JDK names as the caller is its own. The one through which beans call methods is not.
-fn is_jdk_caller(class: Option<Object<'_>>) -> Result<bool> {
+fn is_jdk_caller(call: &Call<'_>, class: Option<Object<'_>>) -> Result<bool> {
     let Some(class) = class.map(Object::into_class).transpose()? else { return Ok(false) };
-    Ok(classes::author(&class)? == Author::Jdk
+    Ok(call.author(&class)? == Author::Jdk
         && !["sun/reflect/", "java/lang/invoke/"]
             .iter()
             .any(|package| class.internal_name().is_ok_and(|name| name.starts_with(package))))
 }
 
 fn ask_for_library(call: &Call<'_>) -> Outcome {
-    if may_be_supervised(&call.stack)? && !is_jdk_caller(call.optional(0)?)? { check_library(call, 1) } else { Ok(()) }
+    if call.may_be_supervised()? && !is_jdk_caller(call, call.optional(0)?)? { check_library(call, 1) } else { Ok(()) }
 }
 
 fn load_library(call: &Call<'_>) -> Outcome {
-    let site = &agent().site;
+    let site = &call.agent.site;
     let name = call.object(1)?.text()?;
     // A library that is linked into the JVM has no path.
     let is_in_jdk = !name.contains('/') || covers(&site.java_home, &site.real_path(Path::new(&name)));
     let loaded_for = LOADED_FOR.get(&call.object(0)?)?;
-    if is_in_jdk && (loaded_for.is_none() || is_jdk_caller(loaded_for)?) { Ok(()) } else { check_library(call, 1) }
+    if is_in_jdk && (loaded_for.is_none() || is_jdk_caller(call, loaded_for)?) {
+        Ok(())
+    } else {
+        check_library(call, 1)
+    }
 }
 
 fn restricted_method(call: &Call<'_>) -> Outcome {
-    if !may_be_supervised(&call.stack)? || is_jdk_caller(call.optional(0)?)? {
+    if !call.may_be_supervised()? || is_jdk_caller(call, call.optional(0)?)? {
         return Ok(());
     }
     // Since JDK 24 it is also asked about loading a library and binding to it. That is judged where it is loaded.
@@ -80,5 +82,5 @@ fn restricted_method(call: &Call<'_>) -> Outcome {
     let is_about_jni = ["java.lang.System.", "java.lang.Runtime.", "java.lang.ClassLoader."]
         .iter()
         .any(|class| method.starts_with(class));
-    if is_about_jni { Ok(()) } else { enforce::check(call, &Request::NativeCode(method)) }
+    if is_about_jni { Ok(()) } else { call.check(&Request::NativeCode(method)) }
 }

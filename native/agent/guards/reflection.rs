@@ -1,14 +1,13 @@
 //! Opening the non-public members of classes that are not supervised, judged by the direct caller.
 
+use ares_jvm::{Class, Field, Object, Result};
 use ares_policy::Request;
 
 use super::raw_memory::UNSAFE;
-use crate::attribution::classes::{self, Author};
-use crate::attribution::{Origin, direct_caller};
-use crate::enforce;
-use crate::hooks::{Call, Hook, Outcome, Stop, breakpoint};
-use crate::jvmti::{Class, Field, Object, Result};
-use crate::state::Topic::{NativeCode, Ownership, Reflection};
+use super::{Call, Hook, breakpoint};
+use crate::attribution::Offender;
+use crate::hooks::{Outcome, Stop};
+use crate::watch::Topic::{NativeCode, Ownership, Reflection};
 
 #[rustfmt::skip]
 pub const HOOKS: &[Hook] = &[
@@ -41,14 +40,14 @@ static MEMBERS: [(&str, Option<Field>, Field); 3] = [
 ];
 
 /// Opening `Unsafe` is a matter of native code, so these hooks serve two sections.
-fn caller(call: &Call<'_>) -> Result<Option<Origin>> {
-    if Reflection.is_watched() || NativeCode.is_watched() { direct_caller(&call.stack) } else { Ok(None) }
+fn caller(call: &Call<'_>) -> Result<Option<Offender>> {
+    if call.is_watched(Reflection) || call.is_watched(NativeCode) { call.callers().direct_caller() } else { Ok(None) }
 }
 
 fn set_accessible(call: &Call<'_>) -> Outcome {
     let Some(caller) = caller(call)? else { return Ok(()) };
     let class = call.object(1)?.into_class()?;
-    if classes::author(&class)? == Author::Supervised {
+    if call.author(&class)?.sandbox() == Some(caller.sandbox) {
         return Ok(());
     }
     let (name, is_open) = describe(&call.this()?)?;
@@ -72,7 +71,9 @@ fn describe(member: &Object<'_>) -> std::result::Result<(String, bool), Stop> {
 fn open_class(call: &Call<'_>) -> Outcome {
     let Some(caller) = caller(call)? else { return Ok(()) };
     match call.optional(0)?.map(Object::into_class).transpose()? {
-        Some(class) if classes::author(&class)? != Author::Supervised => check(call, &class, class.name()?, caller),
+        Some(class) if call.author(&class)?.sandbox() != Some(caller.sandbox) => {
+            check(call, &class, class.name()?, caller)
+        }
         _ => Ok(()),
     }
 }
@@ -80,15 +81,19 @@ fn open_class(call: &Call<'_>) -> Outcome {
 /// The factory runs the given constructor on an instance of the given class. Before JDK 22 the two need not be related,
 /// so a number can be written where a reference lies. Libraries only ever pass the constructor of `Object`.
 fn borrow_constructor(call: &Call<'_>) -> Outcome {
-    let Some(caller) = direct_caller(&call.stack)? else { return Ok(()) };
+    let Some(caller) = call.callers().direct_caller()? else { return Ok(()) };
     let lender = CONSTRUCTED.require(&call.object(1)?)?.into_class()?.name()?;
     if lender == "java.lang.Object" {
         return Ok(());
     }
-    enforce::check_by(call, &Request::NativeCode(format!("{lender}.<init>")), caller)
+    call.enforcer.check_by(&call.stack, &Request::NativeCode(format!("{lender}.<init>")), caller)
 }
 
-fn check(call: &Call<'_>, class: &Class<'_>, member: String, caller: Origin) -> Outcome {
+fn check(call: &Call<'_>, class: &Class<'_>, member: String, caller: Offender) -> Outcome {
     let is_unsafe = [UNSAFE, "jdk/internal/misc/Unsafe"].contains(&class.internal_name()?.as_str());
-    enforce::check_by(call, &if is_unsafe { Request::NativeCode(member) } else { Request::Reflection(member) }, caller)
+    call.enforcer.check_by(
+        &call.stack,
+        &if is_unsafe { Request::NativeCode(member) } else { Request::Reflection(member) },
+        caller,
+    )
 }

@@ -1,13 +1,16 @@
 //! A call that a hook has stopped, as a guard sees it.
 
-use crate::jvmti::{Env, Error, Method, NativeCall, Object, Result, Stack};
+use std::ops::Deref;
+
+use ares_jvm::{Env, Error, Method, NativeCall, Object, Result, Stack};
 
 /// The same view for breakpoints and gates. Parameters count from 0, without `this`.
 ///
 /// At a breakpoint, each read of an argument stops all threads for 20 to 90 µs. Look at the stack first.
-pub struct Call<'e> {
+pub struct Call<'e, S: 'static> {
     pub env: Env<'e>,
     pub stack: Stack<'e>,
+    pub state: &'static S,
     site: Site<'e>,
 }
 
@@ -16,13 +19,22 @@ enum Site<'e> {
     Gate(&'e NativeCall<'e>),
 }
 
-impl<'e> Call<'e> {
-    pub(super) fn at_breakpoint(env: Env<'e>, method: Method) -> Self {
-        Self { env, stack: Stack::new(env), site: Site::Breakpoint(method) }
+impl<S> Deref for Call<'_, S> {
+    type Target = S;
+
+    fn deref(&self) -> &S {
+        self.state
+    }
+}
+
+impl<'e, S> Call<'e, S> {
+    /// The call of `method`, which is the innermost frame.
+    pub fn in_method(state: &'static S, env: Env<'e>, method: Method) -> Self {
+        Self { env, stack: Stack::new(env), state, site: Site::Breakpoint(method) }
     }
 
-    pub(super) fn at_gate(call: &'e NativeCall<'e>) -> Self {
-        Self { env: call.env, stack: Stack::new(call.env), site: Site::Gate(call) }
+    pub(super) fn at_gate(state: &'static S, call: &'e NativeCall<'e>) -> Self {
+        Self { env: call.env(), stack: Stack::new(call.env()), state, site: Site::Gate(call) }
     }
 
     /// The hooked method.
@@ -70,10 +82,6 @@ impl<'e> Call<'e> {
             Site::Breakpoint(_) => Err(Error::Unexpected),
             Site::Gate(call) => Ok(call),
         }
-    }
-
-    pub(super) fn has_proceeded(&self) -> bool {
-        self.native().is_ok_and(NativeCall::has_proceeded)
     }
 }
 

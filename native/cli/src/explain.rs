@@ -10,7 +10,7 @@ use ares_policy::rules::commands::{Command, Launch};
 use ares_policy::rules::files::{FileAccess, Operation};
 use ares_policy::rules::network::{Endpoint, NetworkAccess, Use, canonical_name};
 use ares_policy::rules::threads::{LAMBDA, Tally, ThreadStart};
-use ares_policy::{Request, Site, Verdict};
+use ares_policy::{Request, Site, Verdict, look_up};
 use clap::{Subcommand, ValueEnum};
 
 use crate::{NO, surroundings};
@@ -114,8 +114,10 @@ impl Explain {
     pub fn perform(self, out: &mut impl Write) -> Result<u8> {
         let policy = surroundings::policy(&self.policy, &self.project)?;
         let (step, request) = self.question.into_requests(&policy.site)?;
-        let verdict = policy.decide(&request);
-        let failed_step = step.map(|step| policy.decide(&step)).filter(|it| verdict.is_allowed() && !it.is_allowed());
+        let verdict = policy.decide(&request, look_up::by_system);
+        let failed_step = step
+            .map(|step| policy.decide(&step, look_up::by_system))
+            .filter(|it| verdict.is_allowed() && !it.is_allowed());
         let line = match failed_step.unwrap_or(verdict) {
             Verdict::Allow(ground) => format!("allowed: {ground}"),
             Verdict::Deny(_, Some(ground)) => format!("denied: {ground}"),

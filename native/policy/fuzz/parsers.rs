@@ -8,7 +8,7 @@ use std::sync::{Arc, LazyLock};
 use ares_policy::command_line::{split_as_jdk, split_quoted};
 use ares_policy::message::printable;
 use ares_policy::rules::commands::{Command, Launch};
-use ares_policy::{Policy, Request, Site, paths, read};
+use ares_policy::{look_up, Policy, Request, Site, paths, read};
 
 static SITE: LazyLock<Arc<Site>> =
     LazyLock::new(|| Arc::new(Site::new("/no/project".into(), "/no/jdk".into(), "/no/home".into(), "/no/tmp".into())));
@@ -26,7 +26,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         Ok(policy) => {
             for rule in policy.commands.rules().iter().flat_map(|commands| &commands.allow) {
                 let words = rule.0.iter().map(|word| word.text().to_owned()).collect();
-                let _ = policy.decide(&Request::Command(Command { words, launch: Some(Launch::default()) }));
+                let _ = policy.decide(&Request::Command(Command { words, launch: Some(Launch::default()) }), look_up::never);
             }
         }
         Err(error) => {

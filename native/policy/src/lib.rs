@@ -8,6 +8,7 @@
 
 pub mod audit;
 pub mod command_line;
+pub mod look_up;
 pub mod message;
 pub mod paths;
 mod policy;

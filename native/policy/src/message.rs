@@ -26,7 +26,7 @@ pub enum Language {
 /// The kinds of thing that a request is about.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-#[allow(missing_docs, reason = "one for each variant of `Request`")]
+#[allow(missing_docs, reason = "all but the last are named after a variant of `Request`")]
 pub enum Kind {
     Command,
     File,
@@ -36,6 +36,8 @@ pub enum Kind {
     NativeCode,
     Reflection,
     Signal,
+    /// Something that no policy can allow.
+    Refusal,
 }
 
 impl Kind {
@@ -49,6 +51,7 @@ impl Kind {
             Self::NativeCode => ("Native Code", "Nativer Code"),
             Self::Reflection => ("Member", "Member"),
             Self::Signal => ("Process", "Prozess"),
+            Self::Refusal => ("Code", "Code"),
         };
         if language == Language::German { german } else { english }
     }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use crate::look_up::LookUp;
 use crate::rules::commands::{Command, Commands};
 use crate::rules::files::{FileAccess, FileJudge, Files};
 use crate::rules::network::{Network, NetworkAccess};
@@ -146,15 +147,29 @@ impl Policy {
         }
     }
 
+    /// The policy that guards nothing.
+    pub fn allowing(site: Arc<Site>, supervision: Supervision) -> Self {
+        Self {
+            commands: Section::Unguarded,
+            files: Section::Unguarded,
+            network: Section::Unguarded,
+            threads: Section::Unguarded,
+            exit: Permission::Allow,
+            native_code: Permission::Allow,
+            reflection: Permission::Allow,
+            ..Self::denying(site, supervision)
+        }
+    }
+
     /// Whether supervised code may make `request`.
-    pub fn decide(&self, request: &Request) -> Verdict<'_> {
+    pub fn decide(&self, request: &Request, look_up: LookUp) -> Verdict<'_> {
         if !self.enabled {
             return Verdict::Allow(Ground::Always("the policy turns the agent off"));
         }
         match request {
             Request::Command(command) => self.commands.decide(|rules| rules.decide(command, self)),
             Request::File(access) => self.files.decide(|rules| FileJudge { rules, policy: self }.decide(access)),
-            Request::Network(access) => self.network.decide(|rules| rules.decide(access, &self.site)),
+            Request::Network(access) => self.network.decide(|rules| rules.decide(access, look_up)),
             Request::Thread(start) => self.threads.decide(|rules| rules.decide(start)),
             Request::Exit(_) => self.exit.decide(),
             Request::NativeCode(_) => self.native_code.decide(),

@@ -16,8 +16,6 @@ pub struct Site {
     pub user_home: PathBuf,
     /// `${java.io.tmpdir}`.
     pub temp_dir: PathBuf,
-    /// Whether a rule's host name may be looked up. Not if the JVM takes names from a hosts file of its own.
-    pub asks_resolver: bool,
     class_path: PathSet,
     protected: PathSet,
 }
@@ -30,7 +28,6 @@ impl Site {
             java_home,
             user_home,
             temp_dir,
-            asks_resolver: true,
             class_path: PathSet::default(),
             protected: PathSet::default(),
         }

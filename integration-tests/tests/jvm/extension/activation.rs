@@ -124,7 +124,7 @@ fn supervised_code_cannot_use_the_shim() {
         let grading = grading.with(|jvm| {
             let copy =
                 |root: &Path| copy_tree(&root.join("shim"), &root.join("target/classes/copy")).expect("it is writable");
-            jvm.policy("reflection: allow\nnative-code: allow").prepare(copy)
+            jvm.policy("reflection: allow\nnative-code: allow").option("audit=audit.jsonl").prepare(copy)
         });
         let mut expected = vec![
             fails("expectOwnDenial", refusal("expect")),
@@ -135,7 +135,9 @@ fn supervised_code_cannot_use_the_shim() {
             passes("switchOff"),
         ];
         expected.extend(small_tests());
-        assert_eq!(marks(&grading.assert(&["TamperingTests", "then", "SmallTests"], &expected)), [""; 0]);
+        let run = grading.assert(&["TamperingTests", "then", "SmallTests"], &expected);
+        assert_eq!(marks(&run), [""; 0]);
+        assert!(run.read("audit.jsonl").contains(r#""kind":"refusal","action":"use","target":"the JUnit extension""#));
     }
 }
 

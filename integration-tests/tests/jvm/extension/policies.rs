@@ -75,10 +75,13 @@ fn in_parallel(class: &str) -> [&str; 5] {
 }
 
 #[test]
-fn parallel_tests_whose_policies_differ_take_turns() {
+fn parallel_tests_whose_policies_differ_each_keep_their_own() {
     for grading in Grading::across(&[JUNIT_6, JUNIT_5]) {
-        let expected = [passes("start#"), passes("method#"), passes("dynamic#")];
-        grading.with(with_policies).assert(&in_parallel("ParallelTests$Differing"), &expected);
+        let writer = "files: {read: [method.txt], write: [marks]}\nthreads: {max: 1}";
+        let grading = grading.with(with_policies).with(|jvm| jvm.file("method-writer.yaml", writer));
+        let classes = ["ParallelTests$Differing", "ParallelTests$Together", "ParallelTests$Sharing"];
+        let expected = ["start#", "method#", "dynamic#", "reader", "writer", "patient", "lenient"].map(passes);
+        assert_eq!(marks(&grading.assert(&classes.map(in_parallel).join(&"then"), &expected)), [""; 0]);
     }
 }
 

@@ -1,12 +1,14 @@
 //! Zip files and jars. The JDK shares those that are open already, so no gate sees a second reader.
 
+use ares_jvm::{Field, Getter, jdk};
 use ares_policy::rules::files::Operation::Read;
 
-use super::{check, path_of};
-use crate::attribution::{self, Landmark, jdk_frames, logging, may_be_supervised, places};
-use crate::hooks::{Call, Hook, Outcome, Stop, breakpoint};
-use crate::jvmti::{Field, Getter};
-use crate::state::Topic::Files;
+use super::check;
+use crate::attribution::{KnownMethod, spelled_path};
+use crate::guards::{Call, Hook, breakpoint};
+use crate::hooks::{Outcome, Stop};
+use crate::watch::Condition::LoggingLibrary;
+use crate::watch::Topic::Files;
 
 const MODULE_READER: &str = "jdk/internal/module/ModuleReferences$JarModuleReader";
 
@@ -22,26 +24,24 @@ static JAR_URL: Field = Field::new("java/net/JarURLConnection", "jarFileURL");
 
 /// The `File` is a copy that `ZipFile` has made for itself.
 fn open_zip(call: &Call<'_>) -> Outcome {
-    let is_judged_by_url = || {
-        jdk_frames(&call.stack).map(|it| it.iter().any(|(_, role)| role.landmark() == Some(Landmark::JarConnection)))
-    };
-    if !may_be_supervised(&call.stack)? || is_judged_by_url()? {
+    // `open_jar_url` has judged a jar that is opened for a URL.
+    if !call.may_be_supervised()? || call.callers().is_within(KnownMethod::JarConnection)? {
         return Ok(());
     }
-    check(call, Read, path_of(&call.object(0)?)?)
+    check(call, Read, jdk::path_of(&call.object(0)?)?)
 }
 
 fn open_jar_url(call: &Call<'_>) -> Outcome {
-    if !logging::has_library() && !may_be_supervised(&call.stack)? {
+    if !call.agent.watch.holds(LoggingLibrary) && !call.may_be_supervised()? {
         return Ok(());
     }
     // A jar from elsewhere is fetched by calls that are guarded themselves.
-    places::spelled_path(&JAR_URL.require(&call.this()?)?)?.map_or(Ok(()), |jar| check(call, Read, jar))
+    spelled_path(&JAR_URL.require(&call.this()?)?, &call.agent.site)?.map_or(Ok(()), |jar| check(call, Read, jar))
 }
 
 fn open_in_module(call: &Call<'_>) -> Outcome {
     // Each class of a module comes this way. The walk ends at its loader, with no argument read.
-    if attribution::maker(&call.stack)?.is_none() {
+    if call.callers().making_sandbox()?.is_none() {
         return Ok(());
     }
     let jar = ZIP_NAME.get(&MODULE_JAR.require(&call.this()?)?)?.ok_or(Stop::Unreadable)?;

@@ -1,25 +1,21 @@
 //! Reading and changing files.
 
 pub mod archives;
-mod climbing;
+pub mod moving_folders;
 mod reading;
 
-use std::ffi::OsString;
-use std::fs;
-use std::os::unix::ffi::OsStringExt;
 use std::path::{Path, PathBuf};
 
+use ares_jvm::os::file::{self as system, Opening};
+use ares_jvm::{Error, Field, Result, os};
 use ares_policy::Request;
 use ares_policy::rules::files::FileAccess;
 use ares_policy::rules::files::Operation::{self, *};
 
-use self::climbing::climbs;
-use crate::attribution::{logging, may_be_supervised};
-use crate::enforce;
-use crate::hooks::{Call, Hook, Outcome, breakpoint, gate};
-use crate::jvmti::{Error, Field, Object, Result};
-use crate::state::Topic::Files;
-use crate::state::agent;
+use self::moving_folders::climbs;
+use super::{Call, Hook, breakpoint, gate};
+use crate::hooks::Outcome;
+use crate::watch::Topic::Files;
 
 const IO: &str = "java/io/UnixFileSystem";
 const NIO: &str = "sun/nio/fs/UnixNativeDispatcher";
@@ -40,7 +36,7 @@ pub const HOOKS: &[Hook] = &[
     breakpoint(Files, "java/io/DeleteOnExitHook", "add(", delete_on_exit),
 
     gate(Files, NIO, "open0(JII)", open_by_address),
-    gate(Files, NIO, "openat0(IJII)", |call| open(call, in_folder(call, 0)?, call.int(2)?)),
+    gate(Files, NIO, "openat0(IJII)", |call| open(call, in_folder(call, 0)?, Opening::of(call.int(2)?))),
     gate(Files, NIO, "opendir0(J)", |call| check(call, Read, at(call, 0)?)),
     gate(Files, NIO, "mkdir0(JI)", |call| check(call, Create, at(call, 0)?)),
     gate(Files, NIO, "mknod0(JIJ)", |call| check(call, CreateSpecial, at(call, 0)?)),
@@ -74,7 +70,6 @@ pub const HOOKS: &[Hook] = &[
     gate(Files, "java/util/prefs/FileSystemPreferences", "lockFile0(Ljava/lang/String;IZ)", |call| check(call, Write, named(call, 0)?)),
 ];
 
-pub static FILE_PATH: Field = Field::new("java/io/File", "path");
 static STREAM_FD: Field = Field::new("java/io/FileInputStream", "fd");
 static RANDOM_ACCESS_FD: Field = Field::new("java/io/RandomAccessFile", "fd");
 static PATH_BYTES: Field = Field::new("sun/nio/fs/UnixPath", "path");
@@ -85,33 +80,27 @@ fn check(call: &Call<'_>, operation: Operation, path: PathBuf) -> Outcome {
 
 /// Judges all that one call does.
 fn check_all<const N: usize>(call: &Call<'_>, steps: [(Operation, PathBuf); N]) -> Outcome {
-    let accesses = steps.map(|(operation, path)| FileAccess::new(operation, absolute(&path)));
-    let care = climbing::Care::for_call(call.env, &accesses);
+    let accesses = steps.map(|(operation, path)| FileAccess::new(operation, absolute(call, &path)));
+    let names = moving_folders::Names::of(call, &accesses);
     for access in accesses {
-        logging::note_reading(&call.stack, &access)?;
-        enforce::check(call, &Request::File(access))?;
+        call.callers().note_reading(&access)?;
+        call.check(&Request::File(access))?;
     }
-    care.take(call);
-    Ok(())
+    names.proceed(call)
 }
 
 /// The JVM cannot change its working directory.
-fn absolute(path: &Path) -> PathBuf {
-    let root = &agent().site.project_root;
+fn absolute(call: &Call<'_>, path: &Path) -> PathBuf {
+    let root = &call.agent.site.project_root;
     // `join` would allocate twice.
     let mut absolute = PathBuf::with_capacity(root.as_os_str().len() + 1 + path.as_os_str().len());
     absolute.extend([root, path]);
     absolute
 }
 
-/// The path that the JDK's native code takes from a `File`: the field, whatever a subclass's methods say.
-pub fn path_of(file: &Object<'_>) -> Result<PathBuf> {
-    Ok(FILE_PATH.require(file)?.os_string()?.into())
-}
-
 /// A `File` that is being deserialised can change its path, so the JDK's native code gets a copy.
 fn file(call: &Call<'_>, index: usize) -> Result<PathBuf> {
-    Ok(call.native()?.pin(index, &FILE_PATH)?.os_string()?.into())
+    call.native()?.pin_file(index)
 }
 
 fn named(call: &Call<'_>, index: usize) -> Result<PathBuf> {
@@ -124,32 +113,32 @@ fn at(call: &Call<'_>, index: usize) -> Result<PathBuf> {
 
 /// The file that a descriptor has open.
 fn opened(call: &Call<'_>, index: usize) -> Result<PathBuf> {
-    fs::read_link(format!("/proc/self/fd/{}", call.int(index)?)).map_err(|_| Error::Unexpected)
+    system::path_of(call.int(index)?).ok_or(Error::Unexpected)
 }
 
 /// The path that a folder's descriptor and the name in the next argument make.
 fn in_folder(call: &Call<'_>, index: usize) -> Result<PathBuf> {
     let name = at(call, index + 1)?;
-    if name.is_absolute() || call.int(index)? == libc::AT_FDCWD {
+    if name.is_absolute() || system::is_working_directory(call.int(index)?) {
         return Ok(name);
     }
     // Another thread could move the folder, and `..` would lead somewhere else.
     if climbs(&name) { Err(Error::Unexpected) } else { Ok(opened(call, index)?.join(name)) }
 }
 
-fn open(call: &Call<'_>, path: PathBuf, flags: i32) -> Outcome {
-    match flags & libc::O_ACCMODE {
-        _ if flags & libc::O_CREAT != 0 && flags & libc::O_EXCL != 0 => check(call, Create, path),
-        libc::O_RDONLY if flags & (libc::O_CREAT | libc::O_TRUNC) == 0 => check(call, Read, path),
-        libc::O_WRONLY => check(call, Write, path),
-        _ => check_all(call, [(Write, path.clone()), (Read, path)]),
+fn open(call: &Call<'_>, path: PathBuf, opening: Opening) -> Outcome {
+    match opening {
+        Opening::PlainRead | Opening::Read => check(call, Read, path),
+        Opening::Write => check(call, Write, path),
+        Opening::ReadAndWrite => check_all(call, [(Write, path.clone()), (Read, path)]),
+        Opening::CreateNew => check(call, Create, path),
     }
 }
 
 fn open_by_address(call: &Call<'_>) -> Outcome {
-    match (at(call, 0)?, call.int(1)?) {
-        (path, libc::O_RDONLY) => reading::as_result(call, path),
-        (path, flags) => open(call, path, flags),
+    match (at(call, 0)?, Opening::of(call.int(1)?)) {
+        (path, Opening::PlainRead) => reading::as_result(call, path),
+        (path, opening) => open(call, path, opening),
     }
 }
 
@@ -159,34 +148,30 @@ fn open_random_access(call: &Call<'_>) -> Outcome {
     match call.int(1)? {
         READ_ONLY => reading::into_field(call, &RANDOM_ACCESS_FD),
         mode if mode & READ_ONLY != 0 => check(call, Read, named(call, 0)?),
-        _ => open(call, named(call, 0)?, libc::O_RDWR | libc::O_CREAT),
+        _ => open(call, named(call, 0)?, Opening::ReadAndWrite),
     }
 }
 
 fn rename(call: &Call<'_>, old: PathBuf, new: PathBuf) -> Outcome {
-    check_all(call, [(MoveTo(absolute(&new)), old), (Replace, new)])
+    check_all(call, [(MoveTo(absolute(call, &new)), old), (Replace, new)])
 }
 
 fn link(call: &Call<'_>) -> Outcome {
     let new = at(call, 1)?;
-    check_all(call, [(LinkAs(absolute(&new)), at(call, 0)?), (Create, new)])
+    check_all(call, [(LinkAs(absolute(call, &new)), at(call, 0)?), (Create, new)])
 }
 
 fn set_attributes_in_folder(call: &Call<'_>, flags: i32) -> Outcome {
-    check(
-        call,
-        if flags & libc::AT_SYMLINK_NOFOLLOW == 0 { SetAttributes } else { SetLinkAttributes },
-        in_folder(call, 0)?,
-    )
+    check(call, if system::follows_last_link(flags) { SetAttributes } else { SetLinkAttributes }, in_folder(call, 0)?)
 }
 
 fn delete_on_exit(call: &Call<'_>) -> Outcome {
-    if may_be_supervised(&call.stack)? { check(call, Delete, named(call, 0)?) } else { Ok(()) }
+    if call.may_be_supervised()? { check(call, Delete, named(call, 0)?) } else { Ok(()) }
 }
 
 fn watch(call: &Call<'_>) -> Outcome {
-    if !may_be_supervised(&call.stack)? {
+    if !call.may_be_supervised()? {
         return Ok(());
     }
-    check(call, Read, OsString::from_vec(PATH_BYTES.require(&call.object(0)?)?.bytes()?).into())
+    check(call, Read, os::path_from_bytes(&PATH_BYTES.require(&call.object(0)?)?.bytes()?))
 }

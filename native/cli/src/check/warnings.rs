@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use ares_policy::paths::covers;
 use ares_policy::rules::commands::{CommandRule, Commands, Environment, Word, find_program, loads_code};
 use ares_policy::rules::files::{FileAccess, Files, Operation, Right};
-use ares_policy::{Permission, Policy, Request};
+use ares_policy::{Permission, Policy, Request, look_up};
 use walkdir::WalkDir;
 
 use super::programs;
@@ -52,7 +52,7 @@ impl Review<'_> {
     }
 
     fn may(&self, operation: Operation, real: &Path) -> bool {
-        self.policy.decide(&Request::File(FileAccess::new(operation, real))).is_allowed()
+        self.policy.decide(&Request::File(FileAccess::new(operation, real)), look_up::never).is_allowed()
     }
 
     fn expect<'a>(&mut self, paths: impl IntoIterator<Item = &'a PathBuf>, role: &str) {

@@ -8,7 +8,7 @@ use ares_policy::audit::{FOLDED, Record};
 use ares_policy::message::{Kind, UNKNOWN};
 use ares_policy::rules::commands::{Command, Launch};
 use ares_policy::rules::files::{FileAccess, Operation};
-use ares_policy::{Policy, Request};
+use ares_policy::{Policy, Request, look_up};
 
 use super::spelling::Speller;
 use super::yaml::{self, Needers};
@@ -42,9 +42,11 @@ impl Lesson {
             policies.insert(folders.clone(), read(&first, surroundings::site_with(folders))?);
         }
         let (learned, rest): (Vec<&Record>, Vec<&Record>) = records.iter().partition(|record| {
-            ![UNKNOWN, FOLDED].contains(&record.denial.target.as_str())
-                && request(record)
-                    .is_none_or(|request| policies[&speller.folders(record)].decide(&request).is_allowed())
+            record.denial.kind != Kind::Refusal
+                && ![UNKNOWN, FOLDED].contains(&record.denial.target.as_str())
+                && request(record).is_none_or(|request| {
+                    policies[&speller.folders(record)].decide(&request, look_up::never).is_allowed()
+                })
         });
         let describe = |Record { denial, .. }: &Record| {
             format!("{} {} via {}, by {}", denial.action, denial.target, denial.via, log::offender(denial))

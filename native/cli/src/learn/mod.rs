@@ -17,7 +17,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use ares_policy::rules::files::{FileAccess, Operation};
-use ares_policy::{Policy, Request};
+use ares_policy::{Policy, Request, look_up};
 use tempfile::NamedTempFile;
 
 use self::draft::Lesson;
@@ -88,7 +88,7 @@ impl Learn {
         note(&format!("wrote {output}; `ares check` says what it allows"));
         check::warnings(&lesson.policy).iter().for_each(|warning| note(&format!("warning: {warning}")));
         let is_granted = |folder: &PathBuf| {
-            lesson.policy.decide(&Request::File(FileAccess::new(Operation::Write, folder))).is_allowed()
+            lesson.policy.decide(&Request::File(FileAccess::new(Operation::Write, folder)), look_up::never).is_allowed()
         };
         for folder in files::leftover_folders(&records, &speller).iter().filter(|folder| !is_granted(folder)) {
             note(&format!(

@@ -1,11 +1,12 @@
 //! Which hosts and ports may be used.
 
 use std::fmt::{self, Display};
-use std::net::{IpAddr, SocketAddr, ToSocketAddrs};
+use std::net::{IpAddr, SocketAddr};
 use std::path::PathBuf;
 
+use crate::look_up::LookUp;
 use crate::paths::covers;
-use crate::{Ground, Site, Verdict};
+use crate::{Ground, Verdict};
 
 /// The `network` section.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -101,25 +102,25 @@ pub enum Endpoint {
 }
 
 impl Network {
-    pub(crate) fn decide(&self, access: &NetworkAccess, site: &Site) -> Verdict<'_> {
+    pub(crate) fn decide(&self, access: &NetworkAccess, look_up: LookUp) -> Verdict<'_> {
         let with = |wanted: Use| self.rules.iter().filter(move |rule| rule.uses.contains(&wanted));
         let for_clients = |wanted: Use| with(wanted).filter(|rule| !rule.is_for_server());
         let for_servers = |wanted: Use| with(wanted).filter(|rule| rule.uses.contains(&Use::Listen));
         let mut in_use = self.rules.iter().filter(|rule| !rule.uses.is_empty());
         let rule = match access {
-            NetworkAccess::Endpoint(Use::Listen, local) => first_match(with(Use::Listen), local, site),
-            NetworkAccess::Endpoint(wanted, peer) => first_match(for_clients(*wanted), peer, site),
-            NetworkAccess::Served(wanted, local) => first_match(for_servers(*wanted), local, site).or_else(|| {
+            NetworkAccess::Endpoint(Use::Listen, local) => first_match(with(Use::Listen), local, look_up),
+            NetworkAccess::Endpoint(wanted, peer) => first_match(for_clients(*wanted), peer, look_up),
+            NetworkAccess::Served(wanted, local) => first_match(for_servers(*wanted), local, look_up).or_else(|| {
                 // A connection's local address is the one that the peer came to, whatever the server was bound to.
                 for_servers(*wanted).find(|rule| {
                     matches!(rule.host, Host::Address(any) if any.is_unspecified()) && rule.has_port_of(local)
                 })
             }),
             NetworkAccess::ClientPort(local) => {
-                in_use.find(|rule| !rule.is_for_server()).or_else(|| first_match(with(Use::Listen), local, site))
+                in_use.find(|rule| !rule.is_for_server()).or_else(|| first_match(with(Use::Listen), local, look_up))
             }
             NetworkAccess::ReceiveFromAnyone(local) => {
-                for_clients(Use::Receive).next().or_else(|| first_match(for_servers(Use::Receive), local, site))
+                for_clients(Use::Receive).next().or_else(|| first_match(for_servers(Use::Receive), local, look_up))
             }
             NetworkAccess::LookUp(name) => in_use.find(|rule| rule.host.covers_name(&canonical_name(name))),
             NetworkAccess::ReverseLookUp(Endpoint::Inet { address, .. })
@@ -144,17 +145,17 @@ impl Network {
     }
 }
 
-/// The first of `rules` that matches. The resolver is asked only if nothing matches without it.
+/// The first of `rules` that matches. A name is looked up only if nothing matches without that.
 fn first_match<'r>(
     rules: impl Iterator<Item = &'r NetworkRule> + Clone,
     endpoint: &Endpoint,
-    site: &Site,
+    look_up: LookUp,
 ) -> Option<&'r NetworkRule> {
     let mut on_port = rules.filter(|rule| rule.has_port_of(endpoint));
     on_port
         .clone()
         .find(|rule| rule.host.covers(endpoint))
-        .or_else(|| on_port.find(|rule| site.asks_resolver && rule.host.resolves_to(endpoint)))
+        .or_else(|| on_port.find(|rule| rule.host.resolves_to(endpoint, look_up)))
 }
 
 impl NetworkRule {
@@ -200,11 +201,11 @@ impl Host {
         }
     }
 
-    fn resolves_to(&self, endpoint: &Endpoint) -> bool {
+    fn resolves_to(&self, endpoint: &Endpoint, look_up: LookUp) -> bool {
         let (Self::Name(name) | Self::Domain(name), Endpoint::Inet { address, .. }) = (self, endpoint) else {
             return false;
         };
-        (name.as_str(), 0).to_socket_addrs().into_iter().flatten().any(|found| is_same(found.ip(), address.ip()))
+        look_up(name).into_iter().any(|found| is_same(found, address.ip()))
     }
 }
 

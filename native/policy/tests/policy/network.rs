@@ -1,4 +1,4 @@
-//! Which hosts and ports a policy allows. No name but `localhost` is ever looked up.
+//! Which hosts and ports a policy allows. No resolver is asked.
 
 use ares_policy::Reason::{NoRule, NotPermitted};
 use ares_policy::Request;

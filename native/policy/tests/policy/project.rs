@@ -1,6 +1,7 @@
 //! A project in a temporary folder.
 
 use std::fs;
+use std::net::IpAddr;
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -87,17 +88,21 @@ impl Judge {
     #[track_caller]
     pub fn allows(&self, request: impl Ask) {
         let request = request.at(&self.project);
-        let verdict = self.policy.decide(&request);
+        let verdict = self.policy.decide(&request, localhost_only);
         assert!(verdict.is_allowed(), "{verdict:?} for {request:?}");
     }
 
     #[track_caller]
     pub fn denies(&self, request: impl Ask) -> Reason {
         let request = request.at(&self.project);
-        let verdict = self.policy.decide(&request);
+        let verdict = self.policy.decide(&request, localhost_only);
         let Some(reason) = verdict.reason() else { panic!("{verdict:?} for {request:?}") };
         reason
     }
+}
+
+fn localhost_only(name: &str) -> Vec<IpAddr> {
+    Vec::from_iter((name == "localhost").then_some(IpAddr::from([127, 0, 0, 1])))
 }
 
 /// A request that may need to know where the project is.

@@ -9,7 +9,7 @@ use ares_policy::command_line::{split_as_jdk, split_quoted};
 use ares_policy::message::printable;
 use ares_policy::rules::commands::{Command, Launch};
 use ares_policy::rules::files::{FileAccess, Operation};
-use ares_policy::{Policy, Request, paths};
+use ares_policy::{Policy, Request, look_up, paths};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -19,7 +19,7 @@ use serde_json::json;
 use crate::project::{ARES2, Project};
 
 fn allows(policy: &Policy, words: &[String], launch: Option<Launch>) -> bool {
-    policy.decide(&Request::Command(Command { words: words.to_vec(), launch })).is_allowed()
+    policy.decide(&Request::Command(Command { words: words.to_vec(), launch }), look_up::never).is_allowed()
 }
 
 fn runs(policy: &Policy, words: &[String]) -> bool {
@@ -131,7 +131,7 @@ proptest! {
         let policy = project.policy(&json!({"files": {"read": granted, "deny": denied}}).to_string());
         for path in spellings.iter().map(|spelling| top.join(spelling)) {
             let Ok(real) = path.canonicalize() else { continue };
-            let is_allowed = |path: &Path| policy.decide(&Request::File(FileAccess::new(Operation::Read, path))).is_allowed();
+            let is_allowed = |path: &Path| policy.decide(&Request::File(FileAccess::new(Operation::Read, path)), look_up::never).is_allowed();
             let is_in_reach = real.starts_with(&granted) && !real.starts_with(&denied);
             prop_assert_eq!(is_allowed(&real), is_in_reach);
             prop_assert!(is_in_reach || !is_allowed(&path));
@@ -149,7 +149,7 @@ proptest! {
             if spelling.split('/').any(|part| ["", ".", ".."].contains(&part)) {
                 prop_assert!(as_spelled.is_none() || spelling.starts_with('/'));
             } else if !path.ancestors().any(Path::is_symlink) {
-                prop_assert_eq!(as_spelled, Some(policy.decide(&Request::File(access)).is_allowed()));
+                prop_assert_eq!(as_spelled, Some(policy.decide(&Request::File(access), look_up::never).is_allowed()));
             }
         }
     }

@@ -2,6 +2,7 @@
 
 use ares_policy::Reason::{NoRule, NotPermitted};
 use ares_policy::Request;
+use ares_policy::look_up;
 use ares_policy::rules::threads::{LAMBDA, Tally, ThreadStart};
 
 use crate::project::{Judge, ares2};
@@ -30,7 +31,7 @@ fn starts(quotas: &[(u32, &str)], tasks: &[&str]) -> String {
         let classes = task.split(' ').map(Into::into).collect();
         let start =
             ThreadStart { task: classes, is_worker: *task == "worker", tally: tally.clone(), starter: "A".into() };
-        if !policy.decide(&Request::Thread(start.clone())).is_allowed() {
+        if !policy.decide(&Request::Thread(start.clone()), look_up::never).is_allowed() {
             return '-';
         }
         tally = policy.threads.rules().unwrap().charge(&start);

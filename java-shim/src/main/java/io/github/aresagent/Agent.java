@@ -2,7 +2,7 @@ package io.github.aresagent;
 
 /**
  * The agent's natives, which it binds when this class is prepared. Each throws a {@link SecurityException} if
- * supervised code is among its callers. Policies and scopes are numbers that the agent hands out.
+ * supervised code is among its callers. Policies and runs are numbers that the agent hands out.
  */
 final class Agent {
     /** The natives that this jar needs. An agent speaks every protocol up to its own, whatever its version is. */
@@ -15,8 +15,8 @@ final class Agent {
     /** The policy that guards nothing. */
     static final int OPEN_POLICY = 2;
 
-    /** Stands where there is no scope. */
-    static final int NO_SCOPE = 0;
+    /** Stands where there is no run. */
+    static final int NO_RUN = 0;
 
     private Agent() {
     }
@@ -75,33 +75,30 @@ final class Agent {
     /** A policy's time limit in milliseconds, or 0. */
     static native long timeLimit(int policy);
 
-    /** Makes a policy the one that holds for the whole JVM. */
-    static native void activate(int policy);
+    /** Begins a test or a container of tests, under a policy. */
+    static native int open(int parent, boolean isTest, int policy);
 
-    /** Begins a test or a container of tests. */
-    static native int open(int parent, boolean isTest);
+    /** Makes a thread work for a run, as will those that it starts. Returns the run that it worked for. */
+    static native int assign(Thread thread, int run);
 
-    /** Makes a thread work for a scope, as will those that it starts. Returns the scope that it worked for. */
-    static native int assign(Thread thread, int scope);
+    /** Takes a run's denials, and returns the first one's {@linkplain Denial#of fields}, or null. */
+    static native String[] denial(int run);
 
-    /** Takes a scope's denials, and returns the first one's {@linkplain Denial#of fields}, or null. */
-    static native String[] denial(int scope);
-
-    /** Begins an expectation in the calling thread's scope, and returns its mark. */
+    /** Begins an expectation in the calling thread's run, and returns its mark. */
     static native long expect(boolean onlyExit);
 
     /** Ends an expectation, and does as {@link #denial} for what it expected. */
     static native String[] claim(long mark, boolean onlyExit);
 
-    /** The {@code File.java:line} of the supervised code that a thread runs, or else any of the scope's, or null. */
-    static native String locate(Thread thread, int scope);
+    /** The {@code File.java:line} of the supervised code that a thread runs, or else any of the run's, or null. */
+    static native String locate(Thread thread, int run);
 
-    /** Ends or abandons a scope's worker, and all that the scope's supervised code has running. */
-    static native void stop(Thread worker, int scope, Throwable reason);
+    /** Ends or abandons a run's worker, and all that the run's supervised code has running. */
+    static native void stop(Thread worker, int run, Throwable reason);
 
     /** Throws a thread out of the supervised code that it runs, and lets it live. */
     static native void recall(Thread thread, Throwable reason);
 
-    /** Ends a scope and what its supervised code left behind. Then does as {@link #denial}. */
-    static native String[] close(int scope, Throwable reason);
+    /** Ends a run and what its supervised code left behind. Then does as {@link #denial}. */
+    static native String[] close(int run, Throwable reason);
 }

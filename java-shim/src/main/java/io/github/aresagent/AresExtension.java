@@ -18,26 +18,26 @@ import org.junit.jupiter.api.extension.ExtensionContext.Namespace;
 import org.junit.jupiter.api.extension.InvocationInterceptor;
 import org.junit.jupiter.api.extension.ReflectiveInvocationContext;
 
-/** Gives each of Jupiter's classes and tests a scope. {@link AresActivation} registers it: tests need not. */
+/** Gives each of Jupiter's classes and tests a run. {@link AresActivation} registers it: tests need not. */
 public final class AresExtension implements InvocationInterceptor, ExecutionCondition, BeforeAllCallback,
         AfterAllCallback, BeforeEachCallback, AfterEachCallback {
-    private static final Namespace SCOPES = Namespace.create(new Object());
+    private static final Namespace RUNS = Namespace.create(new Object());
 
     /** For JUnit's service loader. */
     public AresExtension() {
         AresActivation.noteExtension();
     }
 
-    /** Closes a scope that gets no "after" callback, as when a test is skipped once it has been constructed. */
+    /** Closes a run that gets no "after" callback, as when a test is skipped once it has been constructed. */
     @SuppressWarnings("deprecation") // Before 5.13, JUnit closes nothing else.
-    private record Stored(Scope scope) implements AutoCloseable, ExtensionContext.Store.CloseableResource {
+    private record Stored(Run run) implements AutoCloseable, ExtensionContext.Store.CloseableResource {
         @Override
         public void close() {
-            scope.close();
+            run.close();
         }
     }
 
-    /** From 5.12 on, this puts a test's constructor into the test's scope, not the class's. */
+    /** From 5.12 on, this puts a test's constructor into the test's run, not the class's. */
     @Override
     public ExtensionContextScope getTestInstantiationExtensionContextScope(ExtensionContext root) {
         return ExtensionContextScope.TEST_METHOD;
@@ -53,13 +53,13 @@ public final class AresExtension implements InvocationInterceptor, ExecutionCond
     @Override
     public void beforeAll(ExtensionContext context) {
         if (canRun(context)) {
-            scope(context);
+            run(context);
         }
     }
 
     @Override
     public void beforeEach(ExtensionContext context) {
-        scope(context);
+        run(context);
     }
 
     @Override
@@ -77,65 +77,65 @@ public final class AresExtension implements InvocationInterceptor, ExecutionCond
             ReflectiveInvocationContext<Constructor<T>> call, ExtensionContext context) throws Throwable {
         boolean isShared = context.getTestInstanceLifecycle().orElse(null) == Lifecycle.PER_CLASS;
         // Without the shared instance, the class's tests would have no results to say what is wrong.
-        return isShared && !canRun(context) ? invocation.proceed() : run(invocation, context);
+        return isShared && !canRun(context) ? invocation.proceed() : step(invocation, context);
     }
 
     @Override
     public void interceptBeforeAllMethod(Invocation<Void> invocation, ReflectiveInvocationContext<Method> call,
             ExtensionContext context) throws Throwable {
-        runOrSkip(invocation, context);
+        stepOrSkip(invocation, context);
     }
 
     @Override
     public void interceptBeforeEachMethod(Invocation<Void> invocation, ReflectiveInvocationContext<Method> call,
             ExtensionContext context) throws Throwable {
-        run(invocation, context);
+        step(invocation, context);
     }
 
     @Override
     public void interceptTestMethod(Invocation<Void> invocation, ReflectiveInvocationContext<Method> call,
             ExtensionContext context) throws Throwable {
-        run(invocation, context);
+        step(invocation, context);
     }
 
     @Override
     public void interceptTestTemplateMethod(Invocation<Void> invocation, ReflectiveInvocationContext<Method> call,
             ExtensionContext context) throws Throwable {
-        run(invocation, context);
+        step(invocation, context);
     }
 
     @Override
     public <T> T interceptTestFactoryMethod(Invocation<T> invocation, ReflectiveInvocationContext<Method> call,
             ExtensionContext context) throws Throwable {
-        return run(invocation, context);
+        return step(invocation, context);
     }
 
     @Override
     public void interceptDynamicTest(Invocation<Void> invocation, DynamicTestInvocationContext call,
             ExtensionContext context) throws Throwable {
-        Scope.test(enclosing(context), settings(context)).runAndClose(invocation::proceed, List.of());
+        Run.test(enclosing(context), settings(context)).stepAndClose(invocation::proceed, List.of());
     }
 
     @Override
     public void interceptAfterEachMethod(Invocation<Void> invocation, ReflectiveInvocationContext<Method> call,
             ExtensionContext context) throws Throwable {
-        run(invocation, context);
+        step(invocation, context);
     }
 
     @Override
     public void interceptAfterAllMethod(Invocation<Void> invocation, ReflectiveInvocationContext<Method> call,
             ExtensionContext context) throws Throwable {
-        runOrSkip(invocation, context);
+        stepOrSkip(invocation, context);
     }
 
-    private static <T> T run(Invocation<T> invocation, ExtensionContext context) throws Throwable {
-        return scope(context).run(invocation::proceed, List.of());
+    private static <T> T step(Invocation<T> invocation, ExtensionContext context) throws Throwable {
+        return run(context).step(invocation::proceed, List.of());
     }
 
     /** A class that cannot run does not fail as a whole, so that each of its tests fails with the reason. */
-    private static void runOrSkip(Invocation<Void> invocation, ExtensionContext context) throws Throwable {
+    private static void stepOrSkip(Invocation<Void> invocation, ExtensionContext context) throws Throwable {
         if (canRun(context)) {
-            run(invocation, context);
+            step(invocation, context);
         } else {
             invocation.skip();
         }
@@ -153,38 +153,38 @@ public final class AresExtension implements InvocationInterceptor, ExecutionCond
         return Settings.of(elements);
     }
 
-    /** The context's scope, which is opened on first use. */
-    private static Scope scope(ExtensionContext context) {
-        Scope scope = opened(context);
-        if (scope == null) {
-            scope = context.getTestMethod().isPresent() ? Scope.test(enclosing(context), settings(context))
-                    : Scope.container(enclosing(context), settings(context));
-            context.getStore(SCOPES).put(context, new Stored(scope));
+    /** The context's run, which is opened on first use. */
+    private static Run run(ExtensionContext context) {
+        Run run = opened(context);
+        if (run == null) {
+            run = context.getTestMethod().isPresent() ? Run.test(enclosing(context), settings(context))
+                    : Run.container(enclosing(context), settings(context));
+            context.getStore(RUNS).put(context, new Stored(run));
         }
-        return scope;
+        return run;
     }
 
-    private static Scope opened(ExtensionContext context) {
+    private static Run opened(ExtensionContext context) {
         // Supervised code gets no further than this, even with a context that a test has handed it.
         Agent.problem();
         // A store also answers for its parents, so each context is its own key.
-        Stored stored = context.getStore(SCOPES).get(context, Stored.class);
-        return stored == null ? null : stored.scope();
+        Stored stored = context.getStore(RUNS).get(context, Stored.class);
+        return stored == null ? null : stored.run();
     }
 
-    private static Scope enclosing(ExtensionContext context) {
+    private static Run enclosing(ExtensionContext context) {
         ExtensionContext parent = context.getParent().orElse(null);
         if (parent == null) {
             return null;
         }
-        Scope scope = opened(parent);
-        return scope != null ? scope : enclosing(parent);
+        Run run = opened(parent);
+        return run != null ? run : enclosing(parent);
     }
 
     private static void close(ExtensionContext context) {
-        Scope scope = opened(context);
-        if (scope != null) {
-            scope.close();
+        Run run = opened(context);
+        if (run != null) {
+            run.close();
         }
     }
 }

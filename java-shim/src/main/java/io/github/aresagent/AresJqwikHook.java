@@ -14,7 +14,7 @@ import net.jqwik.api.lifecycle.PropertyExecutionResult;
 import net.jqwik.api.lifecycle.PropertyExecutor;
 import net.jqwik.api.lifecycle.PropertyLifecycleContext;
 
-/** Gives each of jqwik's classes and properties a scope. A property is one step, with all its tries and shrinking. */
+/** Gives each of jqwik's classes and properties a run. A property is one step, with all its tries and shrinking. */
 public final class AresJqwikHook implements AroundContainerHook, AroundPropertyHook {
     /** Hooks of lower proximity run further out. jqwik's own go down to -100. */
     private static final int OUTERMOST = -1000;
@@ -23,7 +23,7 @@ public final class AresJqwikHook implements AroundContainerHook, AroundPropertyH
             "net.jqwik.engine.execution.lifecycle.CurrentTestDescriptor",
             "net.jqwik.engine.execution.lifecycle.CurrentDomainContext");
 
-    private final Map<Class<?>, Scope> containers = new IdentityHashMap<>();
+    private final Map<Class<?>, Run> containers = new IdentityHashMap<>();
 
     /** For jqwik's service loader. */
     public AresJqwikHook() {
@@ -49,14 +49,14 @@ public final class AresJqwikHook implements AroundContainerHook, AroundPropertyH
         context.optionalContainerClass().ifPresent(type -> {
             Settings settings = Settings.of(List.of(type));
             if (settings.problem() == null) {
-                containers.put(type, Scope.container(containers.get(type.getEnclosingClass()), settings));
+                containers.put(type, Run.container(containers.get(type.getEnclosingClass()), settings));
             }
         });
     }
 
     @Override
     public void afterContainer(ContainerLifecycleContext context) {
-        context.optionalContainerClass().map(containers::remove).ifPresent(Scope::close);
+        context.optionalContainerClass().map(containers::remove).ifPresent(Run::close);
     }
 
     @Override
@@ -64,7 +64,7 @@ public final class AresJqwikHook implements AroundContainerHook, AroundPropertyH
             throws Throwable {
         Settings settings = Settings.of(List.<AnnotatedElement>of(context.targetMethod(), context.containerClass()));
         List<ThreadLocal<?>> carried = settings.timeLimit() == 0 ? List.of() : threadLocals();
-        return Scope.test(containers.get(context.containerClass()), settings).runAndClose(property::execute, carried);
+        return Run.test(containers.get(context.containerClass()), settings).stepAndClose(property::execute, carried);
     }
 
     private static List<ThreadLocal<?>> threadLocals() throws ReflectiveOperationException {

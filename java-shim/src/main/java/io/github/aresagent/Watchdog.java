@@ -56,7 +56,7 @@ final class Watchdog {
     }
 
     private static void inspect(Thread thread, Watch watch) {
-        String place = Agent.locate(thread, Agent.NO_SCOPE);
+        String place = Agent.locate(thread, Agent.NO_RUN);
         long now = System.nanoTime();
         boolean isLate = TimeUnit.NANOSECONDS.toMillis(now - watch.lastOutside()) > watch.timeLimit();
         if (place == null) {

@@ -20,8 +20,8 @@ final class Worker {
     private final Thread thread = new Thread(this::work, "ares-" + owner.getName());
     private volatile boolean isRetired;
 
-    /** Runs a step for a scope, with the calling thread's values of these thread-locals. */
-    static <T> Outcome<T> run(Step<T> step, int scope, long timeLimit, List<ThreadLocal<?>> carried) {
+    /** Runs a step for a run, with the calling thread's values of these thread-locals. */
+    static <T> Outcome<T> run(Step<T> step, int run, long timeLimit, List<ThreadLocal<?>> carried) {
         Worker worker = OWN.get();
         if (worker == null || !worker.thread.isAlive()) {
             worker = new Worker();
@@ -29,20 +29,20 @@ final class Worker {
             worker.thread.start();
             OWN.set(worker);
         }
-        Agent.assign(worker.thread, scope);
+        Agent.assign(worker.thread, run);
         Outcome<T> outcome = worker.await(worker.submit(step, carried), timeLimit);
         if (outcome != null) {
             return outcome;
         }
         OWN.remove();
         worker.isRetired = true;
-        String place = Agent.locate(worker.thread, scope);
-        Agent.stop(worker.thread, scope, new Ended());
+        String place = Agent.locate(worker.thread, run);
+        Agent.stop(worker.thread, run, new Ended());
         return new Outcome<>(null, AresFailure.timedOut(timeLimit, place));
     }
 
     private <T> BlockingQueue<Outcome<T>> submit(Step<T> step, List<ThreadLocal<?>> carried) {
-        List<Runnable> setters = new ArrayList<>(List.of(setter(Turn.HELD)));
+        List<Runnable> setters = new ArrayList<>();
         for (ThreadLocal<?> local : carried) {
             setters.add(setter(local));
         }

@@ -1,0 +1,33 @@
+//! What every layer knows: the options, the sandboxes and the audit log.
+
+use std::sync::Arc;
+
+use ares_policy::Site;
+
+use crate::audit::AuditLog;
+use crate::options::{Mode, Options};
+use crate::sandboxes::Sandboxes;
+use crate::watch::{Condition, Watch};
+
+pub struct Agent {
+    pub options: Options,
+    pub site: Arc<Site>,
+    pub sandboxes: Sandboxes,
+    pub watch: Watch,
+    pub audit: Option<AuditLog>,
+}
+
+impl Agent {
+    /// False under `mode=audit`.
+    pub fn enforces(&self) -> bool {
+        self.options.mode == Mode::Enforce
+    }
+
+    pub fn has_supervised_class(&self) -> bool {
+        self.watch.holds(Condition::SupervisedClass)
+    }
+
+    pub fn has_breakpoints(&self) -> bool {
+        self.watch.holds(Condition::Breakpoints)
+    }
+}

@@ -1,0 +1,49 @@
+//! The agent's side of `java-shim`, and all that is particular to JUnit and Surefire.
+
+mod natives;
+mod policies;
+mod surefire;
+mod test_settings;
+
+use ares_jvm::{Class, Result};
+
+use crate::guards::{Context, Hook};
+use crate::watch::Condition;
+
+/// These protect any test run, with or without the extension.
+pub const HOOKS: &[&[Hook]] = &[surefire::HOOKS, test_settings::HOOKS];
+
+pub struct Api {
+    context: &'static Context,
+    policies: policies::Policies,
+}
+
+impl Api {
+    pub fn new(context: &'static Context) -> Self {
+        Self { context, policies: policies::Policies::new(context.agent) }
+    }
+
+    /// Looks at a prepared class, whose internal name is `name`.
+    pub fn on_prepare(&'static self, class: &Class<'_>, name: &str) -> Result<()> {
+        let context = self.context;
+        let is_trusted = || context.attribution.author(class).map(|author| !author.is_supervised());
+        test_settings::note_class(context, name);
+        match name {
+            "io/github/aresagent/Agent" if is_trusted()? => {
+                ares_jvm::add_thread_capabilities()?;
+                context.agent.watch.note(Condition::Runs);
+                natives::bind(self, class)
+            }
+            "org/junit/platform/launcher/core/LauncherFactory" if is_trusted()? => {
+                test_settings::refuse_what_cannot_be_hidden(context, class)
+            }
+            "org/apache/maven/surefire/booter/ForkedBooter" => surefire::guard_channel(context, class.env()),
+            _ => Ok(()),
+        }
+    }
+}
+
+/// Whether the class of that binary name is part of JUnit's engine.
+pub fn is_test_runner(class: &str) -> bool {
+    class.starts_with("org.junit.platform.engine.")
+}

@@ -1,0 +1,158 @@
+//! The native methods of `io.github.aresagent.Agent`, which says what each does.
+
+use std::path::Path;
+
+use ares_jvm::{Answer, Class, Error, Interceptor, NativeCall, Stack, Thread, Throwable};
+
+use super::Api;
+use crate::enforce::Refusal;
+use crate::runs::{Denial, Plan, RunId, Runs};
+use crate::sandboxes::{RunRules, SandboxId};
+
+/// Grows when the shim needs a new native. No native ever goes, or changes its meaning.
+const PROTOCOL: i64 = 2;
+/// What `ares-junit` 0.1.0, which speaks protocol 1, insists on hearing.
+const FIRST_HANDSHAKE: &str = "0.1.0";
+
+type Reply = Result<Answer, Mistake>;
+type Body = fn(&Api, &NativeCall<'_>) -> Reply;
+
+#[rustfmt::skip]
+const NATIVES: &[(&str, Body)] = &[
+    ("protocol()I", |_, _| Ok(Answer::Number(PROTOCOL))),
+    ("policy(Ljava/lang/String;)I", policy),
+    ("timeLimit(I)J", time_limit),
+    ("open(IZI)I", |api, call| open(api, call, Some(api.policies.get(call.int(2)?)?))),
+    ("assign(Ljava/lang/Thread;I)I", |api, call| Ok(Answer::Number(runs(api).assign(&thread(call)?, call.int(1)?)?.into()))),
+    ("denial(I)[Ljava/lang/String;", |api, call| Ok(fields(runs(api).take_denial(call.int(0)?)))),
+    ("expect(Z)J", expect),
+    ("claim(JZ)[Ljava/lang/String;", claim),
+    ("locate(Ljava/lang/Thread;I)Ljava/lang/String;", locate),
+    ("stop(Ljava/lang/Thread;ILjava/lang/Throwable;)V", stop),
+    ("recall(Ljava/lang/Thread;Ljava/lang/Throwable;)V", recall),
+    ("close(ILjava/lang/Throwable;)[Ljava/lang/String;", close),
+
+    // In protocol 1, runs have no rules of their own. Tests take turns, and each sets the policy of the whole sandbox.
+    ("version()Ljava/lang/String;", |_, _| Ok(Answer::Text(FIRST_HANDSHAKE.to_owned()))),
+    ("open(IZ)I", |api, call| open(api, call, None)),
+    ("activate(I)V", activate),
+];
+
+/// Why a native method fails.
+enum Mistake {
+    Callers(String),
+    Ours(Error),
+}
+
+impl From<Error> for Mistake {
+    fn from(error: Error) -> Self {
+        Self::Ours(error)
+    }
+}
+
+struct Native {
+    api: &'static Api,
+    body: Body,
+}
+
+impl Interceptor for Native {
+    fn is_active(&self) -> bool {
+        true
+    }
+
+    fn admits(&self, call: &NativeCall<'_>) -> bool {
+        let (context, env) = (self.api.context, call.env());
+        let stack = Stack::new(env);
+        if context.attribution.callers(&stack).suspect() != Ok(None) {
+            context.enforcer.refuse(&stack, &Refusal::Api("the JUnit extension"));
+            return false;
+        }
+        match (self.body)(self.api, call).and_then(|answer| Ok(call.answer(answer)?)) {
+            Ok(()) => return true,
+            Err(Mistake::Callers(message)) => env.throw("java/lang/IllegalArgumentException", &message),
+            Err(Mistake::Ours(error)) => env.throw("java/lang/IllegalStateException", &format!("ares: {error}")),
+        }
+        false
+    }
+}
+
+/// Binds those natives that the class has.
+pub fn bind(api: &'static Api, class: &Class<'_>) -> ares_jvm::Result<()> {
+    for method in class.methods()? {
+        let signature = method.name()? + &method.descriptor()?.0;
+        if let Some(&(_, body)) = NATIVES.iter().find(|(listed, _)| *listed == signature) {
+            method.implement(class.env(), Native { api, body })?;
+        }
+    }
+    Ok(())
+}
+
+fn runs(api: &Api) -> &Runs {
+    api.context.runs
+}
+
+fn thread<'e>(call: &NativeCall<'e>) -> ares_jvm::Result<Thread<'e>> {
+    Thread::of(call.object(0)?)
+}
+
+fn fields(denial: Option<Denial>) -> Answer {
+    denial.map_or(Answer::Nothing, |denial| {
+        let status = denial.exit_status.map(|status| status.to_string()).unwrap_or_default();
+        Answer::Texts(vec![denial.action.to_owned(), denial.target, denial.message, status])
+    })
+}
+
+fn policy(api: &Api, call: &NativeCall<'_>) -> Reply {
+    let number = api.policies.load(Path::new(&call.object(0)?.text()?)).map_err(Mistake::Callers)?;
+    Ok(Answer::Number(number.into()))
+}
+
+fn time_limit(api: &Api, call: &NativeCall<'_>) -> Reply {
+    let millis = api.policies.get(call.int(0)?)?.timeout.map_or(0, |limit| limit.as_millis().max(1));
+    Ok(Answer::Number(i64::try_from(millis).unwrap_or(i64::MAX)))
+}
+
+fn activate(api: &Api, call: &NativeCall<'_>) -> Reply {
+    let agent = api.context.agent;
+    agent.sandboxes.set_policy(&agent.watch, SandboxId::DEFAULT, api.policies.get(call.int(0)?)?);
+    Ok(Answer::Nothing)
+}
+
+fn open(api: &Api, call: &NativeCall<'_>, rules: RunRules) -> Reply {
+    let plan = Plan { parent: call.int(0)?, sandbox: SandboxId::DEFAULT, rules, is_group: !call.flag(1)? };
+    Ok(Answer::Number(runs(api).open(call.env(), plan)?.into()))
+}
+
+fn run_of(api: &Api, thread: &Thread<'_>) -> Result<RunId, Mistake> {
+    let run = runs(api).concerned(thread).first().copied();
+    run.ok_or_else(|| Mistake::Callers("ares: only a running Jupiter or jqwik test can expect a denial".to_owned()))
+}
+
+fn expect(api: &Api, call: &NativeCall<'_>) -> Reply {
+    let thread = Thread::current(call.env())?;
+    Ok(Answer::Number(runs(api).expect_denial(run_of(api, &thread)?, &thread, call.flag(0)?)))
+}
+
+fn claim(api: &Api, call: &NativeCall<'_>) -> Reply {
+    let thread = Thread::current(call.env())?;
+    runs(api).forget_exit(&thread);
+    Ok(fields(runs(api).claim_denial(run_of(api, &thread)?, call.long(0)?, call.flag(1)?)))
+}
+
+fn locate(api: &Api, call: &NativeCall<'_>) -> Reply {
+    Ok(runs(api).locate(&thread(call)?, call.int(1)?)?.map_or(Answer::Nothing, Answer::Text))
+}
+
+fn stop(api: &Api, call: &NativeCall<'_>) -> Reply {
+    runs(api).end_at_time_limit(&thread(call)?, call.int(1)?, &Throwable::of(call.object(2)?)?)?;
+    Ok(Answer::Nothing)
+}
+
+fn recall(api: &Api, call: &NativeCall<'_>) -> Reply {
+    runs(api).recall(&thread(call)?, &Throwable::of(call.object(1)?)?)?;
+    Ok(Answer::Nothing)
+}
+
+fn close(api: &Api, call: &NativeCall<'_>) -> Reply {
+    Ok(fields(runs(api).close(call.env(), call.int(0)?, &Throwable::of(call.object(1)?)?)?))
+}

@@ -1,0 +1,224 @@
+//! The methods of the JDK and of logging libraries that mean something to a stack walk.
+
+use ares_jvm::{Class, Method, Result};
+
+use super::Author;
+use super::exemptions::JdkWork;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum KnownMethod {
+    /// Finds or defines a class, for the loader that is its receiver.
+    Loading,
+    /// The same, for one of the JVM's own loaders or a Java agent.
+    BuiltInLoading,
+    /// Generates a class that the JDK keeps for all callers.
+    Linking,
+    /// Runs the bootstrap method that the class of the frame below it names.
+    Bootstrap,
+    /// Reads a logging library's configuration, and acts on it.
+    LoggingSetUp,
+    /// Any other method of a logging library.
+    Logging,
+    /// Does something for the JDK itself.
+    JdkWork(JdkWork),
+    /// Opens the file that a security property names, to hand out its bytes as they are.
+    Entropy,
+    /// Acts for whoever made its receiver.
+    Adapter(Holder),
+    /// A method of a dynamic proxy, which acts for whoever made it.
+    Proxy,
+    /// Makes the proxy that stands for an annotation.
+    Annotation,
+    /// Calls a method for reflection or a method handle.
+    Invocation,
+    /// Part of an API that opens members or raw memory.
+    Opening,
+    /// Part of a library that opens and calls whichever member it is given.
+    ReflectionHelper,
+    /// Starts a worker for the pool that is its receiver.
+    Pool,
+    /// Starts a thread that serves the whole JVM.
+    SharedThread,
+    /// Starts a thread that serves one object of the JDK, and is not counted.
+    ServiceThread,
+    /// Looks up a URL's host to hash or compare it, and does without if the host is unknown.
+    UrlIdentity,
+    /// Opens the jar that a URL names.
+    JarConnection,
+}
+
+use KnownMethod::*;
+
+impl KnownMethod {
+    pub(super) fn is_logging(self) -> bool {
+        matches!(self, LoggingSetUp | Logging)
+    }
+}
+
+/// The object that has an adapter's owner.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Holder {
+    Itself,
+    /// The `HttpClient` for which it works.
+    Client,
+    /// Itself, which is one request, or else its `HttpClient`.
+    Request,
+    /// The method handle that it calls.
+    Target,
+}
+
+const TRUSTED_LOADER: u8 = 1;
+const PROXY: u8 = 2;
+const INJECTED_INVOKER: u8 = 3;
+
+/// An internal class name, or its start and `*`; method names joined by `|`, or `*`; the meaning. The first match holds.
+#[rustfmt::skip]
+const ROWS: &[(&str, &str, KnownMethod)] = &[
+    // These three are found by what a class is, not by its name.
+    ("", "", Loading),
+    ("", "", Proxy),
+    ("", "", Invocation),
+
+    ("jdk/internal/loader/BuiltinClassLoader", "loadClass|loadClassOrNull|findClass|findClassOnClassPathOrNull|findClassInModuleOrNull|defineClass", BuiltInLoading),
+    ("jdk/internal/module/ModuleReferences$JarModuleReader", "<init>", BuiltInLoading),
+    ("sun/instrument/InstrumentationImpl", "transform", BuiltInLoading),
+    ("jdk/internal/loader/URLClassPath", "getLoader", Loading),
+    ("jdk/internal/loader/Loader", "loadClass|findClass", Loading),
+    ("java/net/URLClassLoader", "findClass", Loading),
+
+    ("java/lang/invoke/MethodHandleNatives", "linkCallSite|linkDynamicConstant", Bootstrap),
+    ("java/lang/invoke/MethodHandleNatives", "linkMethod|linkMethodHandleConstant", Linking),
+    ("java/lang/invoke/MethodHandleImpl$BindCaller*", "*", Linking),
+    ("java/lang/invoke/MethodHandleProxies", "newProxy|newProxyClass", Linking),
+    ("java/lang/reflect/Proxy$ProxyBuilder", "*", Linking),
+    ("jdk/internal/reflect/ClassDefiner*", "*", Linking),
+    ("sun/reflect/misc/MethodUtil", "getTrampolineClass|loadClass|findClass", Linking),
+
+    ("java/util/logging/LogManager", "readPrimordialConfiguration|initializeGlobalHandlers|loadLoggerHandlers", LoggingSetUp),
+    ("org/slf4j/LoggerFactory", "performInitialization", LoggingSetUp),
+    ("org/apache/logging/log4j/core/LoggerContext", "start", LoggingSetUp),
+    ("org/apache/log4j/LogManager", "<clinit>", LoggingSetUp),
+    ("org/slf4j/*", "*", Logging),
+    ("ch/qos/logback/*", "*", Logging),
+    ("org/apache/logging/log4j/*", "*", Logging),
+    ("org/apache/log4j/*", "*", Logging),
+
+    ("sun/security/provider/FileInputStreamPool", "getInputStream", Entropy),
+    ("java/util/ServiceLoader$LazyClassPathLookupIterator", "parse", JdkWork(JdkWork::Services)),
+    ("java/net/InetAddress", "getLocalHost|getHostFromNameService", JdkWork(JdkWork::OwnName)),
+    ("java/net/InetAddress$HostsFile*", "*", JdkWork(JdkWork::Configuration)),
+    ("jdk/internal/platform/*", "*", JdkWork(JdkWork::Configuration)),
+    ("com/sun/management/internal/OperatingSystemImpl*", "*", JdkWork(JdkWork::Configuration)),
+    ("sun/net/dns/*", "*", JdkWork(JdkWork::Configuration)),
+    ("sun/nio/fs/MimeTypesFileTypeDetector*", "*", JdkWork(JdkWork::Configuration)),
+    ("sun/nio/fs/LinuxFileStore*", "*", JdkWork(JdkWork::Configuration)),
+    ("sun/security/ssl/TrustStoreManager*", "*", JdkWork(JdkWork::Configuration)),
+    ("sun/security/ssl/SSLContextImpl*", "*", JdkWork(JdkWork::Configuration)),
+    ("java/awt/Toolkit*", "*", JdkWork(JdkWork::Configuration)),
+    ("sun/nio/fs/UnixPath", "openForAttributeAccess", JdkWork(JdkWork::Attributes)),
+    ("sun/nio/fs/UnixFileAttributeViews$Posix", "setMode", JdkWork(JdkWork::Attributes)),
+    ("sun/nio/fs/LinuxDosFileAttributeView", "readAttributes|updateDosAttribute", JdkWork(JdkWork::Attributes)),
+    ("sun/nio/ch/DatagramChannelImpl", "repairSocket", JdkWork(JdkWork::Rebinding)),
+    ("sun/nio/ch/DatagramChannelImpl", "connect", JdkWork(JdkWork::Flushing)),
+    ("sun/font/*", "*", JdkWork(JdkWork::Fonts)),
+    ("java/awt/Font", "createFont0", JdkWork(JdkWork::Fonts)),
+    ("sun/awt/FontConfiguration*", "*", JdkWork(JdkWork::Fonts)),
+    ("javax/imageio/stream/FileCache*", "*", JdkWork(JdkWork::ImageCache)),
+    ("com/sun/imageio/stream/*", "*", JdkWork(JdkWork::ImageCache)),
+
+    ("java/beans/EventHandler", "invoke", Adapter(Holder::Itself)),
+    ("javax/management/modelmbean/RequiredModelMBean", "invoke", Adapter(Holder::Itself)),
+    ("javax/management/monitor/Monitor", "monitor", Adapter(Holder::Itself)),
+    ("javax/swing/UIDefaults$ProxyLazyValue", "createValue", Adapter(Holder::Itself)),
+    ("com/sun/org/apache/xalan/internal/xsltc/trax/TemplatesImpl", "defineTransletClasses", Adapter(Holder::Itself)),
+    ("com/sun/tools/javac/api/JavacTaskImpl", "call", Adapter(Holder::Itself)),
+    ("jdk/javadoc/internal/api/JavadocTaskImpl", "call", Adapter(Holder::Itself)),
+    ("jdk/internal/net/http/ResponseBodyHandlers$PathBodyHandler", "apply", Adapter(Holder::Itself)),
+    ("jdk/internal/net/http/ResponseBodyHandlers$FileDownloadBodyHandler", "apply", Adapter(Holder::Itself)),
+    ("jdk/internal/net/http/ResponseSubscribers$PathSubscriber", "onSubscribe", Adapter(Holder::Itself)),
+    ("jdk/internal/net/http/RequestPublishers$FilePublisher", "subscribe", Adapter(Holder::Itself)),
+    ("jdk/internal/net/http/Exchange", "establishExchange", Adapter(Holder::Client)),
+    ("jdk/internal/net/http/MultiExchange", "responseAsyncImpl", Adapter(Holder::Request)),
+    ("jdk/internal/net/http/PlainHttpConnection", "connectAsync", Adapter(Holder::Client)),
+    ("jdk/MHProxy*", "*", Adapter(Holder::Target)),
+    ("sun/reflect/annotation/AnnotationParser", "annotationForMap", Annotation),
+
+    ("jdk/internal/reflect/Reflection", "*", Opening),
+    ("jdk/internal/reflect/ReflectionFactory", "*", Opening),
+    ("jdk/internal/reflect/*", "invoke|invoke0|invokeImpl|newInstance|newInstance0", Invocation),
+    ("java/lang/reflect/Method", "invoke", Invocation),
+    ("java/lang/invoke/LambdaForm*", "*", Invocation),
+    ("java/lang/invoke/DirectMethodHandle$Holder", "*", Invocation),
+    ("java/lang/invoke/DelegatingMethodHandle$Holder", "*", Invocation),
+    ("java/lang/invoke/Invokers$Holder", "*", Invocation),
+    ("java/lang/invoke/MethodHandle", "invokeWithArguments", Invocation),
+    ("java/lang/reflect/*", "setAccessible|trySetAccessible|checkCanSetAccessible", Opening),
+    ("sun/misc/Unsafe", "*", Opening),
+    ("sun/reflect/ReflectionFactory", "*", Opening),
+    ("org/junit/platform/commons/*", "*", ReflectionHelper),
+    ("org/apache/commons/lang3/reflect/*", "*", ReflectionHelper),
+    ("org/assertj/*", "*", ReflectionHelper),
+    ("org/springframework/util/ReflectionUtils*", "*", ReflectionHelper),
+
+    ("java/util/concurrent/ThreadPoolExecutor", "addWorker", Pool),
+    ("java/util/concurrent/ForkJoinPool", "createWorker", Pool),
+    ("java/util/concurrent/ThreadPerTaskExecutor", "start", Pool),
+    ("java/util/concurrent/ForkJoinPool", "startDelayScheduler", SharedThread),
+    ("java/util/concurrent/CompletableFuture$ThreadPerTaskExecutor", "execute", SharedThread),
+    ("java/util/concurrent/SubmissionPublisher$ThreadPerTaskExecutor", "execute", SharedThread),
+    ("java/util/concurrent/CompletableFuture$Delayer", "delay", SharedThread),
+    ("java/lang/ApplicationShutdownHooks", "runHooks", SharedThread),
+    ("java/lang/ProcessHandleImpl", "completion", SharedThread),
+    ("java/lang/ref/Finalizer*", "*", SharedThread),
+    ("sun/nio/ch/ThreadPool", "createDefault", SharedThread),
+    ("sun/nio/ch/LinuxAsynchronousChannelProvider", "defaultEventPort", SharedThread),
+    ("sun/net/www/http/KeepAlive*", "*", SharedThread),
+    ("sun/awt/AWTAutoShutdown*", "*", SharedThread),
+    ("java/awt/EventQueue*", "*", SharedThread),
+    ("javax/swing/TimerQueue*", "*", SharedThread),
+    ("jdk/internal/net/http/HttpClientImpl", "<init>|start", ServiceThread),
+    ("sun/awt/image/ImageFetcher*", "*", ServiceThread),
+    ("sun/nio/fs/AbstractPoller*", "*", ServiceThread),
+
+    ("java/net/URL", "getHostAddress", UrlIdentity),
+    ("sun/net/www/protocol/jar/JarURLConnection", "connect", JarConnection),
+];
+
+const _: () = assert!(ROWS.len() <= u8::MAX as usize, "a `FrameInfo` keeps its row in one byte");
+
+pub fn at(row: u8) -> Option<KnownMethod> {
+    Some(ROWS.get(usize::from(row).checked_sub(1)?)?.2)
+}
+
+/// The row that lists a method, counted from 1. A name means something only in the right author's class.
+pub fn row_by_name(class: &str, author: Author, name: &str) -> Option<u8> {
+    let is_match = |(classes, methods, known): &(&str, &str, KnownMethod)| {
+        classes.strip_suffix('*').map_or(*classes == class, |start| class.starts_with(start))
+            && (*methods == "*" || methods.split('|').any(|listed| listed == name))
+            && (author == Author::Jdk
+                || matches!(known, LoggingSetUp | Logging | ReflectionHelper | Adapter(Holder::Target)))
+    };
+    u8::try_from(ROWS.iter().position(is_match)? + 1).ok()
+}
+
+/// The row of a method, counted from 1, or 0.
+pub fn row(class: &Class<'_>, author: Author, method: Method, name: &str) -> Result<u8> {
+    if author.is_supervised() {
+        return Ok(0);
+    }
+    let class_name = class.internal_name()?;
+    let row = match row_by_name(&class_name, author, name) {
+        Some(row) => row,
+        None if author != Author::Jdk
+            && matches!(name, "loadClass" | "findClass")
+            && class.extends("java/lang/ClassLoader")? =>
+        {
+            TRUSTED_LOADER
+        }
+        None if class_name.contains("$Proxy") && class.extends("java/lang/reflect/Proxy")? => PROXY,
+        None if class_name.contains("$$InjectedInvoker") => INJECTED_INVOKER,
+        None => 0,
+    };
+    let needs_receiver = matches!(at(row), Some(Loading | Adapter(_) | Proxy | Pool));
+    Ok(if needs_receiver && (name == "<init>" || method.is_static()?) { 0 } else { row })
+}

@@ -1,0 +1,75 @@
+//! The owners of the objects that supervised code makes.
+
+use std::collections::HashMap;
+use std::sync::atomic::{AtomicU8, Ordering};
+use std::sync::{Arc, Mutex};
+
+use ares_jvm::{Object, Result};
+
+use super::tag::Tag;
+use super::{CallSite, Offender, Owner};
+use crate::sync::lock;
+
+/// Past this many different places in the code, an owner names none. It still owns.
+const MAX_CALL_SITES: u16 = 1 << 14;
+
+/// The sorts of object that act later for whoever made them.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Owned {
+    Thread,
+    Pool,
+    Loader,
+    Proxy,
+    /// Runs a method that its data chooses.
+    Adapter,
+}
+
+#[derive(Default)]
+pub struct Owners {
+    /// A bit for each sort of which some object has an owner. Getting at an object and reading its tag take locks in
+    /// the JVM, and are needless until then.
+    sorts: AtomicU8,
+    call_sites: Mutex<CallSites>,
+}
+
+#[derive(Default)]
+struct CallSites {
+    by_number: Vec<Arc<CallSite>>,
+    numbers: HashMap<Arc<CallSite>, u16>,
+}
+
+impl Owners {
+    /// The owner of what `maker` makes.
+    pub fn for_maker(&self, maker: Offender) -> Owner {
+        let CallSites { by_number, numbers } = &mut *lock(&self.call_sites);
+        let number = numbers.get(&maker.call_site).copied().unwrap_or(by_number.len() as u16);
+        if usize::from(number) == by_number.len() && number < MAX_CALL_SITES {
+            let call_site = Arc::new(maker.call_site);
+            numbers.insert(call_site.clone(), number);
+            by_number.push(call_site);
+        }
+        Owner { sandbox: maker.sandbox, is_counted: true, call_site: number }
+    }
+
+    pub fn maker(&self, owner: Owner) -> Offender {
+        let call_site = lock(&self.call_sites).by_number.get(usize::from(owner.call_site)).cloned();
+        Offender { sandbox: owner.sandbox, call_site: call_site.map_or_else(CallSite::unknown, Arc::unwrap_or_clone) }
+    }
+
+    pub fn set(&self, sort: Owned, object: &Object<'_>, owner: Owner) -> Result<()> {
+        self.sorts.fetch_or(1 << sort as u8, Ordering::AcqRel);
+        Tag::Owner(owner).put_on(object)
+    }
+
+    pub fn of(&self, object: &Object<'_>) -> Result<Option<Owner>> {
+        Ok(if let Some(Tag::Owner(owner)) = Tag::of(object)? { Some(owner) } else { None })
+    }
+
+    /// The owner of what `object` gives, which is not asked while nothing of that sort has one.
+    pub fn find<'e>(&self, sort: Owned, object: impl FnOnce() -> Result<Option<Object<'e>>>) -> Result<Option<Owner>> {
+        if self.sorts.load(Ordering::Acquire) & 1 << sort as u8 == 0 {
+            return Ok(None);
+        }
+        object()?.map_or(Ok(None), |object| self.of(&object))
+    }
+}

@@ -1,0 +1,140 @@
+//! The rules that say which sandboxes are behind a call.
+//!
+//! The stack is walked from the innermost frame outwards. A supervised frame, or one that works for an object which
+//! supervised code made, adds its sandbox. A privileged class or trusted code's own work ends the walk. If the walk
+//! reaches the bottom, the thread's owner is added too.
+
+#[cfg(test)]
+mod tests;
+
+use std::path::Path;
+
+use ares_jvm::Result;
+use ares_policy::{Request, Site};
+
+use super::frame_info::FrameInfo;
+use super::properties::Changes;
+use super::{Author, KnownMethod, Owner, exemptions};
+use crate::sandboxes::SandboxId;
+
+/// All that the rules ask about a thread. Depth 0 is the innermost frame.
+pub trait Frames {
+    /// None past the outermost frame.
+    fn info(&self, depth: usize) -> Result<Option<FrameInfo>>;
+    fn has_parameters(&self, depth: usize) -> Result<bool>;
+    /// The owner of the object for which a known method works.
+    fn receiver_owner(&self, depth: usize, method: KnownMethod) -> Result<Option<Owner>>;
+    fn thread_owner(&self) -> Result<Option<Owner>>;
+    /// The sandbox that may have chosen the settings on which a logging library's method acts.
+    fn logging_configurer(&self, method: KnownMethod) -> Result<Option<SandboxId>>;
+    fn changed_properties(&self) -> Result<Changes>;
+    /// Whether a system property named this very file before supervised code ran.
+    fn is_configured(&self, real: &Path) -> Result<bool>;
+    fn site(&self) -> &Site;
+}
+
+/// What makes a call a sandbox's.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Cause {
+    Frame { sandbox: SandboxId, depth: usize },
+    Owner(Owner),
+}
+
+impl Cause {
+    pub fn sandbox(self) -> SandboxId {
+        match self {
+            Self::Frame { sandbox, .. } | Self::Owner(Owner { sandbox, .. }) => sandbox,
+        }
+    }
+}
+
+/// The innermost cause for each sandbox, up to `most` of them, until `is_own_work` ends the walk.
+fn walk(
+    frames: &impl Frames,
+    most: usize,
+    mut is_own_work: impl FnMut(usize, FrameInfo) -> Result<bool>,
+) -> Result<Vec<Cause>> {
+    let mut causes = Vec::<Cause>::new();
+    let mut add = |cause: Cause| {
+        if causes.iter().all(|known| known.sandbox() != cause.sandbox()) {
+            causes.push(cause);
+        }
+        causes.len() >= most
+    };
+    for depth in 0.. {
+        let Some(info) = frames.info(depth)? else {
+            frames.thread_owner()?.map(Cause::Owner).map(&mut add);
+            break;
+        };
+        let is_over = match info.author {
+            Author::Supervised(sandbox) => add(Cause::Frame { sandbox, depth }),
+            Author::Privileged => true,
+            Author::Jdk | Author::Trusted if info.is_plain() => false,
+            Author::Jdk | Author::Trusted => match receiver_owner(frames, depth, info)? {
+                Some(owner) => add(Cause::Owner(owner)),
+                None if is_own_work(depth, info)? => true,
+                None => {
+                    let configurer = info.known().map_or(Ok(None), |known| frames.logging_configurer(known))?;
+                    configurer.is_some_and(|sandbox| add(Cause::Frame { sandbox, depth }))
+                }
+            },
+        };
+        if is_over {
+            break;
+        }
+    }
+    Ok(causes)
+}
+
+fn receiver_owner(frames: &impl Frames, depth: usize, info: FrameInfo) -> Result<Option<Owner>> {
+    info.known().map_or(Ok(None), |known| frames.receiver_owner(depth, known))
+}
+
+/// Every sandbox on whose behalf `request` is made. The walk ends early once it has found all `sandbox_count`.
+pub fn offenders(frames: &impl Frames, request: &Request, sandbox_count: usize) -> Result<Vec<Cause>> {
+    let mut is_exemptible = true;
+    let causes = walk(frames, sandbox_count, |depth, info| {
+        is_exemptible &= !info.is(KnownMethod::Entropy);
+        Ok(is_exemptible && exemptions::is_own_work(frames, depth, info, request)?)
+    })?;
+    Ok(if causes.is_empty() || exemptions::is_library_reading_jar(frames, request)? { Vec::new() } else { causes })
+}
+
+/// The supervised code to which a class, pool or thread belongs that is being made now.
+pub fn maker(frames: &impl Frames) -> Result<Option<Cause>> {
+    Ok(walk(frames, 1, |depth, info| exemptions::makes_for_itself(frames, depth, info))?.pop())
+}
+
+/// The innermost supervised code that [`offenders`] could find for some request.
+pub fn suspect(frames: &impl Frames) -> Result<Option<Cause>> {
+    Ok(walk(frames, 1, |_, _| Ok(false))?.pop())
+}
+
+/// The supervised code that calls the hooked method itself, or has reflection call it.
+///
+/// What a trusted library does with reflection is its own business, which is why Gson and Jackson work.
+pub fn direct_caller(frames: &impl Frames) -> Result<Option<Cause>> {
+    // The JDK never opens a member reflectively for itself. Below a reflective call, its frames only carry out data.
+    let mut is_reflective = false;
+    for depth in 0.. {
+        let Some(info) = frames.info(depth)? else { break };
+        if let Some(owner) = receiver_owner(frames, depth, info)? {
+            return Ok(Some(Cause::Owner(owner)));
+        }
+        match (info.author, info.known()) {
+            (Author::Supervised(sandbox), _) => return Ok(Some(Cause::Frame { sandbox, depth })),
+            (_, Some(KnownMethod::Invocation)) => is_reflective = true,
+            (Author::Trusted, Some(KnownMethod::ReflectionHelper)) if !info.is_initialiser => is_reflective = true,
+            (Author::Jdk, Some(KnownMethod::Opening)) | (_, Some(KnownMethod::Proxy)) => {}
+            (Author::Jdk, _) if is_reflective || depth == 0 => {}
+            _ => return Ok(None),
+        }
+    }
+    Ok(frames.thread_owner()?.map(Cause::Owner))
+}
+
+/// The frames at the top of the stack that are the JDK's.
+pub fn jdk_frames(frames: &impl Frames) -> Result<Vec<FrameInfo>> {
+    let infos = (0..).map_while(|depth| frames.info(depth).transpose());
+    infos.take_while(|info| !info.is_ok_and(|info| info.author != Author::Jdk)).collect()
+}

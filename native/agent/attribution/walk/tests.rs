@@ -1,0 +1,154 @@
+use ares_policy::rules::files::{FileAccess, Operation};
+
+use super::*;
+use crate::attribution::known_methods;
+
+/// Frames, innermost first. Each is an author (`jdk`, `lib`, `privileged` or a sandbox's number), a `class.method`
+/// and perhaps the number of the sandbox that owns its receiver.
+struct Fake {
+    frames: Vec<(FrameInfo, Option<Owner>)>,
+    thread_owner: Option<Owner>,
+    logging_configurer: Option<SandboxId>,
+    properties: Vec<(String, String)>,
+    site: Site,
+}
+
+fn owner(number: &str) -> Owner {
+    Owner { sandbox: SandboxId(number.parse().unwrap()), is_counted: true, call_site: 0 }
+}
+
+fn stack(frames: &[&str]) -> Fake {
+    let frame = |text: &&str| {
+        let words: Vec<_> = text.split(' ').collect();
+        let author = match words[0] {
+            "jdk" => Author::Jdk,
+            "lib" => Author::Trusted,
+            "privileged" => Author::Privileged,
+            number => Author::Supervised(owner(number).sandbox),
+        };
+        let (class, method) = words.get(1).map_or(("Any", "any"), |name| name.split_once('.').unwrap());
+        let row = known_methods::row_by_name(class, author, method).unwrap_or(0);
+        (FrameInfo { author, is_initialiser: method == "<clinit>", row }, words.get(2).copied().map(owner))
+    };
+    let site = Site::new("/project".into(), "/jdk".into(), "/home/user".into(), "/temp".into());
+    let frames = frames.iter().map(frame).collect();
+    Fake { frames, thread_owner: None, logging_configurer: None, properties: Vec::new(), site }
+}
+
+impl Frames for Fake {
+    fn info(&self, depth: usize) -> Result<Option<FrameInfo>> {
+        Ok(self.frames.get(depth).map(|frame| frame.0))
+    }
+    fn has_parameters(&self, _: usize) -> Result<bool> {
+        Ok(false)
+    }
+    fn receiver_owner(&self, depth: usize, _: KnownMethod) -> Result<Option<Owner>> {
+        Ok(self.frames[depth].1)
+    }
+    fn thread_owner(&self) -> Result<Option<Owner>> {
+        Ok(self.thread_owner)
+    }
+    fn logging_configurer(&self, method: KnownMethod) -> Result<Option<SandboxId>> {
+        Ok(self.logging_configurer.filter(|_| method.is_logging()))
+    }
+    fn changed_properties(&self) -> Result<Changes> {
+        Ok(Changes::Known(self.properties.clone()))
+    }
+    fn is_configured(&self, _: &Path) -> Result<bool> {
+        Ok(false)
+    }
+    fn site(&self) -> &Site {
+        &self.site
+    }
+}
+
+impl Fake {
+    fn blames(&self, operation: Operation, path: &str) -> Vec<u32> {
+        let request = Request::File(FileAccess::new(operation, path));
+        offenders(self, &request, 3).unwrap().iter().map(|cause| cause.sandbox().0).collect()
+    }
+
+    fn blames_for_writing(&self) -> Vec<u32> {
+        self.blames(Operation::Write, "/project/out")
+    }
+}
+
+const NOBODY: [u32; 0] = [];
+
+#[test]
+fn every_sandbox_on_the_stack_counts_once_and_trusted_frames_excuse_none() {
+    assert_eq!(stack(&["jdk", "lib", "lib"]).blames_for_writing(), NOBODY);
+    assert_eq!(stack(&["jdk", "lib", "1", "lib", "0", "1", "lib"]).blames_for_writing(), [1, 0]);
+}
+
+#[test]
+fn the_threads_owner_counts_unless_the_walk_ends_early() {
+    let owned = |frames| Fake { thread_owner: Some(owner("2")), ..stack(frames) }.blames_for_writing();
+    assert_eq!(owned(&["jdk", "lib"]), [2]);
+    assert_eq!(owned(&["jdk", "0"]), [0, 2]);
+    assert_eq!(owned(&["jdk", "privileged"]), NOBODY);
+}
+
+#[test]
+fn a_privileged_class_excuses_its_callers_and_not_what_it_calls() {
+    assert_eq!(stack(&["jdk", "privileged", "0"]).blames_for_writing(), NOBODY);
+    assert_eq!(stack(&["jdk", "1", "privileged", "0"]).blames_for_writing(), [1]);
+}
+
+#[test]
+fn a_loader_works_for_itself_unless_supervised_code_made_it() {
+    assert_eq!(stack(&["jdk", "jdk java/net/URLClassLoader.findClass", "0"]).blames_for_writing(), NOBODY);
+    assert_eq!(stack(&["jdk", "jdk java/net/URLClassLoader.findClass 1", "lib"]).blames_for_writing(), [1]);
+}
+
+#[test]
+fn a_known_name_means_nothing_in_another_authors_class() {
+    assert_eq!(stack(&["jdk", "lib jdk/internal/loader/Loader.findClass", "0"]).blames_for_writing(), [0]);
+    assert_eq!(stack(&["jdk", "0 Solution.<clinit>", "lib"]).blames_for_writing(), [0]);
+}
+
+#[test]
+fn a_librarys_initialiser_may_do_what_no_changed_property_names() {
+    let mut initialising = stack(&["jdk", "lib Cache.<clinit>", "0"]);
+    assert_eq!(initialising.blames_for_writing(), NOBODY);
+    initialising.properties.push(("cache.folder".into(), "file:out".into()));
+    assert_eq!(initialising.blames_for_writing(), [0]);
+    assert_eq!(initialising.blames(Operation::Write, "/project/other"), NOBODY);
+}
+
+#[test]
+fn the_jdks_initialisers_only_read_the_machines_configuration() {
+    let initialising = stack(&["jdk", "jdk Zones.<clinit>", "0"]);
+    assert_eq!(initialising.blames(Operation::Read, "/etc/absent.conf"), NOBODY);
+    assert_eq!(initialising.blames(Operation::Write, "/etc/absent.conf"), [0]);
+    assert_eq!(initialising.blames(Operation::Read, "/project/answers"), [0]);
+    let seeding = stack(&["jdk sun/security/provider/FileInputStreamPool.getInputStream", "jdk Seed.<clinit>", "0"]);
+    assert_eq!(seeding.blames(Operation::Read, "/etc/absent.conf"), [0]);
+}
+
+#[test]
+fn a_logging_library_works_for_whoever_chose_its_settings() {
+    let setting_up = stack(&["jdk", "lib org/slf4j/LoggerFactory.performInitialization", "0"]);
+    assert_eq!(setting_up.blames_for_writing(), NOBODY);
+    assert_eq!(Fake { logging_configurer: Some(SandboxId(1)), ..setting_up }.blames_for_writing(), [1, 0]);
+}
+
+#[test]
+fn a_thing_belongs_to_the_innermost_sandbox_that_makes_it() {
+    let maker = |frames: &[&str]| maker(&stack(frames)).unwrap().map(|cause| cause.sandbox().0);
+    let linking = "jdk java/lang/invoke/MethodHandleNatives.linkCallSite";
+    assert_eq!(maker(&["jdk", "lib", "1", "0"]), Some(1));
+    assert_eq!(maker(&["jdk", "lib Pools.<clinit>", "0"]), None);
+    assert_eq!(maker(&["jdk", linking, "lib", "0"]), None);
+    assert_eq!(maker(&["jdk", linking, "0"]), Some(0));
+}
+
+#[test]
+fn the_direct_caller_is_found_through_reflection_and_not_through_a_library() {
+    let caller = |frames| direct_caller(&stack(frames)).unwrap().map(|cause| cause.sandbox().0);
+    assert_eq!(caller(&["jdk", "jdk java/lang/reflect/Field.setAccessible", "1"]), Some(1));
+    assert_eq!(caller(&["jdk", "jdk java/lang/reflect/Method.invoke", "jdk", "1"]), Some(1));
+    assert_eq!(caller(&["jdk", "lib org/assertj/Fields.read", "1"]), Some(1));
+    assert_eq!(caller(&["jdk", "lib com/google/gson/Gson.toJson", "1"]), None);
+    assert_eq!(caller(&["jdk", "jdk java/io/ObjectStreamClass.lookup", "1"]), None);
+}

@@ -1,0 +1,138 @@
+//! Writes a denial to the audit log, gives it to its run, and throws it.
+
+use std::path::Path;
+
+use ares_jvm::{Env, Field, Position, Stack, jdk};
+use ares_policy::audit::{self, Details};
+use ares_policy::message::{Attempt, Kind, Language, Sentence, UNKNOWN, printable, shorten};
+use ares_policy::{Reason, Request};
+
+use super::Enforcer;
+use crate::attribution::{CallSite, Offender, Route};
+use crate::hooks::{Outcome, Stop};
+use crate::runs::{Denial, Unwinding};
+
+const HEADING: &str = "Ares Security Error (Reason: Student-Code; Stage: Execution):";
+
+static THREAD_NAME: Field = Field::new("java/lang/Thread", "name");
+
+/// What no policy and no mode allows.
+pub enum Refusal<'a> {
+    /// A supervised class has the name of a trusted one in this folder or jar.
+    Shadowing { class: &'a str, holder: &'a Path },
+    /// Supervised code calls this part of the agent's Java API.
+    Api(&'static str),
+    /// Ares 2 halts the JVM when a test outlives its `@StrictTimeout`.
+    HaltByAres,
+    /// A guard has failed.
+    Unjudged,
+}
+
+impl Enforcer {
+    /// Records a denial and, unless it is only to be recorded, throws it.
+    pub fn deny(&self, stack: &Stack<'_>, request: &Request, reason: Reason, offender: &Offender) -> Outcome {
+        let attempt = Attempt::of(request, reason, &self.agent.site.project_root);
+        let (call_site, route) = (&offender.call_site, self.attribution.callers(stack).route());
+        let enforced = self.agent.enforces();
+        self.audit(stack.env, || audit::Denial {
+            enforced,
+            details: Details::of(request),
+            ..record(&attempt, reason, call_site, &route)
+        });
+        if !enforced {
+            return Ok(());
+        }
+        let (offender, called_by) = (&call_site.qualified_method(), route.called_by.as_deref());
+        let sentence = Sentence { offender, attempt: &attempt, via: &route.via, called_by, reason };
+        let sentence = sentence.in_language(self.language(stack.env));
+        let denial = Denial {
+            action: attempt.action,
+            target: attempt.target.clone(),
+            message: with_place(&sentence, call_site),
+            exit_status: if let Request::Exit(status) = request { *status } else { None },
+        };
+        self.runs.note_denial(stack.env, &denial, Some(&attempt));
+        stack.env.throw_security_exception(&sentence);
+        Err(Stop::Thrown)
+    }
+
+    /// Records a refusal, and throws it.
+    pub fn refuse(&self, stack: &Stack<'_>, refusal: &Refusal<'_>) -> Stop {
+        let callers = self.attribution.callers(stack);
+        let call_site = callers.maker().ok().flatten().map_or_else(CallSite::unknown, |maker| maker.call_site);
+        let fail_run = |message| self.runs.note_denial(stack.env, &Denial { message, ..Denial::default() }, None);
+        let (action, target, sentence) = match *refusal {
+            Refusal::Shadowing { class, holder } => {
+                let sentence = printable(&format!(
+                    "{HEADING} the supervised class {class} shadows the trusted class of that name in {}, and was not \
+                     loaded. Rename or remove it.",
+                    holder.display()
+                ));
+                self.attribution.trusted_names.warn_once(class, &sentence);
+                fail_run(sentence.clone());
+                ("shadow", class, sentence)
+            }
+            Refusal::Api(api) => {
+                let offender = call_site.qualified_method();
+                let sentence = format!("{HEADING} {offender} tried to illegally use {api} but was blocked by Ares.");
+                fail_run(with_place(&sentence, &call_site));
+                ("use", api, sentence)
+            }
+            Refusal::HaltByAres => {
+                ("halt", "the JVM", "Ares Time Limit: execution timed out after its @StrictTimeout.".to_owned())
+            }
+            Refusal::Unjudged => ("call", UNKNOWN, "ares could not judge this call".to_owned()),
+        };
+        let attempt = Attempt { kind: Kind::Refusal, action, target: shorten(target).into_owned() };
+        self.audit(stack.env, || record(&attempt, Reason::NotPermitted, &call_site, &callers.route()));
+        stack.env.throw_security_exception(&sentence);
+        Stop::Thrown
+    }
+
+    /// Turns the denial that is pending into an `UnknownHostException`, for a caller that does without the answer.
+    pub fn throw_as_unknown_host(&self, env: Env<'_>) {
+        env.throw_instead("java/net/UnknownHostException", "the policy allows no look-up of this name");
+    }
+
+    /// Throws at a breakpoint, if the current thread is being ended.
+    pub fn on_breakpoint(&self, env: Env<'_>, position: Position) {
+        match self.runs.on_breakpoint(env, position) {
+            Some(Unwinding::Ended(reason)) => reason.throw(),
+            Some(Unwinding::Exited(message)) => env.throw_security_exception(&message),
+            None => {}
+        }
+    }
+
+    fn audit(&self, env: Env<'_>, denial: impl FnOnce() -> audit::Denial) {
+        if let Some(audit) = &self.agent.audit {
+            let thread = env.current_thread().and_then(|thread| THREAD_NAME.require(&thread)?.text());
+            audit.record(denial(), shorten(thread.as_deref().unwrap_or(UNKNOWN)).into_owned());
+        }
+    }
+
+    /// The option's language or, as in Ares, that of the display locale at this moment.
+    fn language(&self, env: Env<'_>) -> Language {
+        let is_german = || jdk::display_language(env).is_ok_and(|code| code == "de");
+        self.agent.options.language.unwrap_or_else(|| if is_german() { Language::German } else { Language::English })
+    }
+}
+
+fn with_place(sentence: &str, call_site: &CallSite) -> String {
+    format!("{} ({})", printable(sentence), call_site.place())
+}
+
+fn record(attempt: &Attempt, reason: Reason, call_site: &CallSite, route: &Route) -> audit::Denial {
+    audit::Denial {
+        kind: attempt.kind,
+        action: attempt.action.to_owned(),
+        target: attempt.target.clone(),
+        offender: call_site.qualified_method(),
+        file: call_site.file.clone(),
+        line: call_site.line,
+        via: route.via.clone(),
+        test: route.called_by.clone(),
+        reason,
+        enforced: true,
+        details: Details::default(),
+    }
+}

@@ -1,0 +1,132 @@
+//! The only code that reads rules, records a denial or throws one.
+
+mod denial;
+mod threads;
+mod topics;
+
+use std::path::Path;
+use std::sync::Arc;
+use std::thread::sleep;
+use std::time::{Duration, Instant};
+
+use ares_jvm::{Env, Stack, vm};
+use ares_policy::look_up::{self, LookUp};
+use ares_policy::rules::files::{self, FileAccess, Operation};
+use ares_policy::{Policy, Reason, Request};
+
+pub use self::denial::Refusal;
+pub use self::topics::is_guarded;
+use crate::agent::Agent;
+use crate::attribution::{Attribution, Offender};
+use crate::hooks::Outcome;
+use crate::runs::{NO_RUN, RunId, Runs};
+use crate::sandboxes::{Sandbox, SandboxId};
+
+/// A thread that may be working for several runs waits this long for those to end that disagree about its call.
+const WAIT_FOR_AGREEMENT: Duration = Duration::from_secs(1);
+
+pub struct Enforcer {
+    agent: &'static Agent,
+    attribution: &'static Attribution,
+    runs: &'static Runs,
+    /// What holds for a thread that is being ended, or has been abandoned.
+    nothing_allowed: Arc<Policy>,
+    look_up: LookUp,
+}
+
+impl Enforcer {
+    pub fn new(agent: &'static Agent, attribution: &'static Attribution, runs: &'static Runs) -> Self {
+        let supervision = agent.sandboxes.with(SandboxId::DEFAULT, |it| it.supervision().clone()).unwrap_or_default();
+        // A JVM with a hosts file of its own does not ask the system's resolver.
+        let look_up = if vm::property(c"jdk.net.hosts.file").is_some() { look_up::never } else { look_up::by_system };
+        let nothing_allowed = Arc::new(Policy::denying(agent.site.clone(), supervision));
+        Self { agent, attribution, runs, nothing_allowed, look_up }
+    }
+
+    /// Denies `request` if a sandbox that is behind it does not permit it. If all do, the stack is not walked.
+    pub fn check(&self, stack: &Stack<'_>, request: &Request) -> Outcome {
+        if self.is_permitted_to_all(stack.env, request) { Ok(()) } else { self.check_stack_first(stack, request) }
+    }
+
+    /// As [`Self::check`], for a request that is unlikely to be permitted, and would take system calls to decide.
+    pub fn check_stack_first(&self, stack: &Stack<'_>, request: &Request) -> Outcome {
+        self.check_unless(stack, request, None)
+    }
+
+    /// As [`Self::check`], for an `offender` that the guard has found.
+    pub fn check_by(&self, stack: &Stack<'_>, request: &Request, offender: Offender) -> Outcome {
+        let objection = self.objection(stack.env, offender.sandbox, request);
+        objection.map_or(Ok(()), |reason| self.deny(stack, request, reason, &offender))
+    }
+
+    /// As [`Self::check_stack_first`], but a sandbox that permits `instead` has no say.
+    pub fn check_unless(&self, stack: &Stack<'_>, request: &Request, instead: Option<&Request>) -> Outcome {
+        let has_say =
+            |it: &Offender| instead.is_none_or(|instead| self.objection(stack.env, it.sandbox, instead).is_some());
+        let offenders = self.attribution.callers(stack).offenders(request);
+        offenders.into_iter().filter(has_say).try_for_each(|offender| self.check_by(stack, request, offender))
+    }
+
+    pub fn is_permitted_to_all(&self, env: Env<'_>, request: &Request) -> bool {
+        let permits = |policy: &Arc<Policy>| policy.decide(request, self.look_up).is_allowed();
+        !self.runs.is_condemned(env) && self.agent.sandboxes.all().iter().flat_map(Sandbox::policies).all(permits)
+    }
+
+    /// Whether anybody may make `access` if no part of its path is a link. None if that cannot be told from the path.
+    pub fn is_permitted_as_spelled(&self, env: Env<'_>, access: &FileAccess) -> Option<bool> {
+        let mut is_permitted = !self.runs.is_condemned(env);
+        for policy in self.agent.sandboxes.all().iter().flat_map(Sandbox::policies) {
+            is_permitted &= policy.decide_as_spelled(access)?.is_allowed();
+        }
+        Some(is_permitted)
+    }
+
+    /// Whether some supervised code could move away what is at this real path.
+    pub fn is_movable(&self, real: &Path) -> bool {
+        self.agent.sandboxes.all().iter().flat_map(Sandbox::policies).any(|policy| files::is_replaceable(policy, real))
+    }
+
+    /// The policies that hold for a sandbox's code on the current thread, each with its run. There is at least one.
+    fn policies(&self, env: Env<'_>, sandbox: SandboxId) -> Vec<(RunId, Arc<Policy>)> {
+        let of = |own: &Sandbox| {
+            let of_runs =
+                if own.policies().count() > 1 { self.runs.rules_for_thread(env, sandbox) } else { Vec::new() };
+            match of_runs.is_empty() {
+                true => own.policies().map(|policy| (NO_RUN, policy.clone())).collect(),
+                false => of_runs.iter().map(|(run, rules)| (*run, own.policy_for(rules).clone())).collect(),
+            }
+        };
+        let policies = self.agent.sandboxes.with(sandbox, of).filter(|_| !self.runs.is_condemned(env));
+        policies.unwrap_or_else(|| vec![(NO_RUN, self.nothing_allowed.clone())])
+    }
+
+    /// Why the sandbox's code may not make `request` on the current thread.
+    ///
+    /// If the thread may be working for several runs and their rules disagree, it waits: a run that ends meanwhile was
+    /// not waiting for this call. In the end, one objection is enough.
+    fn objection(&self, env: Env<'_>, sandbox: SandboxId, request: &Request) -> Option<Reason> {
+        let decide = |(run, policy): (RunId, Arc<Policy>)| (run, policy.decide(request, self.look_up).reason());
+        let mut verdicts: Vec<_> = self.policies(env, sandbox).into_iter().map(decide).collect();
+        let mut waiting_since = None;
+        loop {
+            let objection = verdicts.iter().find_map(|(_, reason)| *reason)?;
+            let is_unanimous = verdicts.iter().all(|(_, reason)| reason.is_some());
+            if is_unanimous || waiting_since.get_or_insert_with(Instant::now).elapsed() > WAIT_FOR_AGREEMENT {
+                return Some(objection);
+            }
+            sleep(Duration::from_millis(2));
+            let going_on = self.runs.rules_for_thread(env, sandbox);
+            verdicts.retain(|(run, _)| going_on.iter().any(|(other, _)| other == run));
+            if verdicts.is_empty() || self.runs.is_condemned(env) {
+                return Some(objection);
+            }
+        }
+    }
+}
+
+/// The sandbox whose code a rule lets write at a real path.
+pub fn writer_of(agent: &Agent, real: &Path) -> Option<SandboxId> {
+    let write = Request::File(FileAccess::new(Operation::Write, real));
+    let grants = |policy: &Arc<Policy>| policy.files.is_guarded() && policy.decide(&write, look_up::never).is_allowed();
+    agent.sandboxes.find(|sandbox| sandbox.policies().any(grants))
+}

@@ -1,0 +1,125 @@
+//! The JVM's events, from its start to its end, each handed to the layers that need it.
+
+use std::ffi::OsString;
+
+use ares_jvm::vm::{self, Event};
+use ares_jvm::{Class, Env, Listener, Position, Result, Unbound};
+use ares_policy::rules::supervision::Supervision;
+
+use crate::api::Api;
+use crate::guards::{Context, natives, raw_memory};
+use crate::options::Options;
+use crate::watch::Condition;
+use crate::{hooks, log};
+
+/// The root of the agent's state.
+pub struct Root {
+    pub context: &'static Context,
+    pub api: Api,
+}
+
+impl Listener for Root {
+    /// `ares run` around a build that names the agent itself loads it twice, and its own options come first.
+    fn loaded_again(&'static self, again: OsString) {
+        let options = &self.context.agent.options;
+        if options.is_launched {
+            let again = again.display();
+            log::warn(format_args!("the options of `ares run` are used, and the build's own (`{again}`) are not"));
+        } else if Options::parse(&again).as_ref() != Ok(options) {
+            log::stop("the agent is named twice with different options, and only one policy can be active");
+        }
+    }
+
+    fn initialised(&'static self, env: Env<'_>) {
+        self.begin_to_enforce(env).unwrap_or_else(|cause| log::stop(cause));
+    }
+
+    /// After this, no breakpoint fires, no native method gets its gate, and no stack can be read. So daemon threads are
+    /// stopped here, a moment before the JVM would stop them itself.
+    fn dying(&'static self, env: Env<'_>) {
+        let Context { agent, attribution, .. } = self.context;
+        if agent.has_supervised_class() {
+            // It fails beside a debugger, and the run has been told that it is weaker.
+            let _ = env.suspend_other_threads(|thread| attribution.owners.of(thread).is_ok_and(|it| it.is_none()));
+        }
+        if let Some(audit) = &agent.audit {
+            audit.close();
+        }
+        if !agent.has_supervised_class() {
+            let wanted: Vec<_> = agent.sandboxes.all().iter().flat_map(|it| wanted(it.supervision())).collect();
+            let wanted = wanted.join(", ");
+            log::warn(format_args!(
+                "no supervised class was loaded, so nothing was guarded. Looked for classes in {wanted}"
+            ));
+        }
+    }
+
+    fn binding_native(&'static self, unbound: Unbound<'_>) {
+        or_stop(natives::bind(self.context, unbound), || "a native method".to_owned());
+    }
+
+    fn called_refused_native(&'static self, env: Env<'_>) {
+        natives::deny_refused(self.context, env);
+    }
+
+    fn class_loaded(&'static self, class: &Class<'_>) {
+        self.context.attribution.on_load(class);
+    }
+
+    fn class_prepared(&'static self, class: &Class<'_>) {
+        let guarded = class.internal_name().and_then(|name| {
+            self.context.attribution.on_prepare(class, &name);
+            self.context.install_hooks(class, &name)?;
+            self.api.on_prepare(class, &name)?;
+            raw_memory::on_prepare(self.context, class, &name)
+        });
+        or_stop(guarded, || class.name().unwrap_or_default());
+    }
+
+    fn breakpoint(&'static self, env: Env<'_>, position: Position) {
+        self.context.enforcer.on_breakpoint(env, position);
+        if position.location() == 0 && !env.has_exception() {
+            self.context.hooks.on_entry(self.context, env, position.method());
+        }
+    }
+}
+
+impl Root {
+    fn begin_to_enforce(&'static self, env: Env<'_>) -> Result<()> {
+        let watch = &self.context.agent.watch;
+        if hooks::enable_breakpoints(watch).is_err() {
+            log::warn(
+                "a debugger holds the JVM's breakpoints, so only gates guard this run: commands, files, the network, \
+                 platform threads and exit are guarded; reflection, Unsafe, foreign functions and virtual threads are not",
+            );
+        }
+        watch.note(Condition::Started);
+        [Event::ClassLoad, Event::ClassPrepare].into_iter().try_for_each(vm::enable)?;
+        for class in env.loaded_classes()? {
+            // Another agent may have loaded supervised classes already.
+            self.class_loaded(&class);
+            if class.is_prepared()? {
+                self.class_prepared(&class);
+            }
+        }
+        if vm::runs_classes_early() {
+            // Nothing can wait for a class's event, not even the look at whether it could call `Unsafe`.
+            watch.note(Condition::UnsafeInReach);
+            self.context.hooks.set_breakpoints_now(env);
+        }
+        self.context.hooks.require_gates_now(env);
+        Ok(())
+    }
+}
+
+fn or_stop(guarded: Result<()>, what: impl FnOnce() -> String) {
+    match guarded {
+        Err(cause) if !cause.is_after_death() => log::stop(format_args!("cannot guard {}: {cause}", what())),
+        _ => {}
+    }
+}
+
+fn wanted(supervision: &Supervision) -> Vec<String> {
+    let locations = supervision.locations.iter().map(|location| location.display().to_string());
+    locations.chain(supervision.packages.iter().map(|package| format!("the package {package}"))).collect()
+}

@@ -1,0 +1,84 @@
+//! A row of a guard's table.
+
+use std::fmt::{self, Display};
+use std::ops::RangeInclusive;
+
+use ares_jvm::vm;
+
+use super::{Call, Outcome};
+use crate::watch::{Condition, Needs, Topic};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    /// On the first instruction of a Java method.
+    Breakpoint,
+    /// In front of a native method.
+    Gate,
+}
+
+/// One place in the JDK where the agent looks at calls.
+pub struct Hook<S: 'static> {
+    pub kind: Kind,
+    /// An internal name.
+    pub class: &'static str,
+    /// `name(descriptor`. The name may be several, joined by `|`, or `*` for every public instance method. The
+    /// descriptor may stop anywhere, and that of a gate stops after its `)`.
+    method: &'static str,
+    /// The releases of the JDK that have the method.
+    pub releases: RangeInclusive<u32>,
+    pub(super) topic: Topic,
+    pub(super) condition: Option<Condition>,
+    pub(super) run: fn(&Call<'_, S>) -> Outcome,
+}
+
+impl<S> Hook<S> {
+    pub const fn new(
+        kind: Kind,
+        topic: Topic,
+        class: &'static str,
+        method: &'static str,
+        run: fn(&Call<'_, S>) -> Outcome,
+    ) -> Self {
+        Self { kind, class, method, releases: 0..=u32::MAX, topic, condition: None, run }
+    }
+
+    /// For a method that came with this release of the JDK.
+    pub const fn since(self, release: u32) -> Self {
+        Self { releases: release..=u32::MAX, ..self }
+    }
+
+    /// For a method that went after this release of the JDK.
+    pub const fn until(self, release: u32) -> Self {
+        Self { releases: *self.releases.start()..=release, ..self }
+    }
+
+    /// For a hook that costs something, and that few JVMs need. Whoever notes the condition installs the hooks of the
+    /// classes that are prepared already.
+    pub const fn only_if(self, condition: Condition) -> Self {
+        Self { condition: Some(condition), ..self }
+    }
+
+    pub(super) fn needs(&self) -> Needs {
+        self.condition.into_iter().fold(Needs::of(self.topic), Needs::and)
+    }
+
+    pub fn has_name(&self, name: &str) -> bool {
+        let names = self.method.as_bytes().split(|byte| *byte == b'(').next().unwrap_or_default();
+        names.split(|byte| *byte == b'|').any(|own| own == name.as_bytes())
+    }
+
+    pub fn has_descriptor(&self, descriptor: &str) -> bool {
+        descriptor.starts_with(self.method.trim_start_matches(|c| c != '('))
+    }
+
+    /// Whether a JDK that has the class must have the method. Releases between those that we test may have either form.
+    pub(super) fn is_required(&self) -> bool {
+        self.releases.contains(&vm::release())
+    }
+}
+
+impl<S> Display for Hook<S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}.{}", self.class, self.method)
+    }
+}

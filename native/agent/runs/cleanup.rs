@@ -1,0 +1,156 @@
+//! Chooses what to end when a run's time is up, and when it is over.
+
+use std::thread::sleep;
+use std::time::{Duration, Instant};
+
+use ares_jvm::os::socket::Disabled;
+use ares_jvm::{Env, Frame, Result, Thread, ThreadId, Throwable};
+
+use super::ending::Target;
+use super::tree::{Member, Surroundings, Tie};
+use super::unwind_points::Extent;
+use super::{NO_RUN, RunId, Runs};
+use crate::attribution::CallSite;
+use crate::sync::lock;
+
+/// Threads that are just finishing, or just going idle, get this long after their run.
+const GRACE: Duration = Duration::from_millis(100);
+const QUIET_ROUNDS: u32 = 2;
+
+/// Why threads are looked for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Occasion {
+    /// The work on this thread has run out of time.
+    TimeLimit(ThreadId),
+    Close,
+}
+
+impl Runs {
+    /// Ends or abandons a run's worker, and all that the run's supervised code has running.
+    pub fn end_at_time_limit(&self, worker: &Thread<'_>, run: RunId, reason: &Throwable<'_>) -> Result<()> {
+        let find = || self.leftover_threads(worker.env(), run, Occasion::TimeLimit(worker.id));
+        let ended = self.end(worker.env(), reason, QUIET_ROUNDS, find, || self.unblock(run));
+        self.release(run);
+        ended
+    }
+
+    pub(super) fn clean_up(&self, env: Env<'_>, run: RunId, reason: &Throwable<'_>) -> Result<()> {
+        if !self.agent.has_supervised_class() {
+            return Ok(());
+        }
+        let (start, find) = (Instant::now(), || self.leftover_threads(env, run, Occasion::Close));
+        let mut is_quiet = find()?.is_empty();
+        while !is_quiet && start.elapsed() < GRACE {
+            sleep(Duration::from_millis(2));
+            is_quiet = find()?.is_empty();
+        }
+        let ended = if is_quiet { Ok(()) } else { self.end(env, reason, QUIET_ROUNDS, find, || self.unblock(run)) };
+        self.release(run);
+        self.sockets.forget(run);
+        ended
+    }
+
+    /// Throws `thread` out of the supervised code that it runs, and lets it live.
+    pub fn recall(&self, thread: &Thread<'_>, reason: &Throwable<'_>) -> Result<()> {
+        let env = thread.env();
+        let find = || {
+            let (thread, frames) = (thread.duplicate()?, thread.frames());
+            let is_target = self.is_busy(env, &frames) && !self.orders.is_abandoned(thread.id);
+            Ok(Vec::from_iter(is_target.then_some(Target { thread, frames, extent: Extent::SupervisedCode })))
+        };
+        // It is let go at once, since the next supervised code that it meets may be another run's.
+        self.end(env, reason, 1, find, || {
+            self.concerned(thread).into_iter().flat_map(|run| self.unblock(run)).collect()
+        })
+    }
+
+    /// The place in the supervised code that `thread` runs. Failing that, one where the run's other threads are.
+    pub fn locate(&self, thread: &Thread<'_>, run: RunId) -> Result<Option<String>> {
+        let env = thread.env();
+        let place = |frames: &[Frame]| {
+            let supervised = frames.iter().filter(|frame| self.is_supervised(env, frame));
+            let sites: Vec<_> = supervised.take(4).flat_map(|frame| CallSite::of(env, *frame)).collect();
+            // A lambda's own class has no lines.
+            sites.iter().find(|site| site.line.is_some()).or(sites.first()).map(CallSite::place)
+        };
+        match place(&thread.frames()) {
+            None if run != NO_RUN => {
+                let others = self.leftover_threads(env, run, Occasion::TimeLimit(thread.id))?;
+                Ok(others.iter().find_map(|target| place(&target.frames)))
+            }
+            found => Ok(found),
+        }
+    }
+
+    /// The threads that run supervised code now.
+    pub(super) fn busy_threads(&self, env: Env<'_>) -> Result<Vec<ThreadId>> {
+        let threads = if self.agent.has_supervised_class() { self.members.living_threads(env)? } else { Vec::new() };
+        Ok(threads
+            .iter()
+            .filter(|(thread, _)| self.is_busy(env, &thread.frames()))
+            .map(|(thread, _)| thread.id)
+            .collect())
+    }
+
+    fn is_busy(&self, env: Env<'_>, frames: &[Frame]) -> bool {
+        frames.iter().any(|frame| self.is_supervised(env, frame))
+    }
+
+    /// The threads of a run that would disturb the next.
+    fn leftover_threads<'e>(&self, env: Env<'e>, run: RunId, occasion: Occasion) -> Result<Vec<Target<'e>>> {
+        let (surroundings, own) = (lock(&self.tree).surroundings(run), Thread::current(env)?.id);
+        let (mut targets, mut idle) = (Vec::new(), Vec::new());
+        for (thread, member) in self.members.living_threads(env)? {
+            if thread.id == own || self.orders.is_abandoned(thread.id) {
+                continue;
+            }
+            let frames = thread.frames();
+            let is_busy = self.is_busy(env, &frames);
+            let is_idle = thread.is_dormant() && (!is_busy || member.is_some_and(|it| it.tie == Tie::Resident));
+            let is_runs_own =
+                member.is_some_and(|it| it.run == run && matches!(it.tie, Tie::Supervised | Tie::Resident));
+            if occasion == Occasion::TimeLimit(thread.id) {
+                targets.push(Target { thread, frames, extent: Extent::Whole });
+            } else if is_runs_own {
+                let list = if is_idle { &mut idle } else { &mut targets };
+                list.push(Target { thread, frames, extent: Extent::Whole });
+            } else if is_busy
+                && !is_idle
+                && works_for(run, &surroundings, occasion, thread.id, member)
+                && !self.is_runners(env, &frames)
+            {
+                targets.push(Target { thread, frames, extent: Extent::SupervisedCode });
+            }
+        }
+        // An idle worker of a scheduled pool would take over from the one that is ended.
+        if targets.iter().any(|it| it.extent == Extent::Whole && occasion != Occasion::TimeLimit(it.thread.id)) {
+            targets.append(&mut idle);
+        }
+        Ok(targets)
+    }
+
+    /// With parallel runs, another of the runner's threads may be preparing one.
+    fn is_runners(&self, env: Env<'_>, frames: &[Frame]) -> bool {
+        let mut outer = frames.iter().rev().take_while(|frame| !self.is_supervised(env, frame));
+        outer.any(|frame| (self.is_runner)(&frame.class_name(env)))
+    }
+
+    fn unblock(&self, run: RunId) -> Vec<Disabled> {
+        self.processes.kill(run);
+        self.sockets.close_all(run)
+    }
+
+    fn release(&self, run: RunId) {
+        self.processes.kill(run);
+        self.sockets.close_listening(run);
+    }
+}
+
+/// Whether the supervised code on a thread that the run's supervised code did not start works for that run.
+fn works_for(run: RunId, around: &Surroundings, occasion: Occasion, thread: ThreadId, member: Option<Member>) -> bool {
+    let owner = member.map_or(NO_RUN, |member| member.run);
+    // A group's own thread may be a server that has only just got going. It is left alone, unless a run hangs.
+    let is_kept = around.others.contains(&owner) || (around.ancestors.contains(&owner) && occasion == Occasion::Close);
+    let was_busy = around.busy_before.contains(&thread) && (member.is_none() || around.ancestors.contains(&owner));
+    owner == run || !(is_kept || was_busy || around.has_other_work)
+}

@@ -1,0 +1,130 @@
+//! Runs. A run is one piece of work in a sandbox, such as a test. It may have rules of its own, collects denials, can be
+//! ended when its time is up, and is cleaned up after.
+
+mod cleanup;
+mod denials;
+mod ending;
+mod members;
+mod processes;
+mod sockets;
+mod swallowed_denials;
+mod temporary_breakpoints;
+mod thread_counts;
+mod tree;
+mod unwind_points;
+
+use std::sync::{Arc, Mutex};
+
+use ares_jvm::{Env, Frame, Position, Result, Thread, Throwable};
+
+pub use self::denials::{Denial, Serial};
+pub use self::ending::Unwinding;
+use self::temporary_breakpoints::{Purpose, TemporaryBreakpoints};
+use self::tree::Tree;
+pub use self::tree::{NO_RUN, Plan, RunId};
+use crate::agent::Agent;
+use crate::attribution::Attribution;
+use crate::sandboxes::{RunRules, SandboxId};
+use crate::sync::lock;
+use crate::watch::Condition;
+
+pub struct Runs {
+    agent: &'static Agent,
+    attribution: &'static Attribution,
+    /// Whether the class of that name is part of what opens runs. A thread that it is using is left alone.
+    is_runner: fn(&str) -> bool,
+    tree: Mutex<Tree>,
+    members: members::Members,
+    denials: denials::Denials,
+    swallowed: swallowed_denials::Watched,
+    orders: ending::Orders,
+    breakpoints: Arc<TemporaryBreakpoints>,
+    pub processes: processes::Processes,
+    pub sockets: sockets::Sockets,
+    pub thread_counts: thread_counts::ThreadCounts,
+}
+
+impl Runs {
+    pub fn new(agent: &'static Agent, attribution: &'static Attribution, is_runner: fn(&str) -> bool) -> Self {
+        Self {
+            agent,
+            attribution,
+            is_runner,
+            tree: Mutex::default(),
+            members: Default::default(),
+            denials: Default::default(),
+            swallowed: Default::default(),
+            orders: Default::default(),
+            breakpoints: Arc::default(),
+            processes: Default::default(),
+            sockets: Default::default(),
+            thread_counts: Default::default(),
+        }
+    }
+
+    /// Whether anybody could open a run. Until then, every way in returns at once.
+    pub fn are_in_use(&self) -> bool {
+        self.agent.watch.holds(Condition::Runs)
+    }
+
+    pub fn open(&self, env: Env<'_>, plan: Plan) -> Result<RunId> {
+        let (sandbox, busy_before) = (plan.sandbox, self.busy_threads(env)?);
+        let mut tree = lock(&self.tree);
+        let run = tree.open(plan, busy_before);
+        self.publish_rules(&tree, sandbox);
+        Ok(run)
+    }
+
+    /// Ends a run and what its supervised code left behind. Gives the first denial that nobody has taken.
+    pub fn close(&self, env: Env<'_>, run: RunId, reason: &Throwable<'_>) -> Result<Option<Denial>> {
+        let ended = self.clean_up(env, run, reason);
+        let mut tree = lock(&self.tree);
+        if let Some(plan) = tree.close(run) {
+            self.publish_rules(&tree, plan.sandbox);
+        }
+        drop(tree);
+        self.members.sweep(env);
+        self.thread_counts.forget(env, run);
+        let denial = self.take_denial(run);
+        self.denials.forget(run);
+        ended.map(|()| denial)
+    }
+
+    fn publish_rules(&self, tree: &Tree, sandbox: SandboxId) {
+        self.agent.sandboxes.set_run_rules(&self.agent.watch, sandbox, tree.rules_in_force(sandbox));
+    }
+
+    /// The runs whose rules hold for the current thread. There are several if it may be working for any of them.
+    pub fn rules_for_thread(&self, env: Env<'_>, sandbox: SandboxId) -> Vec<(RunId, RunRules)> {
+        let member = Thread::current(env).ok().and_then(|thread| self.members.get(thread.id));
+        lock(&self.tree).rules_for(member, sandbox)
+    }
+
+    /// The runs for which a thread may be acting. Only with parallel runs can there be several.
+    pub fn concerned(&self, thread: &Thread<'_>) -> Vec<RunId> {
+        let member = self.members.get(thread.id);
+        lock(&self.tree).concerned(member)
+    }
+
+    /// The run that owns, and pays for, what the current thread starts. It is the last to have begun of those concerned.
+    pub fn account(&self, env: Env<'_>) -> RunId {
+        let run = || self.concerned(&Thread::current(env).ok()?).pop();
+        self.are_in_use().then(run).flatten().unwrap_or(NO_RUN)
+    }
+
+    /// Looks at any breakpoint that the current thread has reached, and says if it is to unwind from there.
+    pub fn on_breakpoint<'e>(&self, env: Env<'e>, position: Position) -> Option<Unwinding<'e>> {
+        if self.breakpoints.is_set(Purpose::SwallowedDenial, position) {
+            self.see_where_call_ended(env, position);
+        }
+        self.breakpoints.is_set(Purpose::Ending, position).then(|| self.unwinding(env))?
+    }
+
+    fn is_supervised(&self, env: Env<'_>, frame: &Frame) -> bool {
+        self.attribution.frame_info(env, frame.method).is_ok_and(|info| info.author.is_supervised())
+    }
+
+    fn is_initialiser(&self, env: Env<'_>, frame: &Frame) -> bool {
+        self.attribution.frame_info(env, frame.method).is_ok_and(|info| info.is_initialiser)
+    }
+}

@@ -1,0 +1,71 @@
+//! Breakpoints that last a moment. Several parties may want the same one.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
+
+use ares_jvm::Position;
+
+use crate::sync::lock;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    SwallowedDenial,
+    Ending,
+}
+
+#[derive(Default)]
+pub struct TemporaryBreakpoints {
+    /// An entry for each party that holds the breakpoint.
+    holders: Mutex<BTreeMap<Position, Vec<Purpose>>>,
+    /// Spares the guards' own breakpoints the lock.
+    has_any: AtomicBool,
+}
+
+/// One party's breakpoints, which are cleared on drop.
+pub struct Held {
+    all: Arc<TemporaryBreakpoints>,
+    purpose: Purpose,
+    positions: BTreeSet<Position>,
+}
+
+impl TemporaryBreakpoints {
+    pub fn hold(self: &Arc<Self>, purpose: Purpose) -> Held {
+        Held { all: self.clone(), purpose, positions: BTreeSet::new() }
+    }
+
+    pub fn is_set(&self, purpose: Purpose, position: Position) -> bool {
+        self.has_any.load(Ordering::Acquire)
+            && lock(&self.holders).get(&position).is_some_and(|it| it.contains(&purpose))
+    }
+}
+
+impl Held {
+    /// Does nothing beside a debugger, which holds all breakpoints.
+    pub fn set(&mut self, positions: impl Iterator<Item = Position>) {
+        let mut holders = lock(&self.all.holders);
+        self.all.has_any.store(true, Ordering::Release);
+        for position in positions {
+            if !self.positions.contains(&position) && position.set_breakpoint().is_ok() {
+                self.positions.insert(position);
+                holders.entry(position).or_default().push(self.purpose);
+            }
+        }
+    }
+}
+
+impl Drop for Held {
+    fn drop(&mut self) {
+        let mut holders = lock(&self.all.holders);
+        for position in &self.positions {
+            let purposes = holders.entry(*position).or_default();
+            purposes.iter().position(|purpose| *purpose == self.purpose).map(|index| purposes.swap_remove(index));
+            if purposes.is_empty() {
+                holders.remove(position);
+                // It is gone already if the class was rewritten or unloaded.
+                let _ = position.clear_breakpoint();
+            }
+        }
+        self.all.has_any.store(!holders.is_empty(), Ordering::Release);
+    }
+}

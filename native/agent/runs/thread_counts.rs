@@ -1,0 +1,57 @@
+//! The threads that count against a policy's limit. Each run has a count of its own, and there is one for all else.
+
+use std::collections::BTreeMap;
+use std::sync::Mutex;
+
+use ares_jvm::{Env, Object, Result, Weak};
+use ares_policy::rules::threads::Tally;
+
+use super::RunId;
+use crate::sandboxes::SandboxId;
+use crate::sync::lock;
+
+#[derive(Default)]
+pub struct ThreadCounts(Mutex<BTreeMap<(RunId, SandboxId), Count>>);
+
+#[derive(Default)]
+pub struct Count {
+    /// Those that have not been seen to end.
+    threads: Vec<Weak>,
+    /// The length at which the next sweep is due, so that the list stays in proportion to the living.
+    sweep_at: usize,
+    pub tally: Tally,
+}
+
+impl Count {
+    /// Drops the threads that have ended.
+    pub fn sweep(&mut self, env: Env<'_>) {
+        self.threads.retain_mut(|weak| weak.keep_unless_ended(env));
+        self.sweep_at = self.threads.len() * 2 + 64;
+        self.tally.alive = u32::try_from(self.threads.len()).unwrap_or(u32::MAX);
+    }
+
+    /// Counts a thread, which brings the tally to `tally`.
+    pub fn add(&mut self, thread: &Object<'_>, tally: Tally) -> Result<()> {
+        self.threads.push(thread.downgrade()?);
+        self.tally = tally;
+        Ok(())
+    }
+
+    pub fn is_sweep_due(&self) -> bool {
+        self.threads.len() >= self.sweep_at
+    }
+}
+
+impl ThreadCounts {
+    /// Deciding and counting in one call of this makes a limit exact.
+    pub fn with<T>(&self, run: RunId, sandbox: SandboxId, work: impl FnOnce(&mut Count) -> T) -> T {
+        work(lock(&self.0).entry((run, sandbox)).or_default())
+    }
+
+    pub(super) fn forget(&self, env: Env<'_>, run: RunId) {
+        lock(&self.0).retain(|(counted, _), count| {
+            count.threads.iter_mut().filter(|_| *counted == run).for_each(|weak| weak.release(env));
+            *counted != run
+        });
+    }
+}

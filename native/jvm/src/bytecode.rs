@@ -1,0 +1,110 @@
+//! As much of a method's code as it takes to know where a breakpoint belongs.
+
+use super::{Method, Position};
+
+const IFEQ: u8 = 153;
+const GOTO: u8 = 167;
+const JSR: u8 = 168;
+const RET: u8 = 169;
+const TABLESWITCH: u8 = 170;
+const LOOKUPSWITCH: u8 = 171;
+const RETURN: u8 = 177;
+const INVOKEVIRTUAL: u8 = 182;
+const INVOKEDYNAMIC: u8 = 186;
+const ATHROW: u8 = 191;
+const WIDE: u8 = 196;
+const IFNULL: u8 = 198;
+const IFNONNULL: u8 = 199;
+const GOTO_W: u8 = 200;
+const JSR_W: u8 = 201;
+const IINC: u8 = 132;
+
+/// One instruction of a method.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Instruction {
+    pub position: Position,
+    /// Where the instruction after it is, unless it is the last.
+    pub next: Option<Position>,
+    opcode: u8,
+    /// Whether it may jump backwards, as one instruction of every loop does.
+    pub closes_loop: bool,
+}
+
+impl Instruction {
+    pub fn is_call(&self) -> bool {
+        (INVOKEVIRTUAL..=INVOKEDYNAMIC).contains(&self.opcode)
+    }
+
+    /// Whether the next instruction can run straight after it. A compiler puts a handler only where none can.
+    pub fn falls_through(&self) -> bool {
+        !matches!(self.opcode, GOTO | RET..=RETURN | ATHROW | GOTO_W)
+    }
+}
+
+/// The instructions of `code`, as far as it is well-formed.
+pub(super) fn instructions(method: Method, code: &[u8]) -> impl Iterator<Item = Instruction> {
+    let (mut start, at) = (0, move |start: usize| Position { method, location: start as i64 });
+    std::iter::from_fn(move || {
+        let (length, closes_loop) = measure(code, start)?;
+        let (opcode, position) = (*code.get(start)?, at(start));
+        start += length;
+        Some(Instruction { position, next: (start < code.len()).then(|| at(start)), opcode, closes_loop })
+    })
+}
+
+/// The length of the instruction at `start`, and whether it may jump backwards.
+fn measure(code: &[u8], start: usize) -> Option<(usize, bool)> {
+    let int = |at: usize| Some(i32::from_be_bytes(*code.get(at..)?.first_chunk()?));
+    Some(match *code.get(start)? {
+        IFEQ..=JSR | IFNULL | IFNONNULL => (3, i16::from_be_bytes(*code.get(start + 1..)?.first_chunk()?) <= 0),
+        GOTO_W | JSR_W => (5, int(start + 1)? <= 0),
+        opcode @ (TABLESWITCH | LOOKUPSWITCH) => {
+            let default = (start + 1).next_multiple_of(4);
+            let (first, cases, stride) = match opcode {
+                TABLESWITCH => (default + 12, int(default + 8)?.checked_sub(int(default + 4)?)?.checked_add(1)?, 4),
+                _ => (default + 8, int(default + 4)?, 8),
+            };
+            let cases = usize::try_from(cases).ok()?;
+            let offsets = (0..cases).map(|case| first + (case + 1) * stride - 4).chain([default]);
+            let offsets = offsets.map(int).collect::<Option<Vec<_>>>()?;
+            (first + cases * stride - start, offsets.iter().any(|offset| *offset <= 0))
+        }
+        WIDE => (if *code.get(start + 1)? == IINC { 6 } else { 4 }, false),
+        // A constant, a local variable, or the type of a new array.
+        16 | 18 | 21..=25 | 54..=58 | RET | 188 => (2, false),
+        // A short, or an index into the constant pool.
+        17 | 19 | 20 | IINC | 178..=184 | 187 | 189 | 192 | 193 => (3, false),
+        197 => (4, false),
+        185 | INVOKEDYNAMIC => (5, false),
+        _ => (1, false),
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn starts_and_loops(code: &[u8]) -> Vec<(i64, bool)> {
+        instructions(Method(std::ptr::null_mut()), code).map(|it| (it.position.location, it.closes_loop)).collect()
+    }
+
+    #[test]
+    fn finds_jumps_backwards_and_on_the_spot() {
+        let code = [IFEQ, 0, 6, GOTO, 0, 0, WIDE, IINC, 0, 1, 0, 1, GOTO_W, 255, 255, 255, 244];
+        assert_eq!(starts_and_loops(&code), [(0, false), (3, true), (6, false), (12, true)]);
+    }
+
+    #[test]
+    fn steps_over_padded_switches() {
+        let ints = |values: &[i32]| values.iter().flat_map(|value| value.to_be_bytes()).collect::<Vec<_>>();
+        let table = [&[0, TABLESWITCH, 0, 0][..], &ints(&[23, -1, 0, 23, 23]), &[RETURN]].concat();
+        assert_eq!(starts_and_loops(&table), [(0, false), (1, false), (24, false)]);
+        let lookup = [&[0, 0, 0, LOOKUPSWITCH][..], &ints(&[17, 1, 5, -3]), &[RETURN]].concat();
+        assert_eq!(starts_and_loops(&lookup)[3..], [(3, true), (20, false)]);
+    }
+
+    #[test]
+    fn stops_at_code_that_is_cut_short() {
+        assert_eq!(starts_and_loops(&[0, TABLESWITCH, 0]), [(0, false)]);
+    }
+}

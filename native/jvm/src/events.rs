@@ -1,0 +1,145 @@
+//! Where the JVM calls the agent. No panic passes these functions.
+
+use std::ffi::{CStr, OsString, c_char, c_void};
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::OnceLock;
+
+use jni::sys::{JNI_OK, JNIEnv, jclass, jint, jmethodID};
+
+use super::bindings::{jlocation, jthread, jvmtiEnv, jvmtiEventCallbacks};
+use super::{Class, Env, Method, Position, Result, Unbound, os, vm};
+
+static LISTENER: OnceLock<&'static dyn Listener> = OnceLock::new();
+
+/// Hears the events that [`vm::enable`] has turned on.
+pub trait Listener: Sync {
+    /// The command line names the agent once more.
+    fn loaded_again(&'static self, options: OsString);
+    fn initialised(&'static self, env: Env<'_>);
+    /// The last event. Daemon threads run on after it.
+    fn dying(&'static self, env: Env<'_>);
+    fn binding_native(&'static self, unbound: Unbound<'_>);
+    /// A method is called that [`Unbound::refuse`] has bound. It must be left with an exception pending.
+    fn called_refused_native(&'static self, env: Env<'_>);
+    fn class_loaded(&'static self, class: &Class<'_>);
+    fn class_prepared(&'static self, class: &Class<'_>);
+    fn breakpoint(&'static self, env: Env<'_>, position: Position);
+}
+
+/// Exports `Agent_OnLoad`. `$load` gets the agent's options, and gives the [`Listener`] unless the agent stays off.
+#[macro_export]
+macro_rules! export_agent {
+    ($load:path) => {
+        /// Called by the JVM for `-agentpath`, before any Java code runs.
+        ///
+        /// # Safety
+        /// Only the JVM calls this.
+        #[unsafe(no_mangle)]
+        pub unsafe extern "system" fn Agent_OnLoad(
+            vm: *mut ::std::ffi::c_void,
+            options: *const ::std::ffi::c_char,
+            _: *mut ::std::ffi::c_void,
+        ) -> i32 {
+            // SAFETY: these are the JVM's arguments.
+            unsafe { $crate::on_load(vm, options, $load) }
+        }
+    };
+}
+
+/// The body of [`export_agent`].
+///
+/// # Safety
+/// `vm` and `options` are what the JVM has passed to `Agent_OnLoad`.
+#[doc(hidden)]
+pub unsafe fn on_load(
+    vm: *mut c_void,
+    options: *const c_char,
+    load: fn(OsString) -> Option<&'static dyn Listener>,
+) -> jint {
+    // SAFETY: the JVM passes null or a C string that outlives this call.
+    let options = (!options.is_null()).then(|| unsafe { CStr::from_ptr(options) });
+    let options = os::path_from_bytes(options.unwrap_or_default().to_bytes()).into();
+    // SAFETY: the JVM passed `vm`.
+    unsafe { vm::connect(vm.cast()) }.and_then(|()| set_callbacks()).unwrap_or_else(|cause| os::stop(cause));
+    or_stop(|| match LISTENER.get() {
+        Some(listener) => listener.loaded_again(options),
+        None => drop(load(options).map(|listener| LISTENER.set(listener))),
+    });
+    JNI_OK
+}
+
+pub(super) fn tell(event: impl FnOnce(&'static dyn Listener)) {
+    or_stop(|| LISTENER.get().copied().map(event));
+}
+
+fn set_callbacks() -> Result<()> {
+    let callbacks = jvmtiEventCallbacks {
+        VMInit: Some(on_init),
+        VMDeath: Some(on_death),
+        NativeMethodBind: Some(on_native_bind),
+        ClassLoad: Some(on_class_load),
+        ClassPrepare: Some(on_class_prepare),
+        Breakpoint: Some(on_breakpoint),
+        ..Default::default()
+    };
+    // SAFETY: the JVM copies as much of the structure as it knows.
+    unsafe { jvmti!(SetEventCallbacks(&raw const callbacks, size_of::<jvmtiEventCallbacks>() as jint)) }
+}
+
+/// Runs work that nothing can stand in for. If it panics, the JVM must not go on unguarded.
+pub(super) fn or_stop<T>(work: impl FnOnce() -> T) -> T {
+    panic::catch_unwind(AssertUnwindSafe(work))
+        .unwrap_or_else(|_| os::stop("an internal error stops the JVM, which could no longer be guarded"))
+}
+
+unsafe extern "C" fn on_init(_: *mut jvmtiEnv, jni: *mut JNIEnv, _: jthread) {
+    // SAFETY: the JVM passes this thread's environment.
+    tell(|listener| listener.initialised(unsafe { Env::from_raw(jni) }));
+}
+
+unsafe extern "C" fn on_death(_: *mut jvmtiEnv, jni: *mut JNIEnv) {
+    // SAFETY: the JVM passes this thread's environment.
+    tell(|listener| listener.dying(unsafe { Env::from_raw(jni) }));
+}
+
+unsafe extern "C" fn on_native_bind(
+    _: *mut jvmtiEnv,
+    jni: *mut JNIEnv,
+    _: jthread,
+    method: jmethodID,
+    address: *mut c_void,
+    new_address: *mut *mut c_void,
+) {
+    // Before JNI is up, only `java.lang.Object`'s own natives are bound.
+    if !jni.is_null() {
+        // SAFETY: the JVM passes this thread's environment, the method's implementation, and the place for another.
+        let unbound = unsafe { Unbound::new(Env::from_raw(jni), Method::from_raw(method), address, &mut *new_address) };
+        tell(|listener| listener.binding_native(unbound));
+    }
+}
+
+unsafe extern "C" fn on_class_load(_: *mut jvmtiEnv, jni: *mut JNIEnv, _: jthread, class: jclass) {
+    // SAFETY: the JVM passes this thread's environment, and a class that stays valid during the event.
+    if let Some(class) = unsafe { Class::borrowed(Env::from_raw(jni), class) } {
+        tell(|listener| listener.class_loaded(&class));
+    }
+}
+
+unsafe extern "C" fn on_class_prepare(_: *mut jvmtiEnv, jni: *mut JNIEnv, _: jthread, class: jclass) {
+    // SAFETY: as in `on_class_load`.
+    if let Some(class) = unsafe { Class::borrowed(Env::from_raw(jni), class) } {
+        tell(|listener| listener.class_prepared(&class));
+    }
+}
+
+unsafe extern "C" fn on_breakpoint(
+    _: *mut jvmtiEnv,
+    jni: *mut JNIEnv,
+    _: jthread,
+    method: jmethodID,
+    location: jlocation,
+) {
+    // SAFETY: the JVM passes this thread's environment and the method that is running.
+    let (env, method) = unsafe { (Env::from_raw(jni), Method::from_raw(method)) };
+    tell(|listener| listener.breakpoint(env, Position { method, location }));
+}

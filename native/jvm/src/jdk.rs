@@ -1,0 +1,125 @@
+//! The few Java methods that the agent calls with arguments, and the few fields that it writes.
+//!
+//! JNI checks no argument's class, and lets any field be overwritten. So there is no general way to do either.
+
+use std::path::PathBuf;
+
+use jni::JNIEnv;
+use jni::objects::JObject;
+
+use super::os::file::OpenFile;
+use super::{Class, Env, Error, Field, Object, Result};
+
+pub static FILE_PATH: Field = Field::new("java/io/File", "path");
+static DESCRIPTOR_NUMBER: Field = Field::new("java/io/FileDescriptor", "fd");
+
+/// Takes the new local reference that `call` gives.
+fn local<'e>(
+    env: Env<'e>,
+    call: impl FnOnce(&mut JNIEnv<'e>) -> jni::errors::Result<JObject<'e>>,
+) -> Result<Option<Object<'e>>> {
+    let raw = env.with(call)?.into_raw();
+    // SAFETY: each caller in this file gives null or a reference that JNI has just made.
+    Ok(unsafe { Object::owned(env, raw) })
+}
+
+pub(super) fn new_string<'e>(env: Env<'e>, text: &str) -> Result<Object<'e>> {
+    local(env, |env| env.new_string(text).map(Into::into))?.ok_or(Error::Unexpected)
+}
+
+pub(super) fn new_strings<'e>(env: Env<'e>, texts: &[String]) -> Result<Object<'e>> {
+    let array = local(env, |env| {
+        let array = env.new_object_array(texts.len() as i32, "java/lang/String", JObject::null())?;
+        for (index, text) in (0..).zip(texts) {
+            let text = env.new_string(text)?;
+            env.set_object_array_element(&array, index, text)?;
+        }
+        Ok(array.into())
+    });
+    array?.ok_or(Error::Unexpected)
+}
+
+/// The path that the JDK's native code takes from a `File`: the field, whatever a subclass's methods say.
+pub fn path_of(file: &Object<'_>) -> Result<PathBuf> {
+    Ok(FILE_PATH.require(file)?.os_string()?.into())
+}
+
+/// The number in a `FileDescriptor`.
+pub fn descriptor_number(descriptor: &Object<'_>) -> Result<i32> {
+    DESCRIPTOR_NUMBER.int(descriptor)
+}
+
+/// Gives an open file to a `FileDescriptor`, whose owner will close it.
+pub fn set_descriptor(descriptor: &Object<'_>, file: OpenFile) -> Result<()> {
+    DESCRIPTOR_NUMBER.set_int(descriptor, file.number())?;
+    file.into_number();
+    Ok(())
+}
+
+/// The result of a collection's `toArray()`. The call is virtual: know whose code it runs.
+pub fn to_array<'e>(collection: &Object<'e>) -> Result<Object<'e>> {
+    local(collection.env(), |env| env.call_method(collection.as_jni(), "toArray", "()[Ljava/lang/Object;", &[])?.l())?
+        .ok_or(Error::Unexpected)
+}
+
+/// The entry at `index` of a `URLClassPath`, which opens it if need be. None past the end.
+pub fn class_path_entry<'e>(class_path: &Object<'e>, index: i32) -> Result<Option<Object<'e>>> {
+    let descriptor = "(I)Ljdk/internal/loader/URLClassPath$Loader;";
+    local(class_path.env(), |env| env.call_method(class_path.as_jni(), "getLoader", descriptor, &[index.into()])?.l())
+}
+
+/// A `ProcessBuilder`'s variables as the kernel would get them: C strings, end to end.
+pub fn environment_block(variables: &Object<'_>) -> Result<Vec<u8>> {
+    let env = variables.env();
+    let count = local(env, |env| env.new_int_array(1).map(Into::into))?.ok_or(Error::Unexpected)?;
+    let block = local(env, |env| {
+        env.call_method(variables.as_jni(), "toEnvironmentBlock", "([I)[B", &[(&count.as_jni()).into()])?.l()
+    });
+    block?.ok_or(Error::Unexpected)?.bytes()
+}
+
+/// The language code of the display locale at this moment.
+pub fn display_language(env: Env<'_>) -> Result<String> {
+    let category = env.find_class("java/util/Locale$Category")?;
+    let display = category.static_field("DISPLAY", "Ljava/util/Locale$Category;")?.ok_or(Error::Unexpected)?;
+    let (class, descriptor) = (env.find_class("java/util/Locale")?, "(Ljava/util/Locale$Category;)Ljava/util/Locale;");
+    let locale = local(env, |env| {
+        env.call_static_method(class.as_jni_class(), "getDefault", descriptor, &[(&display.as_jni()).into()])?.l()
+    });
+    let locale = locale?.ok_or(Error::Unexpected)?;
+    let code = local(env, |env| env.call_method(locale.as_jni(), "getLanguage", "()Ljava/lang/String;", &[])?.l());
+    code?.ok_or(Error::Unexpected)?.text()
+}
+
+/// Turns `jdk.tracePinnedThreads` off in the class `VirtualThread`, and says whether it was on.
+pub fn stop_tracing_pinned_threads(virtual_thread: &Class<'_>) -> Result<bool> {
+    const MODE: &str = "TRACE_PINNING_MODE";
+    virtual_thread.env().with(|env| {
+        let class = virtual_thread.as_jni_class();
+        let was_on = env.get_static_field(&class, MODE, "I")?.i()? != 0;
+        env.set_static_field(&class, (&class, MODE, "I"), 0.into()).map(|()| was_on)
+    })
+}
+
+/// Loads and prepares one of the JDK's classes without initialising it. Fails if this JDK does not have it.
+pub fn prepare_class(env: Env<'_>, internal_name: &str) -> Result<()> {
+    let name = new_string(env, &internal_name.replace('/', "."))?;
+    let loader = local(env, |env| {
+        env.call_static_method("java/lang/ClassLoader", "getSystemClassLoader", "()Ljava/lang/ClassLoader;", &[])?.l()
+    });
+    let loader = loader?.ok_or(Error::Unexpected)?;
+    let class = local(env, |env| {
+        let descriptor = "(Ljava/lang/String;ZLjava/lang/ClassLoader;)Ljava/lang/Class;";
+        let (name, loader) = (name.as_jni(), loader.as_jni());
+        env.call_static_method(
+            "java/lang/Class",
+            "forName",
+            descriptor,
+            &[(&name).into(), false.into(), (&loader).into()],
+        )?
+        .l()
+    });
+    let class = class?.ok_or(Error::Unexpected)?;
+    // To list its fields, the JVM links it.
+    local(env, |env| env.call_method(class.as_jni(), "getFields", "()[Ljava/lang/reflect/Field;", &[])?.l()).map(drop)
+}

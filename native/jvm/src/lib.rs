@@ -1,0 +1,87 @@
+//! A safe interface to JVMTI, JNI and, in [`os`], the operating system. All of the agent's `unsafe` is here.
+//!
+//! Local references and JVMTI's memory are freed on drop. A Java exception never stays pending by
+//! accident: it is cleared, and becomes an [`Error`].
+
+#![allow(unsafe_code)]
+#![allow(missing_docs, reason = "most items are named after the JVMTI or JNI function that they wrap")]
+#![cfg_attr(not(test), deny(clippy::unwrap_used, clippy::expect_used, clippy::panic, clippy::indexing_slicing))]
+
+#[allow(warnings, unused, missing_docs, clippy::all, clippy::restriction)]
+#[rustfmt::skip]
+mod bindings;
+
+/// Calls a JVMTI function, and turns its error code into a `Result`.
+macro_rules! jvmti {
+    ($function:ident($($argument:expr),* $(,)?)) => {
+        $crate::vm::jvmti().and_then(|jvmti| {
+            let function = (**jvmti).$function.ok_or($crate::Error::Missing(stringify!($function)))?;
+            match function(jvmti, $($argument),*) {
+                $crate::bindings::JVMTI_ERROR_NONE => Ok(()),
+                code => Err($crate::Error::Jvmti { function: stringify!($function), code }),
+            }
+        })
+    };
+}
+
+/// Calls a JNI function. Every JVM has those that we use.
+macro_rules! jni {
+    ($env:expr, $function:ident($($argument:expr),* $(,)?)) => {
+        ((**$env.raw()).$function.unwrap_unchecked())($env.raw(), $($argument),*)
+    };
+}
+
+mod address_parameters;
+mod allocation;
+mod bytecode;
+mod class;
+mod descriptor;
+mod env;
+mod events;
+pub mod jdk;
+mod member;
+mod method;
+mod native_call;
+mod object;
+pub mod os;
+mod stack;
+mod stack_room;
+mod suspend;
+mod thread;
+mod trampoline;
+pub mod vm;
+
+pub use bytecode::Instruction;
+pub use class::Class;
+pub use descriptor::{Descriptor, Type};
+pub use env::Env;
+pub use events::{Listener, on_load};
+pub use member::{Field, Getter};
+pub use method::{Method, Position};
+pub use native_call::{Answer, NativeCall};
+pub use object::{Global, Object, Weak};
+pub use stack::{Frame, Stack};
+pub use thread::{Thread, ThreadId, Throwable, add_thread_capabilities};
+pub use trampoline::{Interceptor, Unbound};
+
+/// Why the JVM gave no answer.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+pub enum Error {
+    #[error("{function} failed with JVMTI error {code}")]
+    Jvmti { function: &'static str, code: u32 },
+    #[error("a call into the JVM threw an exception")]
+    Java,
+    #[error("this JVM has no {0}")]
+    Missing(&'static str),
+    #[error("a value is null or has an unexpected type")]
+    Unexpected,
+}
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+impl Error {
+    /// Whether the JVM is past its last event, while some daemon thread still runs.
+    pub fn is_after_death(self) -> bool {
+        matches!(self, Self::Jvmti { code: bindings::JVMTI_ERROR_WRONG_PHASE, .. })
+    }
+}

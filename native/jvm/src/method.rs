@@ -1,0 +1,135 @@
+//! Methods, by their ids.
+
+use std::ptr;
+
+use jni::sys::jmethodID;
+
+use super::allocation::Allocation;
+use super::bindings::JVMTI_ERROR_DUPLICATE;
+use super::{Class, Descriptor, Env, Error, Instruction, Result, bytecode};
+
+const PUBLIC: i32 = 0x1;
+const STATIC: i32 = 0x8;
+const NATIVE: i32 = 0x100;
+
+/// A method's id. It keeps no class alive, and HotSpot never gives it to a method of another class.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[repr(transparent)]
+pub struct Method(pub(super) jmethodID);
+
+// SAFETY: an id is valid on every thread. JVMTI refuses that of an unloaded class.
+unsafe impl Send for Method {}
+// SAFETY: and it is only ever read.
+unsafe impl Sync for Method {}
+
+impl Method {
+    /// # Safety
+    /// `raw` came from the JVM.
+    pub(super) unsafe fn from_raw(raw: jmethodID) -> Self {
+        Self(raw)
+    }
+
+    /// The id as a number, for use as a key.
+    pub fn id(self) -> u64 {
+        self.0.addr() as u64
+    }
+
+    pub fn name(self) -> Result<String> {
+        let mut name = Allocation::new();
+        // SAFETY: the id is the JVM's, and the out-parameter is ours.
+        unsafe { jvmti!(GetMethodName(self.0, name.out(), ptr::null_mut(), ptr::null_mut())) }?;
+        Ok(name.text().into_owned())
+    }
+
+    pub fn descriptor(self) -> Result<Descriptor> {
+        let mut descriptor = Allocation::new();
+        // SAFETY: the id is the JVM's, and the out-parameter is ours.
+        unsafe { jvmti!(GetMethodName(self.0, ptr::null_mut(), descriptor.out(), ptr::null_mut())) }?;
+        Ok(Descriptor(descriptor.text().into_owned()))
+    }
+
+    pub fn class(self, env: Env<'_>) -> Result<Class<'_>> {
+        let mut class = ptr::null_mut();
+        // SAFETY: the id is the JVM's, and the out-parameter gets a new local reference to a class.
+        unsafe {
+            jvmti!(GetMethodDeclaringClass(self.0, &raw mut class))
+                .and_then(|()| Class::owned(env, class).ok_or(Error::Unexpected))
+        }
+    }
+
+    pub fn is_public(self) -> Result<bool> {
+        self.has_modifier(PUBLIC)
+    }
+
+    pub fn is_static(self) -> Result<bool> {
+        self.has_modifier(STATIC)
+    }
+
+    pub fn is_native(self) -> Result<bool> {
+        self.has_modifier(NATIVE)
+    }
+
+    fn has_modifier(self, modifier: i32) -> Result<bool> {
+        let mut modifiers = 0;
+        // SAFETY: the id is the JVM's, and the out-parameter is ours.
+        unsafe { jvmti!(GetMethodModifiers(self.0, &raw mut modifiers)) }.map(|()| modifiers & modifier != 0)
+    }
+
+    /// The source line of the instruction at `location`, if the class file has lines.
+    pub fn line(self, location: i64) -> Option<u32> {
+        let (mut count, mut table) = (0, Allocation::new());
+        // SAFETY: the id is the JVM's, and the out-parameters get `count` entries.
+        let entries = unsafe {
+            jvmti!(GetLineNumberTable(self.0, &raw mut count, table.out())).ok().map(|()| table.elements(count))
+        }?;
+        let entry =
+            entries.iter().filter(|entry| entry.start_location <= location).max_by_key(|entry| entry.start_location)?;
+        u32::try_from(entry.line_number).ok()
+    }
+
+    /// Where its first instruction is. The JVM refuses a breakpoint there if the method has no code.
+    pub fn start(self) -> Position {
+        Position { method: self, location: 0 }
+    }
+
+    /// Its instructions. A native method has none.
+    pub fn instructions(self) -> Result<Vec<Instruction>> {
+        let (mut length, mut code) = (0, Allocation::new());
+        // SAFETY: the id is the JVM's, and the out-parameters get `length` bytes.
+        unsafe {
+            jvmti!(GetBytecodes(self.0, &raw mut length, code.out()))?;
+            Ok(bytecode::instructions(self, code.elements(length)).collect())
+        }
+    }
+}
+
+/// The start of an instruction. Only this crate makes one, since a breakpoint within an instruction would corrupt it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Position {
+    pub(super) method: Method,
+    pub(super) location: i64,
+}
+
+impl Position {
+    pub fn method(self) -> Method {
+        self.method
+    }
+
+    pub fn location(self) -> i64 {
+        self.location
+    }
+
+    /// Sets a breakpoint here, unless there is one.
+    pub fn set_breakpoint(self) -> Result<()> {
+        // SAFETY: the id is the JVM's, and an instruction starts at the location.
+        match unsafe { jvmti!(SetBreakpoint(self.method.0, self.location)) } {
+            Err(Error::Jvmti { code: JVMTI_ERROR_DUPLICATE, .. }) => Ok(()),
+            result => result,
+        }
+    }
+
+    pub fn clear_breakpoint(self) -> Result<()> {
+        // SAFETY: the id is the JVM's, which looks the location up among its breakpoints.
+        unsafe { jvmti!(ClearBreakpoint(self.method.0, self.location)) }
+    }
+}

@@ -1,0 +1,166 @@
+//! Other threads: what they run, and the means to end them.
+
+use std::iter;
+use std::ops::Deref;
+
+use super::allocation::Allocation;
+use super::bindings::*;
+use super::member::JdkClass;
+use super::{Env, Error, Field, Frame, Method, Object, Result, Weak};
+
+static ID: Field = Field::new("java/lang/Thread", "tid");
+static BLOCKER: Field = Field::new("java/lang/Thread", "nioBlocker");
+static THROWABLE: JdkClass = JdkClass::new("java/lang/Throwable");
+
+/// A thread's id, which the JVM never gives to another.
+pub type ThreadId = i64;
+
+/// A local reference to a thread. No method here runs code that a subclass could override.
+pub struct Thread<'e> {
+    object: Object<'e>,
+    pub id: ThreadId,
+}
+
+impl<'e> Deref for Thread<'e> {
+    type Target = Object<'e>;
+
+    fn deref(&self) -> &Object<'e> {
+        &self.object
+    }
+}
+
+impl<'e> Thread<'e> {
+    /// Fails unless `object` is a thread.
+    pub fn of(object: Object<'e>) -> Result<Self> {
+        Ok(Self { id: ID.long(&object)?, object })
+    }
+
+    /// Another reference to it.
+    pub fn duplicate(&self) -> Result<Self> {
+        // SAFETY: the reference is valid, and the result is a new local one.
+        let object = unsafe { Object::owned(self.env(), jni!(self.env(), NewLocalRef(self.raw()))) };
+        Ok(Self { id: self.id, object: object.ok_or(Error::Unexpected)? })
+    }
+
+    pub fn current(env: Env<'e>) -> Result<Self> {
+        Self::of(env.current_thread()?)
+    }
+
+    /// The platform threads that are alive. The JVM does not list virtual ones.
+    pub fn all(env: Env<'e>) -> Result<Vec<Self>> {
+        let (mut count, mut threads) = (0, Allocation::new());
+        // SAFETY: the out-parameters are ours, and get `count` new local references.
+        let threads: Vec<_> = unsafe {
+            jvmti!(GetAllThreads(&raw mut count, threads.out()))?;
+            threads.elements(count).iter().filter_map(|thread| Object::owned(env, *thread)).collect()
+        };
+        env.expect_references(threads.len());
+        threads.into_iter().map(Self::of).collect()
+    }
+
+    pub fn is_alive(&self) -> bool {
+        self.is_in_state(JVMTI_THREAD_STATE_ALIVE)
+    }
+
+    pub fn is_virtual(&self) -> Result<bool> {
+        self.class()?.extends("java/lang/BaseVirtualThread")
+    }
+
+    /// Whether it waits with no time limit, so that only another thread can wake it.
+    pub fn is_dormant(&self) -> bool {
+        self.is_in_state(JVMTI_THREAD_STATE_WAITING_INDEFINITELY)
+    }
+
+    fn is_in_state(&self, flag: u32) -> bool {
+        self.thread_state().is_ok_and(|state| state & flag != 0)
+    }
+
+    pub fn frame_count(&self) -> Result<usize> {
+        let mut count = 0;
+        // SAFETY: the reference is a thread, and the out-parameter is ours.
+        unsafe { jvmti!(GetFrameCount(self.raw(), &raw mut count)) }?;
+        usize::try_from(count).map_err(|_| Error::Unexpected)
+    }
+
+    /// All its frames, innermost first. A thread that has ended has none.
+    pub fn frames(&self) -> Vec<Frame> {
+        let mut room = 256;
+        loop {
+            let mut frames: Vec<_> = iter::repeat_with(jvmtiFrameInfo::default).take(room).collect();
+            let mut count = 0;
+            // SAFETY: the reference is a thread, and the buffer holds `room` frames.
+            let _ = unsafe { jvmti!(GetStackTrace(self.raw(), 0, room as i32, frames.as_mut_ptr(), &raw mut count)) };
+            frames.truncate(usize::try_from(count).unwrap_or(0));
+            if frames.len() < room {
+                let frame = |(depth, info): (usize, &jvmtiFrameInfo)| {
+                    // SAFETY: the id came from the JVM.
+                    Frame { method: unsafe { Method::from_raw(info.method) }, location: info.location, depth }
+                };
+                return frames.iter().enumerate().map(frame).collect();
+            }
+            room *= 16;
+        }
+    }
+
+    /// A virtual thread has the caller close the channel that it is in, and that may be anyone's code. So it is
+    /// interrupted only while it waits outside any channel, and not through JVMTI, which hides the caller's events.
+    pub fn interrupt(&self) -> Result<()> {
+        if self.is_virtual()? {
+            let is_safe = self.is_in_state(JVMTI_THREAD_STATE_WAITING) && BLOCKER.get(self)?.is_none();
+            return if is_safe {
+                self.env().with(|env| env.call_method(self.as_jni(), "interrupt", "()V", &[])).map(drop)
+            } else {
+                Ok(())
+            };
+        }
+        // SAFETY: the reference is a thread.
+        unsafe { jvmti!(InterruptThread(self.raw())) }
+    }
+
+    /// Throws in the thread, wherever it is. This fails on a virtual thread, and waits for a monitor or a system call.
+    pub fn stop(&self, throwable: &Throwable<'_>) -> Result<()> {
+        // SAFETY: the references are a thread and a throwable.
+        unsafe { jvmti!(StopThread(self.raw(), throwable.0.raw())) }
+    }
+}
+
+impl Weak {
+    /// For a list of threads: frees the reference if its thread has ended, and says whether it is still of use.
+    pub fn keep_unless_ended(&mut self, env: Env<'_>) -> bool {
+        let is_kept = self.upgrade(env).is_some_and(|thread| !thread.is_ended_thread().unwrap_or(false));
+        if !is_kept {
+            self.release(env);
+        }
+        is_kept
+    }
+}
+
+/// A local reference to something that can be thrown.
+pub struct Throwable<'e>(Object<'e>);
+
+impl<'e> Throwable<'e> {
+    /// Fails unless `object` is a throwable.
+    pub fn of(object: Object<'e>) -> Result<Self> {
+        THROWABLE.check(&object)?;
+        Ok(Self(object))
+    }
+
+    pub fn downgrade(&self) -> Result<Weak> {
+        self.0.downgrade()
+    }
+
+    /// Leaves it pending on the current thread. That takes no stack and no heap.
+    pub fn throw(&self) {
+        // SAFETY: the reference is a throwable.
+        unsafe { jni!(self.0.env(), Throw(self.0.raw())) };
+    }
+}
+
+/// Takes the capabilities to interrupt and stop threads, and to read their code. Nobody competes for them.
+pub fn add_thread_capabilities() -> Result<()> {
+    let mut wanted = jvmtiCapabilities::default();
+    wanted.set_can_signal_thread(1);
+    wanted.set_can_get_bytecodes(1);
+    // SAFETY: the structure outlives the call.
+    unsafe { jvmti!(AddCapabilities(&raw const wanted)) }
+}
