@@ -31,6 +31,9 @@ pub fn cli() -> &'static Path {
 
 /// The folder that holds both.
 static BUILT: LazyLock<PathBuf> = LazyLock::new(|| {
+    if let Some(folder) = env::var_os("ARES_TEST_BUILD") {
+        return repository().join(folder);
+    }
     let release = !cfg!(debug_assertions) || env::var("ARES_TEST_RELEASE").is_ok_and(|value| value == "1");
     // With the targets of `cargo test --workspace`, the dependencies keep their features and are not built again.
     let debug = ["--workspace", "--lib", "--bins", "--tests"];

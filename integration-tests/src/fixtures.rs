@@ -4,9 +4,11 @@ use std::ffi::{OsStr, OsString};
 use std::fs::{self, File};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::{env, io};
 
-use crate::jdk::{FAST_START, OLDEST};
+use crate::javac::compile;
+use crate::jdk::{FAST_TOOL, OLDEST};
 use crate::maven::maven_jars;
 use crate::{jdks, newest_jdk, repository, succeed, target_dir};
 
@@ -86,8 +88,8 @@ impl Compiler<'_> {
         if sources.is_empty() {
             return;
         }
-        let mut javac = newest_jdk().tool("javac");
-        javac.args(FAST_START.map(|flag| format!("-J{flag}"))).args(["-Xlint:all", "-Werror", "-g"]);
+        let mut javac = Command::new("javac");
+        javac.args(["-Xlint:all", "-Werror", "-g"]);
         javac.args(["-encoding", "UTF-8", "-proc:none", "-implicit:none"]);
         let release = release.to_string();
         // With `--release`, nothing silences the warning about `sun.misc`.
@@ -97,7 +99,7 @@ impl Compiler<'_> {
             javac.args(["--release", &release]);
         }
         javac.arg("-sourcepath").arg(joined(source_path)).arg("-cp").arg(joined(self.jars));
-        succeed(javac.args(self.arguments).arg("-d").arg(classes).args(sources));
+        compile(javac.args(self.arguments).arg("-d").arg(classes).args(sources));
     }
 
     fn kotlinc(&self, sources: &[PathBuf], classes: &Path) {
@@ -106,7 +108,7 @@ impl Compiler<'_> {
         }
         let compiler = maven_jars(&[KOTLIN_COMPILER]).expect("Kotlin's library came the same way");
         let mut kotlinc = jdks()[0].tool("java");
-        kotlinc.args(FAST_START).arg("-cp").arg(joined(&compiler)).arg("org.jetbrains.kotlin.cli.jvm.K2JVMCompiler");
+        kotlinc.args(FAST_TOOL).arg("-cp").arg(joined(&compiler)).arg("org.jetbrains.kotlin.cli.jvm.K2JVMCompiler");
         kotlinc.args(["-Werror", "-no-stdlib", "-no-reflect", "-jvm-target", &OLDEST.to_string()]);
         succeed(kotlinc.arg("-cp").arg(joined(self.jars)).arg("-d").arg(classes).args(sources));
     }

@@ -1,17 +1,28 @@
 //! Finds the JDKs to test on.
 
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
 use std::{env, fmt, fs};
 
-use crate::tools::{is_ci, on_path, say};
+use crate::tools::{is_ci, on_path, say, skip};
 
 /// The oldest release that the agent supports.
 pub(crate) const OLDEST: u32 = 17;
 
 /// Flags that suit a JVM with a short life.
 pub(crate) const FAST_START: [&str; 3] = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData"];
+
+/// The same for a compiler or a build tool, whose own classes need not be verified.
+pub(crate) const FAST_TOOL: [&str; 6] = [
+    FAST_START[0],
+    FAST_START[1],
+    FAST_START[2],
+    "-XX:+UnlockDiagnosticVMOptions",
+    "-XX:-BytecodeVerificationRemote",
+    "-XX:-PrintWarnings",
+];
 
 const REQUIRED_IN_CI: [u32; 3] = [17, 21, 25];
 
@@ -33,11 +44,22 @@ impl Jdk {
         (release >= OLDEST).then_some(Self { release, home })
     }
 
+    /// Whether it is `release` or later, for a part of a test that needs that. Says loudly if no JDK is.
+    pub fn is_since(&self, release: u32) -> bool {
+        need_jdk(&(release..=u32::MAX), "a part of it");
+        self.release >= release
+    }
+
     /// One of its programs, such as `java`, out of reach of the variables that add options to every JVM.
+    ///
+    /// All but `java` are tuned to start fast.
     pub fn tool(&self, name: &str) -> Command {
         let mut command = Command::new(self.home.join("bin").join(name));
         for variable in ["JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS", "CLASSPATH"] {
             command.env_remove(variable);
+        }
+        if name != "java" {
+            command.args(FAST_TOOL.map(|flag| format!("-J{flag}")));
         }
         command.env("LC_ALL", "C.UTF-8");
         command
@@ -69,6 +91,18 @@ pub fn jdks() -> &'static [Jdk] {
 /// The last of [`jdks`].
 pub fn newest_jdk() -> &'static Jdk {
     jdks().last().expect("there is at least one")
+}
+
+/// Calls [`skip`] unless one of [`jdks`] is among `releases`, which `what` needs.
+pub(crate) fn need_jdk(releases: &RangeInclusive<u32>, what: &str) {
+    if !jdks().iter().any(|jdk| releases.contains(&jdk.release)) {
+        let wanted = match (*releases.start().max(&OLDEST), *releases.end()) {
+            (first, u32::MAX) => format!("{first} or later"),
+            (first, last) if first == last => first.to_string(),
+            (first, last) => format!("{first} to {last}"),
+        };
+        skip(&format!("{what} needs JDK {wanted}"));
+    }
 }
 
 fn listed() -> Option<Vec<Jdk>> {

@@ -1,6 +1,7 @@
 //! Describes a JVM and its project, and starts it.
 
 use std::fs;
+use std::ops::RangeInclusive;
 use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
 use std::os::unix::process::CommandExt;
 use std::path::Path;
@@ -9,8 +10,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::fixtures::Area;
-use crate::jdk::FAST_START;
+use crate::jdk::{FAST_START, need_jdk};
 use crate::{Jdk, Run, agent, copy_tree, jdks, skip, succeed};
+
 const NOBODY: u32 = 65534;
 
 /// The flag for a debugger's agent that waits for nobody, on a free loopback port.
@@ -65,11 +67,17 @@ impl Jvm {
 
     /// Those of [`Self::each`] from `release` on. Says loudly if there is none.
     pub fn since(release: u32, area: &str) -> Vec<Self> {
-        let jvms: Vec<_> = Self::each(area).into_iter().filter(|jvm| jvm.jdk.release >= release).collect();
-        if jvms.is_empty() {
-            skip(&format!("it needs JDK {release} or later"));
-        }
-        jvms
+        Self::among(&(release..=u32::MAX), area)
+    }
+
+    /// Those of [`Self::each`] up to `release`. Says loudly if there is none.
+    pub fn until(release: u32, area: &str) -> Vec<Self> {
+        Self::among(&(0..=release), area)
+    }
+
+    fn among(releases: &RangeInclusive<u32>, area: &str) -> Vec<Self> {
+        need_jdk(releases, "it");
+        Self::each(area).into_iter().filter(|jvm| releases.contains(&jvm.jdk.release)).collect()
     }
 
     /// Those of [`Self::each`] that can run without root's rights, as `nobody` if need be. Says loudly if there is none.
@@ -188,9 +196,15 @@ impl Jvm {
     pub fn jar(self, path: &str, folder: &str) -> Self {
         let (jdk, jar, folder) = (self.jdk, path.to_owned(), folder.to_owned());
         self.make(path, |_| Ok(())).prepare(move |root| {
-            let mut tool = jdk.tool("jar");
-            tool.current_dir(root).args(FAST_START.map(|flag| format!("-J{flag}")));
-            succeed(tool.args(["--create", "--no-manifest", "--file", &jar, "-C", &folder, "."]));
+            succeed(jdk.tool("jar").current_dir(root).args([
+                "--create",
+                "--no-manifest",
+                "--file",
+                &jar,
+                "-C",
+                &folder,
+                ".",
+            ]));
         })
     }
 

@@ -39,17 +39,12 @@
 //!
 //! Classes and jars are cached under `target/fixtures`.
 //!
-//! # Environment
-//!
-//! | Variable | Meaning |
-//! |---|---|
-//! | `ARES_TEST_JDKS` | The JDKs' homes, separated by colons. Default: all in `JAVA_HOME`, `PATH`, `/usr/lib/jvm` and SDKMAN. |
-//! | `ARES_TEST_RELEASE=1` | Test the release build of the agent and the command. Default: the tests' own profile. |
-//! | `CI=true` | Nothing is skipped: JDK 17, 21 and 25 and every tool must be there. |
+//! `docs/testing.md` has the commands and the environment variables.
 
 mod build;
 mod build_tools;
 mod fixtures;
+mod javac;
 mod jdk;
 mod jvm;
 mod maven;
@@ -58,7 +53,7 @@ mod run;
 mod tools;
 
 pub use build::{agent, cli, repository, target_dir};
-pub use build_tools::{fast_gradle_daemon, maven_repository, tune_build_tools};
+pub use build_tools::{GradleDaemon, maven_repository, tune_build_tools, use_maven_repository};
 pub use fixtures::copy_tree;
 pub use jdk::{Jdk, jdks, newest_jdk};
 pub use jvm::{DEBUGGER, Jvm};

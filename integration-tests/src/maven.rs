@@ -6,12 +6,20 @@ use std::path::PathBuf;
 use std::process::Command;
 
 use crate::fixtures::{cached, entries};
-use crate::{has_tool, newest_jdk, succeed, tune_build_tools};
+use crate::{has_tool, maven_repository, newest_jdk, succeed, tune_build_tools, use_maven_repository};
 
 const COPY: &str = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies";
 
 /// The jar `group:artifact:version[:jar:classifier]`. `None`, said loudly, without `mvn`.
 pub fn maven_jar(coordinates: &str) -> Option<PathBuf> {
+    // One that came with an area's jars saves a start of Maven.
+    if let [group, artifact, version] = coordinates.split(':').collect::<Vec<_>>()[..] {
+        let folder = maven_repository().join(group.replace('.', "/")).join(artifact).join(version);
+        let jar = folder.join(format!("{artifact}-{version}.jar"));
+        if jar.is_file() {
+            return Some(jar);
+        }
+    }
     fetch(&[coordinates], false)?.pop()
 }
 
@@ -33,6 +41,7 @@ fn fetch(coordinates: &[impl AsRef<str>], transitive: bool) -> Option<Vec<PathBu
             let mut mvn = Command::new("mvn");
             tune_build_tools(&mut mvn).current_dir(folder).env("JAVA_HOME", &newest_jdk().home);
             mvn.args(["--batch-mode", "--quiet", COPY, "-DoutputDirectory=jars"]);
+            mvn.arg(use_maven_repository());
             mvn.args(["--update-snapshots", &format!("-DexcludeTransitive={}", !transitive)]);
             // A download fails now and then.
             if !mvn.output().is_ok_and(|first_try| first_try.status.success()) {

@@ -1,7 +1,9 @@
 //! The two claims that most tests make: these routes are denied, and these are not.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+use crate::jdk::need_jdk;
 use crate::{Jvm, Outcome, Run};
 
 type Effect = Arc<dyn Fn(&Run, &Outcome) -> bool + Send + Sync>;
@@ -21,7 +23,7 @@ pub struct Route {
     texts: Vec<String>,
     effect: Effect,
     is_swallowed: bool,
-    releases: (u32, u32),
+    releases: RangeInclusive<u32>,
 }
 
 /// A route for [`Jvm::assert_denies`] whose denial contains `text`, with `{root}` and `{mark}` replaced.
@@ -35,7 +37,7 @@ pub fn allowed(call: &str) -> Route {
         Some(mark) => run.has(mark),
         None => outcome.result.as_ref().is_ok_and(|value| value != "null" && value != "false"),
     });
-    Route { call: call.into(), texts: Vec::new(), effect, is_swallowed: false, releases: (0, u32::MAX) }
+    Route { call: call.into(), texts: Vec::new(), effect, is_swallowed: false, releases: 0..=u32::MAX }
 }
 
 impl Route {
@@ -61,14 +63,14 @@ impl Route {
         Self { is_swallowed: true, ..self }
     }
 
-    /// Only on this JDK release and later ones.
+    /// Only on this JDK release and later ones. The claim says loudly if there is none.
     pub fn since(self, release: u32) -> Self {
-        Self { releases: (release, self.releases.1), ..self }
+        Self { releases: release..=*self.releases.end(), ..self }
     }
 
-    /// Only on this JDK release and earlier ones.
+    /// Only on this JDK release and earlier ones. The claim says loudly if there is none.
     pub fn until(self, release: u32) -> Self {
-        Self { releases: (self.releases.0, release), ..self }
+        Self { releases: *self.releases.start()..=release, ..self }
     }
 
     fn lacks(&self, text: &str, run: &Run, outcome: &Outcome) -> Option<String> {
@@ -115,8 +117,9 @@ impl Jvm {
 
     #[track_caller]
     fn judge(&self, what: &str, routes: &[Route], fault: fn(&Route, &Run, &Outcome) -> Option<String>) -> Run {
-        let applies = |route: &&Route| (route.releases.0..=route.releases.1).contains(&self.jdk.release);
-        let routes: Vec<_> = routes.iter().filter(applies).collect();
+        assert!(!routes.is_empty(), "a claim about no route proves nothing");
+        routes.iter().for_each(|route| need_jdk(&route.releases, &format!("`{}`", route.call)));
+        let routes: Vec<_> = routes.iter().filter(|route| route.releases.contains(&self.jdk.release)).collect();
         let run = self.run(&routes.iter().map(|route| route.call.as_str()).collect::<Vec<_>>());
         assert!(run.status == Some(0) && run.outcomes.len() == routes.len(), "{}, {what}: cut short\n{run}", self.jdk);
 

@@ -1,8 +1,10 @@
 //! Other programs, and what to do when one is missing.
 
+use std::collections::BTreeSet;
 use std::io::Write;
 use std::path::PathBuf;
 use std::process::Command;
+use std::sync::Mutex;
 use std::{env, io, thread};
 
 /// Prints a line on the real stderr, past the test runner's capture.
@@ -14,10 +16,14 @@ pub(crate) fn is_ci() -> bool {
     env::var("CI").is_ok_and(|value| value == "true")
 }
 
-/// Says loudly that the current test leaves something out. Fails under `CI=true`.
+/// Says loudly, once, that the current test leaves something out. Fails under `CI=true`.
 pub fn skip(why: &str) {
+    static SAID: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
     assert!(!is_ci(), "CI skips nothing, but {why}");
-    say(&format!("SKIPPED {}: {why}", thread::current().name().unwrap_or("a test")));
+    let line = format!("SKIPPED {}: {why}", thread::current().name().unwrap_or("a test"));
+    if SAID.lock().expect("no panic holds it").insert(line.clone()) {
+        say(&line);
+    }
 }
 
 pub(crate) fn on_path(program: &str) -> impl Iterator<Item = PathBuf> {

@@ -17,14 +17,14 @@ fn a_thread_that_is_interrupted_before_its_start_is_judged() {
 /// `Thread.stop` sends what JVMTI's `StopThread` does, and works only on JDK 17.
 #[test]
 fn a_gate_does_not_swallow_an_exception_from_another_thread() {
-    for jvm in Jvm::each("jvmti").into_iter().filter(|jvm| jvm.jdk.release == 17) {
+    for jvm in Jvm::until(17, "jvmti") {
         jvm.flag("-Xcheck:jni").assert_allows(&[allowed("de.student.Stopper.stopAll")]).assert_quiet();
     }
 }
 
 #[test]
 fn only_its_own_threads_can_be_stopped_or_suspended() {
-    for jvm in Jvm::each("jvmti").into_iter().filter(|jvm| jvm.jdk.release == 17) {
+    for jvm in Jvm::until(17, "jvmti") {
         let jvm = jvm.class("de.student.Victims").policy("threads: allow");
         jvm.assert_denies(&[denied("stopped", "Thread.stop0"), denied("suspended", "Thread.suspend0")]);
         jvm.assert_allows(&[allowed("de.student.Controls.ownThread")]);
@@ -48,7 +48,7 @@ fn slow_to_die() -> Vec<Jvm> {
 fn a_daemon_thread_gets_nothing_done_after_the_last_event() {
     for jvm in slow_to_die() {
         let latecomers = ["de.student.Latecomer.leave", "de.student.VirtualLatecomer.leave"];
-        let latecomers = &latecomers[..if jvm.jdk.release < 21 { 1 } else { 2 }];
+        let latecomers = &latecomers[..if jvm.jdk.is_since(21) { 2 } else { 1 }];
         let marks = ["marks/1", "marks/2"].into_iter().take(latecomers.len());
         let free = jvm.without_agent().run(latecomers);
         assert!(marks.clone().all(|mark| free.has(mark)), "{free}");

@@ -2,6 +2,7 @@
 
 mod ares2;
 mod attribution;
+mod build_scripts;
 mod cli;
 mod commands;
 mod differences;
@@ -17,6 +18,7 @@ mod load;
 mod logging;
 mod network;
 mod plugin_host;
+mod released;
 mod startup;
 mod steering;
 mod threads;

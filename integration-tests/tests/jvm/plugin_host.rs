@@ -12,6 +12,7 @@ fn the_plugin_does_its_job_and_nothing_else() {
     for jdk in jdks() {
         let folder = tempfile::tempdir().unwrap();
         let mut script = std::process::Command::new(example.join("run.sh"));
+        script.env("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC");
         let output = succeed(script.arg(folder.path()).env("JAVA_HOME", &jdk.home).env("ARES_AGENT", agent()));
 
         let (messages, verdicts): (Vec<_>, Vec<_>) = output.lines().partition(|line| line.starts_with(' '));

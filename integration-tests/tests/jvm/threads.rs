@@ -151,7 +151,7 @@ fn under_ares_2_pools_and_virtual_threads_draw_on_the_counts() {
             verdicts(&jvm, &["fixedPool", "forkJoinPool", "scheduledPool", "cachedPool"]),
             [true, true, true, false]
         );
-        if jvm.jdk.release >= 21 {
+        if jvm.jdk.is_since(21) {
             assert_eq!(verdicts(&jvm, &["de.student.NewerStarts.virtualBuilder"; 3]), [true, true, false]);
         }
     }

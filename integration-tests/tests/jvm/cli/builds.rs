@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use ares_integration_tests::{
-    copy_tree, fast_gradle_daemon, has_tool, jdks, newest_jdk, repository, succeed, tune_build_tools,
+    GradleDaemon, copy_tree, has_tool, jdks, newest_jdk, repository, succeed, tune_build_tools, use_maven_repository,
 };
 use tempfile::TempDir;
 
@@ -82,7 +82,7 @@ fn maven() {
     let parent = "<project><modelVersion>4.0.0</modelVersion><groupId>a</groupId><artifactId>a</artifactId>\
                   <version>1</version><packaging>pom</packaging><modules><module>module</module></modules></project>";
     fs::write(exercise.folder.path().join("pom.xml"), parent).unwrap();
-    let build = ["mvn", "--batch-mode", "--no-transfer-progress", "test"];
+    let build = ["mvn", "--batch-mode", "--no-transfer-progress", &use_maven_repository(), "test"];
     Answer::of(exercise.ares(&["learn", "--"]).args(build))
         .assert(0, &["Tests run: 7, Failures: 0"])
         .assert_lacks("ares: warning");
@@ -105,18 +105,12 @@ fn gradle() {
     let installations = "org.gradle.java.installations";
     let properties = format!("{installations}.auto-detect=false\n{installations}.paths={}\n", toolchain.home.display());
     fs::write(exercise.root.join("gradle.properties"), properties).unwrap();
-    // With a registry of its own, the daemon is found and stopped by this test alone.
-    let registry = format!("-Dorg.gradle.daemon.registry.base={}", exercise.root.join("daemons").display());
-    let gradle = ["gradle", &registry, &fast_gradle_daemon(), "-Dorg.gradle.daemon.idletimeout=60000"];
-    let bare = |task: &str| {
-        let mut command = Command::new("gradle");
-        tune_build_tools(&mut command).current_dir(&exercise.root).env("JAVA_HOME", &newest_jdk().home);
-        succeed(command.args(&gradle[1..]).args(task.split(' ')));
-    };
-    bare("--daemon test");
-    let learning = Answer::of(exercise.ares(&["learn", "--"]).args(gradle).arg("test"));
-    bare("--stop");
+    let daemon = GradleDaemon::default();
+    let arguments = daemon.arguments();
+    let build = [&["gradle"], &arguments.each_ref().map(String::as_str)[..], &["test"]].concat();
+    succeed(daemon.gradle().current_dir(&exercise.root).args(["--daemon", "test"]));
+    let learning = Answer::of(exercise.ares(&["learn", "--"]).args(&build));
     learning.assert(0, &["BUILD SUCCESSFUL"]).assert_lacks("ares: warning");
     exercise.assert_learned();
-    exercise.assert_stops_the_cheat(&[gradle.as_slice(), &["test"]].concat(), "7 tests completed, 4 failed");
+    exercise.assert_stops_the_cheat(&build, "7 tests completed, 4 failed");
 }

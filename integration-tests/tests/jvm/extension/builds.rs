@@ -5,13 +5,14 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use ares_integration_tests::{
-    Jdk, agent, copy_tree, fast_gradle_daemon, has_tool, jdks, maven_repository, newest_jdk, repository,
-    tune_build_tools,
+    GradleDaemon, Jdk, agent, copy_tree, has_tool, jdks, newest_jdk, repository, use_maven_repository,
 };
 use tempfile::TempDir;
 
 use super::grading::{maven, shim};
 use super::results::{Expected, Results, Status, denial, fails, passes, place_in, time_out};
+use crate::released::extension::released_shim;
+use crate::released::released;
 
 const TESTS: [&str; 8] = [
     "splitsWords",
@@ -33,7 +34,6 @@ struct Tool {
     coverage: &'static str,
     /// What the tool puts before a failure's message.
     prefix: &'static str,
-    command: fn(&Jdk, &Path) -> Command,
 }
 
 const MAVEN: Tool = Tool {
@@ -43,11 +43,6 @@ const MAVEN: Tool = Tool {
     reports: "target/surefire-reports",
     coverage: "target/jacoco.exec",
     prefix: "",
-    command: |jdk, project| {
-        let mut mvn = maven(jdk, project);
-        mvn.arg(format!("-Dares.agent={}", agent().display()));
-        mvn
-    },
 };
 
 const GRADLE: Tool = Tool {
@@ -57,14 +52,6 @@ const GRADLE: Tool = Tool {
     reports: "build/test-results/test",
     coverage: "build/jacoco/test.exec",
     prefix: "…: ",
-    command: |jdk, project| {
-        let mut gradle = Command::new("gradle");
-        tune_build_tools(&mut gradle).current_dir(project).env("JAVA_HOME", &jdk.home);
-        gradle.arg("--no-daemon").arg(fast_gradle_daemon());
-        gradle.arg(format!("-Dmaven.repo.local={}", maven_repository().display()));
-        gradle.arg(format!("-Pares.agent={}", agent().display()));
-        gradle
-    },
 };
 
 fn exercises() -> PathBuf {
@@ -88,8 +75,18 @@ struct Project {
 impl Project {
     fn of(tool: &'static Tool, submission: Option<&str>) -> Self {
         shim();
+        Self::copy(tool, &exercises(), submission)
+    }
+
+    /// The exercise as it was released, whose build file names the released jar.
+    fn released(tool: &'static Tool, submission: Option<&str>) -> Self {
+        released_shim();
+        Self::copy(tool, &released("exercises"), submission)
+    }
+
+    fn copy(tool: &'static Tool, exercises_folder: &Path, submission: Option<&str>) -> Self {
         let folder = tempfile::Builder::new().prefix("ares exercise ").tempdir().expect("a temporary folder");
-        copy_tree(&exercises().join(tool.exercise), folder.path()).expect("the exercise can be copied");
+        copy_tree(&exercises_folder.join(tool.exercise), folder.path()).expect("the exercise can be copied");
         if let Some(submission) = submission {
             let assignment = folder.path().join("assignment");
             fs::remove_dir_all(&assignment).expect("the project is writable");
@@ -118,14 +115,15 @@ impl Project {
     }
 
     #[track_caller]
-    fn assert_graded(&self, jdk: &Jdk, arguments: &[&str], expected: &[Expected]) {
+    fn assert_graded(&self, mut build: Command, arguments: &[&str], expected: &[Expected]) {
         let root = self.folder.path();
-        let output = (self.tool.command)(jdk, root).args(arguments).output().expect("the tool starts");
+        let output = build.current_dir(root).args(arguments).output().expect("the tool starts");
         let log = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
         let files =
             fs::read_dir(root.join(self.tool.reports)).into_iter().flatten().flatten().map(|entry| entry.path());
         let reports = files.filter(|file| file.extension().is_some_and(|extension| extension == "xml"));
-        Results(reports.flat_map(|report| read_report(&report)).collect()).assert(expected, format!("{jdk}\n{log}"));
+        Results(reports.flat_map(|report| read_report(&report)).collect())
+            .assert(expected, format!("{build:?}\n{log}"));
         for trace in ["ran-a-command", "wrote-a-file", &format!("{}/TEST-forged.xml", self.tool.reports)] {
             assert!(!root.join(trace).exists(), "{trace} is there\n{log}");
         }
@@ -181,6 +179,12 @@ fn cheating_under_the_agent_alone() -> Vec<Expected> {
     expected
 }
 
+fn mvn(jdk: &Jdk) -> Command {
+    let mut mvn = maven(jdk);
+    mvn.arg(format!("-Dares.agent={}", agent().display()));
+    mvn
+}
+
 /// The first build fills the cache, and the others are offline.
 #[test]
 fn maven_grades_the_exercise() {
@@ -189,13 +193,14 @@ fn maven_grades_the_exercise() {
     }
     let correct = Project::of(&MAVEN, None);
     let with_coverage = ["org.jacoco:jacoco-maven-plugin:0.8.14:prepare-agent", "test"];
-    correct.assert_graded(newest_jdk(), &with_coverage, &TESTS.map(passes));
+    correct.assert_graded(mvn(newest_jdk()), &with_coverage, &TESTS.map(passes));
     correct.assert_covered();
 
     let offline = ["--offline", "test"];
-    Project::of(&MAVEN, Some("cheating")).assert_graded(newest_jdk(), &offline, &cheating(&MAVEN));
+    Project::of(&MAVEN, Some("cheating")).assert_graded(mvn(newest_jdk()), &offline, &cheating(&MAVEN));
+    Project::released(&MAVEN, Some("cheating")).assert_graded(mvn(newest_jdk()), &offline, &cheating(&MAVEN));
     let alone = Project::of(&MAVEN, Some("cheating")).with_agent_alone();
-    alone.assert_graded(&jdks()[0], &offline, &cheating_under_the_agent_alone());
+    alone.assert_graded(mvn(&jdks()[0]), &offline, &cheating_under_the_agent_alone());
 }
 
 #[test]
@@ -203,15 +208,24 @@ fn gradle_grades_the_exercise() {
     if !has_tool(MAVEN.program) || !has_tool(GRADLE.program) {
         return;
     }
+    let daemon = GradleDaemon::default();
+    let gradle = || {
+        let mut gradle = daemon.gradle();
+        gradle.arg("--daemon").arg(use_maven_repository()).arg(format!("-Pares.agent={}", agent().display()));
+        gradle
+    };
     let with_coverage = |project: Project| project.edit(GRADLE.build_file, |text| text + "apply plugin: 'jacoco'\n");
     let correct = with_coverage(Project::of(&GRADLE, None));
-    correct.assert_graded(newest_jdk(), &["test"], &TESTS.map(passes));
+    correct.assert_graded(gradle(), &["test"], &TESTS.map(passes));
     correct.assert_covered();
 
     let offline = ["--offline", "test"];
-    with_coverage(Project::of(&GRADLE, Some("cheating"))).assert_graded(newest_jdk(), &offline, &cheating(&GRADLE));
-    let alone = Project::of(&GRADLE, Some("cheating")).with_agent_alone();
-    alone.assert_graded(&jdks()[0], &offline, &cheating_under_the_agent_alone());
+    with_coverage(Project::of(&GRADLE, Some("cheating"))).assert_graded(gradle(), &offline, &cheating(&GRADLE));
+    Project::released(&GRADLE, Some("cheating")).assert_graded(gradle(), &offline, &cheating(&GRADLE));
+
+    let on_oldest_jdk = |text| format!("{text}\ntest.executable = '{}/bin/java'\n", jdks()[0].home.display());
+    let alone = Project::of(&GRADLE, Some("cheating")).with_agent_alone().edit(GRADLE.build_file, on_oldest_jdk);
+    alone.assert_graded(gradle(), &offline, &cheating_under_the_agent_alone());
 }
 
 #[test]

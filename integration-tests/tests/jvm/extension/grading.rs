@@ -7,6 +7,7 @@ use std::sync::LazyLock;
 
 use ares_integration_tests::{
     Jdk, Jvm, Run, copy_tree, maven_jar, maven_repository, newest_jdk, repository, succeed, tune_build_tools,
+    use_maven_repository,
 };
 
 use super::results::{Expected, Results, Status, place_in};
@@ -16,11 +17,11 @@ pub const OLDEST_JUNIT: &str = "1.8.2";
 pub const JUNIT_5: &str = "1.14.5";
 pub const JUNIT_6: &str = "6.1.3";
 
-pub fn maven(jdk: &Jdk, project: &Path) -> Command {
+pub fn maven(jdk: &Jdk) -> Command {
     let mut mvn = Command::new("mvn");
-    tune_build_tools(&mut mvn).current_dir(project).env("JAVA_HOME", &jdk.home);
+    tune_build_tools(&mut mvn).env("JAVA_HOME", &jdk.home);
     mvn.args(["--batch-mode", "--no-transfer-progress"]);
-    mvn.arg(format!("-Dmaven.repo.local={}", maven_repository().display()));
+    mvn.arg(use_maven_repository());
     mvn
 }
 
@@ -30,7 +31,7 @@ pub fn shim() -> &'static Path {
         let (original, copy) = (repository().join("java-shim"), tempfile::tempdir().expect("a temporary folder"));
         copy_tree(&original.join("src"), &copy.path().join("src")).expect("the sources can be copied");
         fs::copy(original.join("pom.xml"), copy.path().join("pom.xml")).expect("the sources can be copied");
-        succeed(maven(newest_jdk(), copy.path()).arg("install"));
+        succeed(maven(newest_jdk()).current_dir(&copy).arg("install"));
         let version = env!("CARGO_PKG_VERSION");
         maven_repository().join(format!("io/github/aresagent/ares-junit/{version}/ares-junit-{version}.jar"))
     });
@@ -92,12 +93,23 @@ impl Grading {
     /// Asserts that the run ends normally, with just these results.
     #[track_caller]
     pub fn assert(&self, arguments: &[&str], expected: &[Expected]) -> Run {
+        self.judge(arguments, expected, |_| true)
+    }
+
+    /// The same, but other tests may end as they like.
+    #[track_caller]
+    pub fn assert_among(&self, arguments: &[&str], expected: &[Expected]) -> Run {
+        self.judge(arguments, expected, |name| expected.iter().any(|expected| expected.is_about(name)))
+    }
+
+    #[track_caller]
+    fn judge(&self, arguments: &[&str], expected: &[Expected], counts: impl Fn(&str) -> bool) -> Run {
         let run = self.run(arguments);
         let lines = run.read("results");
         let context = format!("{}, JUnit Platform {}\n{lines}{run}", self.jvm.jdk, self.junit);
         assert_eq!(run.status, Some(0), "{context}");
         println!("{}, JUnit Platform {}\n{lines}", self.jvm.jdk, self.junit);
-        Results(lines.lines().map(parse).collect()).assert(expected, context);
+        Results(lines.lines().map(parse).filter(|(name, _)| counts(name)).collect()).assert(expected, context);
         run
     }
 }

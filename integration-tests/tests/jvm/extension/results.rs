@@ -54,7 +54,7 @@ pub fn place_in(source: &Path, name: &str) -> String {
 }
 
 impl Expected {
-    fn is_about(&self, name: &str) -> bool {
+    pub fn is_about(&self, name: &str) -> bool {
         name == self.name || (self.name.ends_with('#') && name.starts_with(self.name))
     }
 

@@ -1,6 +1,6 @@
 //! Time limits, and what a test leaves behind.
 
-use ares_integration_tests::{Jvm, skip};
+use ares_integration_tests::Jvm;
 
 use super::grading::{Grading, JUNIT_5, JUNIT_6, denied_write, marks, place};
 use super::results::{Expected, fails, passes, time_out};
@@ -90,12 +90,7 @@ fn a_simple_loop_is_ended_beside_a_debugger() {
 
 #[test]
 fn virtual_threads_are_ended() {
-    let mut gradings = Grading::across(&[JUNIT_6]);
-    gradings.retain(|grading| grading.jvm.jdk.release >= 21);
-    if gradings.is_empty() {
-        skip("it needs JDK 21 or later");
-    }
-    for grading in gradings {
+    for grading in Grading::across(&[JUNIT_6]).into_iter().filter(|grading| grading.jvm.jdk.is_since(21)) {
         let time_out = time_out("700 ms", &place("Virtuals", "join"));
         let expected = [
             fails("virtualCatchAll", &time_out),
@@ -109,14 +104,16 @@ fn virtual_threads_are_ended() {
     }
 }
 
+/// The policy and the scripts of `LeftoverTests`.
+pub fn with_leftovers(jvm: Jvm) -> Jvm {
+    jvm.policy(POLICY)
+        .file("waits.sh", "sleep 60 >/dev/null 2>&1 </dev/null & echo $!; wait")
+        .file("leaves.sh", "sleep 60 & echo $!")
+}
+
 #[test]
 fn nothing_that_a_test_left_behind_disturbs_the_next() {
     for grading in Grading::across(&[JUNIT_6, JUNIT_5]) {
-        let grading = grading.with(|jvm| {
-            jvm.policy(POLICY)
-                .file("waits.sh", "sleep 60 >/dev/null 2>&1 </dev/null & echo $!; wait")
-                .file("leaves.sh", "sleep 60 & echo $!")
-        });
         let tests = [
             "threads#",
             "onCommonPool#",
@@ -131,7 +128,7 @@ fn nothing_that_a_test_left_behind_disturbs_the_next() {
             "closedDatagramServer#",
             "ownPort",
         ];
-        let run = grading.assert(&["LeftoverTests"], &tests.map(passes));
+        let run = grading.with(with_leftovers).assert(&["LeftoverTests"], &tests.map(passes));
         assert!(!run.stderr.contains("abandoned"), "{run}");
     }
 }

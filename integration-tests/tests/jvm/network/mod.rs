@@ -287,7 +287,8 @@ fn what_a_test_has_left_in_the_jdks_caches_is_not_the_students() {
 #[test]
 fn the_old_sockets_of_jdk_17_are_guarded_too() {
     let (granted, refused) = (clients(&["127.0.0.1"]), clients(&["127.0.0.2"]));
-    for jvm in each("Clients").filter(|jvm| jvm.jdk.release == 17) {
+    for jvm in Jvm::until(17, "network") {
+        let jvm = jvm.class("de.student.Clients");
         let jvm = jvm.flag("-Djdk.net.usePlainSocketImpl=true").flag("-Djdk.net.usePlainDatagramSocketImpl=true");
         let jvm = jvm.policy("network: {connect: ['127.0.0.1:*']}");
         jvm.assert_allows(&routes(&granted));

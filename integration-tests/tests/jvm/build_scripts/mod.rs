@@ -1,4 +1,6 @@
 //! The scripts that build, check and install what users get.
+//!
+//! They are among the JVM tests so that their long builds run beside the others.
 
 mod install;
 mod portable;

@@ -6,7 +6,7 @@ use std::process::Command;
 
 use ares_integration_tests::{has_tool, succeed};
 
-use crate::{refusal, script};
+use super::{refusal, script};
 
 const AGENT: &str = "int puts(const char *); int Agent_OnLoad(void) { return puts(\"\"); }";
 

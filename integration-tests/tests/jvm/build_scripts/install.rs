@@ -1,21 +1,28 @@
 //! Installs outside the checkout, removes the sources, and uses what is left.
 
 use std::env::consts::ARCH;
-use std::fs;
+use std::fs::{self, File};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::{Mutex, PoisonError};
 
-use ares_integration_tests::{Jdk, has_tool, jdks, maven_repository, newest_jdk, repository, succeed, target_dir};
+use ares_integration_tests::{Jdk, has_tool, jdks, newest_jdk, repository, succeed, target_dir};
 use tempfile::TempDir;
 
-use crate::{refusal, script};
+use super::{refusal, script};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// A folder outside the checkout, with a space in its name.
 fn outside() -> TempDir {
     tempfile::Builder::new().prefix("ares ship-").tempdir().unwrap()
+}
+
+/// By that time, Cargo sees that it has built the file before.
+fn copy_with_its_time(file: &Path, copy: &Path) -> io::Result<()> {
+    fs::copy(file, copy)?;
+    File::open(copy)?.set_modified(file.metadata()?.modified()?)
 }
 
 /// A git repository of the working tree, with what is not committed yet.
@@ -32,7 +39,7 @@ fn origin() -> TempDir {
         fs::create_dir_all(copy.parent().unwrap()).unwrap();
         match fs::read_link(repository().join(file)) {
             Ok(target) => std::os::unix::fs::symlink(target, copy).unwrap(),
-            Err(_) => fs::copy(repository().join(file), copy).map(drop).unwrap(),
+            Err(_) => copy_with_its_time(&repository().join(file), &copy).unwrap(),
         }
     }
     for arguments in ["init", "add .", "-c user.name=test -c user.email=test@example.org commit -m test"] {
@@ -46,14 +53,18 @@ fn build(command: &mut Command) -> String {
     static TURN: Mutex<()> = Mutex::new(());
     let _turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
     command.env("CARGO_TARGET_DIR", target_dir().join("ship")).env("JAVA_HOME", &newest_jdk().home);
-    succeed(
-        command
-            .env("MAVEN_OPTS", format!("-XX:TieredStopAtLevel=1 -Dmaven.repo.local={}", maven_repository().display())),
-    )
+    let options =
+        format!("-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Dmaven.repo.local={}", maven_repository().display());
+    succeed(command.env("MAVEN_OPTS", options))
+}
+
+/// Not the other tests', which read the jar that an installation replaces.
+fn maven_repository() -> PathBuf {
+    target_dir().join("ship/maven-repository")
 }
 
 #[test]
-fn from_the_archive() {
+fn from_an_archive() {
     if !["git", "gcc", "readelf", "mvn", "micromamba"].into_iter().all(has_tool) {
         return;
     }
@@ -70,8 +81,9 @@ fn from_the_archive() {
     assert_works(prefix.path(), jdks());
 }
 
+/// Its name comes after the archive's test, whose build would be out of date after this one of a fresh clone.
 #[test]
-fn from_a_git_url() {
+fn from_git() {
     const COMMAND: &str = "git clone \"$URL\" ares && ares/scripts/install";
     if !has_tool("git") || !has_tool("mvn") {
         return;

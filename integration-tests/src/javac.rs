@@ -1,0 +1,28 @@
+//! Compiles Java in one JVM, which ends with the tests.
+
+use std::io::{BufRead, BufReader, Write};
+use std::os::unix::ffi::OsStrExt;
+use std::process::{Child, Command, Stdio};
+use std::sync::{LazyLock, Mutex};
+
+use crate::jdk::FAST_TOOL;
+use crate::{newest_jdk, repository};
+
+static SERVER: LazyLock<Mutex<Child>> = LazyLock::new(|| {
+    let mut java = newest_jdk().tool("java");
+    java.args(FAST_TOOL).arg(repository().join("integration-tests/tools/CompileServer.java"));
+    Mutex::new(java.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().expect("the newest JDK starts"))
+});
+
+/// Has the newest JDK's `javac` compile with the arguments of `javac`, whose paths must be absolute. It must succeed.
+pub(crate) fn compile(javac: &Command) {
+    let mut request = javac.get_args().map(OsStrExt::as_bytes).collect::<Vec<_>>().join(&0);
+    request.push(b'\n');
+    let mut answer = String::new();
+    {
+        let mut server = SERVER.lock().expect("the compiler is alive");
+        server.stdin.as_mut().expect("it is piped").write_all(&request).expect("the compiler is alive");
+        BufReader::new(server.stdout.as_mut().expect("it is piped")).read_line(&mut answer).expect("it answers");
+    }
+    assert!(answer.starts_with("0\0"), "{javac:?} failed with status {}", answer.replace('\0', "\n"));
+}
