@@ -25,7 +25,6 @@ jobs:
           path: |
             ~/.cache/ares-ci
             ~/.cargo/registry
-            ~/.m2/repository
           key: tools-${{ hashFiles('.ci/install', 'Cargo.lock', '**/pom.xml', '**/jars.txt') }}
       - run: .ci/run
 
