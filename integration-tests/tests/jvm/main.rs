@@ -2,6 +2,7 @@
 
 mod ares2;
 mod attribution;
+mod build_scripts;
 mod cli;
 mod commands;
 mod differences;
@@ -18,6 +19,7 @@ mod logging;
 mod network;
 mod plugin_host;
 mod races;
+mod released;
 mod startup;
 mod steering;
 mod threads;
