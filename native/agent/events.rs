@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 
 use ares_jvm::vm::{self, Event};
-use ares_jvm::{Class, Env, Listener, Position, Result, Unbound};
+use ares_jvm::{Class, Env, Listener, Object, Position, Result, Unbound};
 use ares_policy::rules::supervision::Supervision;
 
 use crate::api::Api;
@@ -81,6 +81,20 @@ impl Listener for Root {
         if position.location() == 0 && !env.has_exception() {
             self.context.hooks.on_entry(self.context, env, position.method());
         }
+    }
+
+    fn lock_contended(&'static self, object: &Object<'_>) {
+        // If this fails, a deadlock is abandoned rather than ended.
+        let _ = self.context.runs.on_lock_contended(object);
+    }
+
+    fn lock_taken(&'static self, env: Env<'_>) {
+        let _ = self.context.runs.on_lock_taken(env);
+    }
+
+    fn allocated(&'static self, object: &Object<'_>, size: u64) {
+        // If this fails, one sample is lost.
+        let _ = self.context.runs.on_allocation(object, size);
     }
 }
 

@@ -9,7 +9,7 @@ use ares_policy::{Format, Policy};
 use crate::sync::lock;
 use crate::watch::{Needs, Topic, Watch};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct SandboxId(pub u32);
 
 impl SandboxId {
@@ -17,8 +17,8 @@ impl SandboxId {
     pub const DEFAULT: Self = Self(0);
 }
 
-/// The rules of a run. None stands for those of its sandbox.
-pub type RunRules = Option<Arc<Policy>>;
+/// The policies of a run, each of which must permit a call. With none, it has that of its sandbox.
+pub type RunRules = Vec<Arc<Policy>>;
 
 #[derive(Clone)]
 pub struct Sandbox {
@@ -26,8 +26,8 @@ pub struct Sandbox {
     pub starting_policy: Arc<Policy>,
     /// What holds where no run has rules of its own.
     policy: Arc<Policy>,
-    /// The different rules of the runs that are going on.
-    of_runs: Vec<RunRules>,
+    /// The different policies of the runs that are going on. None stands for the sandbox's own.
+    of_runs: Vec<Option<Arc<Policy>>>,
 }
 
 impl Sandbox {
@@ -40,13 +40,13 @@ impl Sandbox {
         self.starting_policy.format != Format::Ares2
     }
 
-    pub fn policy_for<'a>(&'a self, rules: &'a RunRules) -> &'a Arc<Policy> {
-        rules.as_ref().unwrap_or(&self.policy)
+    pub fn policies_for(&self, rules: RunRules) -> RunRules {
+        if rules.is_empty() { vec![self.policy.clone()] } else { rules }
     }
 
     /// Every policy that holds for some thread now. There is at least one.
     pub fn policies(&self) -> impl Iterator<Item = &Arc<Policy>> {
-        self.of_runs.iter().map(|rules| self.policy_for(rules))
+        self.of_runs.iter().map(|policy| policy.as_ref().unwrap_or(&self.policy))
     }
 }
 
@@ -86,7 +86,8 @@ impl Sandboxes {
 
     /// Takes the rules of all runs that are going on in a sandbox.
     pub fn set_run_rules(&self, watch: &Watch, id: SandboxId, rules: impl Iterator<Item = RunRules>) {
-        let mut rules: Vec<_> = rules.collect();
+        let each = |rules: RunRules| rules.is_empty().then_some(None).into_iter().chain(rules.into_iter().map(Some));
+        let mut rules: Vec<_> = rules.flat_map(each).collect();
         rules.sort_by_key(|rules| rules.as_ref().map(Arc::as_ptr));
         rules.dedup_by_key(|rules| rules.as_ref().map(Arc::as_ptr));
         self.change(watch, id, |sandbox| sandbox.of_runs = if rules.is_empty() { vec![None] } else { rules });

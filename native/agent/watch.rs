@@ -36,6 +36,12 @@ pub enum Condition {
     Runs,
     TestTool,
     Surefire,
+    /// There is a test tool, and the JVM has a module path.
+    ModulesUnderTest,
+    /// An exception that skips a test may be made.
+    AbortClass,
+    /// The shim puts back what supervised code changes for the whole JVM.
+    SettingsKept,
     /// A supervised class could call `sun.misc.Unsafe`.
     UnsafeInReach,
     /// And that class has all its breakpoints.

@@ -1,5 +1,9 @@
 //! The agent's side of `java-shim`, and all that is particular to JUnit and Surefire.
 
+mod aborts;
+mod jvm_settings;
+mod missing_submission;
+mod module_services;
 mod natives;
 mod policies;
 mod surefire;
@@ -10,8 +14,8 @@ use ares_jvm::{Class, Result};
 use crate::guards::{Context, Hook};
 use crate::watch::Condition;
 
-/// These protect any test run, with or without the extension.
-pub const HOOKS: &[&[Hook]] = &[surefire::HOOKS, test_settings::HOOKS];
+pub const HOOKS: &[&[Hook]] =
+    &[aborts::HOOKS, jvm_settings::HOOKS, module_services::HOOKS, surefire::HOOKS, test_settings::HOOKS];
 
 pub struct Api {
     context: &'static Context,
@@ -27,17 +31,19 @@ impl Api {
     pub fn on_prepare(&'static self, class: &Class<'_>, name: &str) -> Result<()> {
         let context = self.context;
         let is_trusted = || context.attribution.author(class).map(|author| !author.is_supervised());
-        test_settings::note_class(context, name);
+        test_settings::note_class(context, class.env(), name)?;
+        aborts::note_class(context, name);
         match name {
             "io/github/aresagent/Agent" if is_trusted()? => {
                 ares_jvm::add_thread_capabilities()?;
+                ares_jvm::watch_contended_locks(class.env())?;
                 context.agent.watch.note(Condition::Runs);
                 natives::bind(self, class)
             }
             "org/junit/platform/launcher/core/LauncherFactory" if is_trusted()? => {
                 test_settings::refuse_what_cannot_be_hidden(context, class)
             }
-            "org/apache/maven/surefire/booter/ForkedBooter" => surefire::guard_channel(context, class.env()),
+            "org/apache/maven/surefire/booter/ForkedBooter" => context.meet(class.env(), Condition::Surefire),
             _ => Ok(()),
         }
     }

@@ -3,16 +3,21 @@
 use std::path::Path;
 
 use ares_jvm::{Answer, Class, Error, Interceptor, NativeCall, Stack, Thread, Throwable};
+use ares_policy::message::printable;
 
-use super::Api;
+use super::{Api, missing_submission};
 use crate::enforce::Refusal;
-use crate::runs::{Denial, Plan, RunId, Runs};
+use crate::runs::{Denial, Plan, RunId, Runs, Stream};
 use crate::sandboxes::{RunRules, SandboxId};
+use crate::watch::Condition;
 
 /// Grows when the shim needs a new native. No native ever goes, or changes its meaning.
 const PROTOCOL: i64 = 2;
 /// What `ares-junit` 0.1.0, which speaks protocol 1, insists on hearing.
 const FIRST_HANDSHAKE: &str = "0.1.0";
+
+/// The one native that supervised code reaches, through `System.out`.
+const OUTPUT: &str = "output(Z[BII)I";
 
 type Reply = Result<Answer, Mistake>;
 type Body = fn(&Api, &NativeCall<'_>) -> Reply;
@@ -22,7 +27,18 @@ const NATIVES: &[(&str, Body)] = &[
     ("protocol()I", |_, _| Ok(Answer::Number(PROTOCOL))),
     ("policy(Ljava/lang/String;)I", policy),
     ("timeLimit(I)J", time_limit),
-    ("open(IZI)I", |api, call| open(api, call, Some(api.policies.get(call.int(2)?)?))),
+    ("both(II)I", |api, call| Ok(Answer::Number(api.policies.both(call.int(0)?, call.int(1)?).map_err(Mistake::Callers)?.into()))),
+    ("limitsMemory(I)Z", |api, call| Ok(Answer::Flag(api.policies.memory(&api.policies.get(call.int(0)?)?).limit().is_some()))),
+    ("missingSubmission()Ljava/lang/String;", missing_submission),
+    ("isSupervised(Ljava/lang/Class;)Z", |api, call| Ok(Answer::Flag(api.context.attribution.author(&class(call)?)?.is_supervised()))),
+    ("isLeftover(Ljava/lang/Thread;)Z", |api, call| Ok(Answer::Flag(runs(api).is_leftover(&thread(call)?)?))),
+    ("hasBacktrace(Ljava/lang/Throwable;)Z", |_, call| Ok(Answer::Flag(Throwable::of(call.object(0)?)?.has_backtrace()?))),
+    ("keepSettings(Ljava/lang/Class;)V", keep_settings),
+    (OUTPUT, output),
+    ("heldOutput(I)[[B", |api, call| Ok(Answer::ByteArrays(runs(api).outputs.finish(call.int(0)?).into()))),
+    ("memoryVerdict(Ljava/lang/Thread;Z)Ljava/lang/String;", |api, call| Ok(text(runs(api).memory_verdict(&thread(call)?, call.flag(1)?)?))),
+    ("freeStaticState(J)V", |api, call| Ok(runs(api).free_static_state(call.env(), call.long(0)?.unsigned_abs()).map(|()| Answer::Nothing)?)),
+    ("open(IZIZ)I", |api, call| open(api, call, api.policies.get(call.int(2)?)?, call.flag(3)?)),
     ("assign(Ljava/lang/Thread;I)I", |api, call| Ok(Answer::Number(runs(api).assign(&thread(call)?, call.int(1)?)?.into()))),
     ("denial(I)[Ljava/lang/String;", |api, call| Ok(fields(runs(api).take_denial(call.int(0)?)))),
     ("expect(Z)J", expect),
@@ -34,7 +50,7 @@ const NATIVES: &[(&str, Body)] = &[
 
     // In protocol 1, runs have no rules of their own. Tests take turns, and each sets the policy of the whole sandbox.
     ("version()Ljava/lang/String;", |_, _| Ok(Answer::Text(FIRST_HANDSHAKE.to_owned()))),
-    ("open(IZ)I", |api, call| open(api, call, None)),
+    ("open(IZ)I", |api, call| open(api, call, Vec::new(), false)),
     ("activate(I)V", activate),
 ];
 
@@ -53,6 +69,7 @@ impl From<Error> for Mistake {
 struct Native {
     api: &'static Api,
     body: Body,
+    is_for_anybody: bool,
 }
 
 impl Interceptor for Native {
@@ -63,7 +80,7 @@ impl Interceptor for Native {
     fn admits(&self, call: &NativeCall<'_>) -> bool {
         let (context, env) = (self.api.context, call.env());
         let stack = Stack::new(env);
-        if context.attribution.callers(&stack).suspect() != Ok(None) {
+        if !self.is_for_anybody && context.attribution.callers(&stack).suspect() != Ok(None) {
             context.enforcer.refuse(&stack, &Refusal::Api("the JUnit extension"));
             return false;
         }
@@ -81,7 +98,7 @@ pub fn bind(api: &'static Api, class: &Class<'_>) -> ares_jvm::Result<()> {
     for method in class.methods()? {
         let signature = method.name()? + &method.descriptor()?.0;
         if let Some(&(_, body)) = NATIVES.iter().find(|(listed, _)| *listed == signature) {
-            method.implement(class.env(), Native { api, body })?;
+            method.implement(class.env(), Native { api, body, is_for_anybody: signature == OUTPUT })?;
         }
     }
     Ok(())
@@ -93,6 +110,14 @@ fn runs(api: &Api) -> &Runs {
 
 fn thread<'e>(call: &NativeCall<'e>) -> ares_jvm::Result<Thread<'e>> {
     Thread::of(call.object(0)?)
+}
+
+fn class<'e>(call: &NativeCall<'e>) -> ares_jvm::Result<Class<'e>> {
+    call.object(0)?.into_class()
+}
+
+fn text(text: Option<String>) -> Answer {
+    text.map_or(Answer::Nothing, Answer::Text)
 }
 
 fn fields(denial: Option<Denial>) -> Answer {
@@ -108,19 +133,47 @@ fn policy(api: &Api, call: &NativeCall<'_>) -> Reply {
 }
 
 fn time_limit(api: &Api, call: &NativeCall<'_>) -> Reply {
-    let millis = api.policies.get(call.int(0)?)?.timeout.map_or(0, |limit| limit.as_millis().max(1));
+    let millis = api.policies.timeout(&api.policies.get(call.int(0)?)?).map_or(0, |limit| limit.as_millis().max(1));
     Ok(Answer::Number(i64::try_from(millis).unwrap_or(i64::MAX)))
 }
 
 fn activate(api: &Api, call: &NativeCall<'_>) -> Reply {
     let agent = api.context.agent;
-    agent.sandboxes.set_policy(&agent.watch, SandboxId::DEFAULT, api.policies.get(call.int(0)?)?);
+    let policy = api.policies.get(call.int(0)?)?.pop().ok_or(Error::Unexpected)?;
+    agent.sandboxes.set_policy(&agent.watch, SandboxId::DEFAULT, policy);
     Ok(Answer::Nothing)
 }
 
-fn open(api: &Api, call: &NativeCall<'_>, rules: RunRules) -> Reply {
-    let plan = Plan { parent: call.int(0)?, sandbox: SandboxId::DEFAULT, rules, is_group: !call.flag(1)? };
+fn open(api: &Api, call: &NativeCall<'_>, rules: RunRules, is_supervised: bool) -> Reply {
+    let (output, memory) = (api.policies.output(&rules), api.policies.memory(&rules));
+    let plan = Plan {
+        parent: call.int(0)?,
+        sandbox: SandboxId::DEFAULT,
+        rules,
+        is_group: !call.flag(1)?,
+        is_supervised,
+        output,
+        memory,
+    };
     Ok(Answer::Number(runs(api).open(call.env(), plan)?.into()))
+}
+
+fn missing_submission(api: &Api, _: &NativeCall<'_>) -> Reply {
+    let (agent, supervision) = (api.context.agent, &api.policies.starting.supervision);
+    let problem = (!agent.has_supervised_class()).then(|| missing_submission::describe(supervision, &agent.site));
+    Ok(text(problem.flatten().as_deref().map(printable)))
+}
+
+fn keep_settings(api: &Api, call: &NativeCall<'_>) -> Reply {
+    runs(api).set_settings_keeper(&class(call)?)?;
+    api.context.meet(call.env(), Condition::SettingsKept)?;
+    Ok(Answer::Nothing)
+}
+
+fn output(api: &Api, call: &NativeCall<'_>) -> Reply {
+    let stream = if call.flag(0)? { Stream::Err } else { Stream::Out };
+    let bytes = call.object(1)?.bytes_in(call.int(2)?, call.int(3)?)?;
+    Ok(Answer::Number(runs(api).outputs.write(runs(api).account(call.env()), stream, &bytes) as i64))
 }
 
 fn run_of(api: &Api, thread: &Thread<'_>) -> Result<RunId, Mistake> {
@@ -140,7 +193,7 @@ fn claim(api: &Api, call: &NativeCall<'_>) -> Reply {
 }
 
 fn locate(api: &Api, call: &NativeCall<'_>) -> Reply {
-    Ok(runs(api).locate(&thread(call)?, call.int(1)?)?.map_or(Answer::Nothing, Answer::Text))
+    Ok(text(runs(api).locate(&thread(call)?, call.int(1)?)?))
 }
 
 fn stop(api: &Api, call: &NativeCall<'_>) -> Reply {

@@ -2,25 +2,32 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use ares_jvm::Error;
 use ares_policy::message::printable;
 use ares_policy::rules::supervision::Supervision;
-use ares_policy::{Format, Policy};
+use ares_policy::{Format, Policy, Size};
 
 use crate::agent::Agent;
-use crate::sandboxes::SandboxId;
+use crate::sandboxes::{RunRules, SandboxId};
 use crate::sync::lock;
 
+/// What the JUnit extension keeps of a test's output, unless a policy says.
+const DEFAULT_OUTPUT: Size = Size::MEGABYTE;
+
 pub struct Policies {
-    starting: Arc<Policy>,
-    /// The command line's, the empty one, the open one, and then those from files. A file is read once, even if that fails.
-    numbered: Mutex<Vec<Numbered>>,
+    pub starting: Arc<Policy>,
+    /// The command line's, the empty one, the open one, and then those that tests have asked for. A file is read once,
+    /// even if that fails.
+    numbered: Mutex<Vec<(Name, Result<RunRules, String>)>>,
 }
 
-struct Numbered {
-    real_path: Option<PathBuf>,
-    policy: Result<Arc<Policy>, String>,
+#[derive(PartialEq, Eq)]
+enum Name {
+    BuiltIn,
+    RealPath(PathBuf),
+    Both(i32, i32),
 }
 
 impl Policies {
@@ -29,26 +36,56 @@ impl Policies {
         let starting = starting.unwrap_or_else(|| Arc::new(Policy::empty(agent.site.clone())));
         let [empty, open] = [Policy::denying, Policy::allowing]
             .map(|make| Arc::new(make(agent.site.clone(), starting.supervision.clone())));
-        let numbered = [starting.clone(), empty, open].map(|policy| Numbered { real_path: None, policy: Ok(policy) });
+        let numbered = [starting.clone(), empty, open].map(|policy| (Name::BuiltIn, Ok(vec![policy])));
         Self { starting, numbered: Mutex::new(numbered.into()) }
     }
 
-    pub fn get(&self, number: i32) -> Result<Arc<Policy>, Error> {
-        let policy = |index: usize| lock(&self.numbered).get(index)?.policy.clone().ok();
-        usize::try_from(number).ok().and_then(policy).ok_or(Error::Unexpected)
+    pub fn get(&self, number: i32) -> Result<RunRules, Error> {
+        let rules = |index: usize| lock(&self.numbered).get(index)?.1.clone().ok();
+        usize::try_from(number).ok().and_then(rules).ok_or(Error::Unexpected)
+    }
+
+    /// The tightest of a limit among `rules`. A policy that lacks it has the command line's.
+    fn limit<T: Ord>(&self, rules: &RunRules, of: impl Fn(&Policy) -> Option<T>) -> Option<T> {
+        rules.iter().filter_map(|policy| of(policy).or_else(|| of(&self.starting))).min()
+    }
+
+    pub fn timeout(&self, rules: &RunRules) -> Option<Duration> {
+        self.limit(rules, |policy| policy.timeout)
+    }
+
+    pub fn output(&self, rules: &RunRules) -> Size {
+        let default = self.starting.output.unwrap_or(DEFAULT_OUTPUT);
+        self.limit(rules, |policy| policy.output.or(Some(default))).unwrap_or(Size::UNLIMITED)
+    }
+
+    pub fn memory(&self, rules: &RunRules) -> Size {
+        self.limit(rules, |policy| policy.memory).unwrap_or(Size::UNLIMITED)
+    }
+
+    /// The number of the rules that permit only what both of these do.
+    pub fn both(&self, one: i32, other: i32) -> Result<i32, String> {
+        let rules = self.get(one).and_then(|one| Ok([one, self.get(other)?].concat()));
+        self.number(Name::Both(one, other), || rules.map_err(|cause| cause.to_string()))
     }
 
     /// The number of the policy in `file`, or why there is none. From now on supervised code cannot change the file.
     pub fn load(&self, file: &Path) -> Result<i32, String> {
-        let real_path = Some(self.starting.site.real_path(file));
+        let real_path = self.starting.site.real_path(file);
+        self.number(Name::RealPath(real_path.clone()), || {
+            self.starting.site.protected().extend(&[real_path]);
+            self.read(file).map(|policy| vec![Arc::new(policy)])
+        })
+    }
+
+    fn number(&self, name: Name, make: impl FnOnce() -> Result<RunRules, String>) -> Result<i32, String> {
         let mut numbered = lock(&self.numbered);
-        let index = numbered.iter().position(|known| known.real_path == real_path).unwrap_or(numbered.len());
+        let index = numbered.iter().position(|(known, _)| *known == name).unwrap_or(numbered.len());
         if index == numbered.len() {
-            self.starting.site.protected().extend(real_path.as_slice());
-            numbered.push(Numbered { real_path, policy: self.read(file).map(Arc::new) });
+            numbered.push((name, make()));
         }
-        match numbered.get(index).map(|known| &known.policy) {
-            Some(Err(cause)) => Err(cause.split_whitespace().map(printable).collect::<Vec<_>>().join(" ")),
+        match numbered.get(index) {
+            Some((_, Err(cause))) => Err(cause.split_whitespace().map(printable).collect::<Vec<_>>().join(" ")),
             _ => Ok(index as i32),
         }
     }

@@ -1,12 +1,12 @@
 //! Surefire sends results over the JVM's standard output, and commands over its standard input. Whoever writes to the
 //! one can forge a result, and whoever closes either loses them all. `System.out` is Surefire's own, and is free.
 
+use ares_jvm::jdk;
 use ares_jvm::os::file::STANDARD_STREAMS;
-use ares_jvm::{Env, Result, jdk};
 use ares_policy::rules::files::{FileAccess, Operation};
 use ares_policy::{Reason, Request};
 
-use crate::guards::{Call, Context, Hook, breakpoint};
+use crate::guards::{Call, Hook, breakpoint};
 use crate::hooks::Outcome;
 use crate::watch::Condition::Surefire;
 use crate::watch::Topic::Files;
@@ -19,11 +19,6 @@ pub const HOOKS: &[Hook] = &[
     breakpoint(Files, INPUT, "<init>(Ljava/io/FileDescriptor;)", |call| wrap(call, Operation::Read)).only_if(Surefire),
     breakpoint(Files, OUTPUT, "<init>(Ljava/io/FileDescriptor;)", |call| wrap(call, Operation::Write)).only_if(Surefire),
 ];
-
-pub fn guard_channel(context: &Context, env: Env<'_>) -> Result<()> {
-    context.agent.watch.note(Surefire);
-    context.install_hooks_in(env, &[INPUT, OUTPUT])
-}
 
 fn wrap(call: &Call<'_>, operation: Operation) -> Outcome {
     let Some(offender) = call.callers().maker()? else { return Ok(()) };

@@ -4,7 +4,7 @@
 use std::path::Path;
 use std::{env, fs};
 
-use ares_jvm::{Answer, Class, Result, jdk, vm};
+use ares_jvm::{Answer, Class, Env, Result, jdk, vm};
 use ares_policy::paths::covers;
 use ares_policy::rules::supervision::Supervision;
 
@@ -13,7 +13,7 @@ use crate::attribution::names_in_jar;
 use crate::guards::{Call, Context, Hook, gate};
 use crate::hooks::Outcome;
 use crate::log;
-use crate::watch::Condition::TestTool;
+use crate::watch::Condition::{ModulesUnderTest, TestTool};
 use crate::watch::Topic::Always;
 
 /// A class loader asks this before it offers a file in a folder as a resource.
@@ -21,30 +21,48 @@ pub const HOOKS: &[Hook] =
     &[gate(Always, "java/io/UnixFileSystem", "getBooleanAttributes0(Ljava/io/File;)", hide).only_if(TestTool)];
 
 const PROPERTIES: &str = "junit-platform.properties";
-/// The folders in which test tools look for plug-ins, and how the names of their files start.
-const PLUG_INS: &[(&str, &[&str])] = &[
-    ("META-INF/services/", &["org.junit.", "net.jqwik.", "org.assertj.", "org.apache.maven.surefire.", "org.gradle."]),
-    ("mockito-extensions/", &["org.mockito."]),
+const SERVICES: &str = "META-INF/services/";
+const MOCKITO_PLUG_INS: &str = "mockito-extensions/";
+
+/// The packages of test tools. Their services are named after them.
+#[rustfmt::skip]
+const TOOLS: &[&str] = &[
+    "org.junit.", "junit.", "org.opentest4j.", "net.jqwik.", "org.assertj.", "org.hamcrest.", "org.mockito.", "org.testng.",
+    "org.spockframework.", "io.kotest.", "org.pitest.", "org.apache.maven.surefire.", "org.gradle.",
+    "de.tum.cit.ase.ares.api.", "de.tum.in.test.api.",
 ];
 
-/// The packages of those tools.
-const TOOLS: &[&str] =
-    &["org/junit/", "net/jqwik/", "org/assertj/", "org/apache/maven/surefire/", "org/gradle/", "org/mockito/"];
+/// Takes an internal or a binary name.
+pub fn is_test_tool(class: &str) -> bool {
+    let is_same = |(own, other): (u8, u8)| own == other || (own, other) == (b'.', b'/');
+    TOOLS.iter().any(|package| class.len() > package.len() && package.bytes().zip(class.bytes()).all(is_same))
+}
 
 /// A tool's first class is prepared before the tool looks for anything.
-pub fn note_class(context: &Context, internal_name: &str) {
-    if TOOLS.iter().any(|package| internal_name.starts_with(package)) {
-        context.agent.watch.note(TestTool);
+pub fn note_class(context: &Context, env: Env<'_>, internal_name: &str) -> Result<()> {
+    let watch = &context.agent.watch;
+    if watch.holds(TestTool) || !is_test_tool(internal_name) {
+        return Ok(());
     }
+    watch.note(TestTool);
+    vm::property(c"jdk.module.path").map_or(Ok(()), |_| context.meet(env, ModulesUnderTest))
+}
+
+/// Whether a submission's providers of a service are kept from the caller. A test tool gets none, not even of the JDK's
+/// services: an XML library of the submission's would write the report.
+pub fn is_hidden_service(call: &Call<'_>, service: &str) -> Result<bool> {
+    let caller = || call.stack.frame(call.callers().jdk_frames()?.len());
+    Ok(is_test_tool(service) || caller()?.is_some_and(|caller| is_test_tool(&caller.class_name(call.env))))
 }
 
 /// What comes before the resource's name, if `path` ends in one that configures a test tool.
 fn root_of(path: &str) -> Option<&str> {
     let (folder, name) = path.split_at(path.rfind('/').map_or(0, |slash| slash + 1));
-    let is_named = |starts: &[&str]| starts.iter().any(|start| name.starts_with(start));
     let root = match name {
         PROPERTIES => Some(folder),
-        _ => PLUG_INS.iter().find_map(|(place, starts)| folder.strip_suffix(place).filter(|_| is_named(starts))),
+        _ => [SERVICES, MOCKITO_PLUG_INS]
+            .iter()
+            .find_map(|place| folder.strip_suffix(place).filter(|_| is_test_tool(name))),
     };
     root.filter(|root| root.is_empty() || root.ends_with('/'))
 }
@@ -61,9 +79,15 @@ fn hide(call: &Call<'_>) -> Outcome {
     let Some(file) = call.optional(0)? else { return Ok(()) };
     let path = jdk::FILE_PATH.require(&file)?;
     // Each class that is looked for in a folder comes this way.
-    if !path.ends_with(".class")?
-        && root_of(&path.text()?).is_some_and(|root| is_submission(call.agent, &call.agent.site.real_path(root)))
-    {
+    if path.ends_with(".class")? {
+        return Ok(());
+    }
+    let path = path.text()?;
+    let root = match path.rsplit_once(SERVICES) {
+        Some((root, service)) if is_hidden_service(call, service)? => Some(root),
+        _ => root_of(&path),
+    };
+    if root.is_some_and(|root| is_submission(call.agent, &call.agent.site.real_path(root))) {
         call.native()?.answer(Answer::Nothing)?;
     }
     Ok(())

@@ -9,8 +9,9 @@ use super::frame_info::FrameInfo;
 use super::known_methods::Holder;
 use super::properties::Changes;
 use super::walk::{self, Cause, Frames};
-use super::{Attribution, CallSite, KnownMethod, Owned, Owner};
+use super::{Attribution, Author, CallSite, KnownMethod, Owned, Owner, code_sources};
 use crate::sandboxes::SandboxId;
+use crate::watch::Condition;
 
 /// Supervised code that is behind a call.
 #[derive(Debug, Clone)]
@@ -69,6 +70,24 @@ impl Callers<'_, '_> {
         Ok(self.jdk_frames()?.iter().any(|info| info.is(method)))
     }
 
+    pub fn is_in_supervised_initialiser(self) -> bool {
+        let mut infos = (0..).map_while(|depth| self.at(depth).ok().flatten());
+        infos.any(|info| info.is_initialiser && info.author.is_supervised())
+    }
+
+    /// Whether the frame is trusted code from a folder, in a JVM that runs tests. Libraries come in jars.
+    pub fn is_test_code(self, depth: usize) -> Result<bool> {
+        Ok(self.attribution.agent.watch.holds(Condition::TestTool)
+            && self.at(depth)?.is_some_and(|info| info.author == Author::Trusted)
+            && code_sources::is_from_folder(&self.frame(depth)?.method.class(self.stack.env)?)?)
+    }
+
+    /// Whether the frame is a static method, and not the body of a lambda.
+    pub fn is_plain_static(self, depth: usize) -> Result<bool> {
+        let method = self.frame(depth)?.method;
+        Ok(method.is_static()? && !method.name()?.contains("lambda$"))
+    }
+
     pub fn at(self, depth: usize) -> Result<Option<FrameInfo>> {
         self.info(depth)
     }
@@ -112,6 +131,10 @@ impl Frames for Callers<'_, '_> {
                 Holder::Target => receiver.field("target"),
             }
         })
+    }
+
+    fn is_test_helper(&self, depth: usize) -> Result<bool> {
+        Ok(self.is_plain_static(depth)? && self.is_test_code(depth)?)
     }
 
     fn thread_owner(&self) -> Result<Option<Owner>> {

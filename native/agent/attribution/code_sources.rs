@@ -43,7 +43,7 @@ impl Attribution {
     }
 
     pub(super) fn code_source_of_class(&self, class: &Class<'_>, loader: &Object<'_>) -> Result<CodeSource> {
-        match if vm::release() < 25 { DOMAIN_BEFORE_25.get(class) } else { DOMAIN.get(class) }? {
+        match domain_of(class)? {
             Some(domain) => CodeSource::known(&domain)?.map_or_else(|| self.code_source(&domain, loader), Ok),
             None => Ok(CodeSource::of(Author::Trusted)),
         }
@@ -51,8 +51,7 @@ impl Attribution {
 
     /// Works out the place for which a trusted `loader` uses `domain`.
     pub fn code_source(&self, domain: &Object<'_>, loader: &Object<'_>) -> Result<CodeSource> {
-        let url = CODE_SOURCE.get(domain)?.map(|code_source| LOCATION.get(&code_source)).transpose()?.flatten();
-        let source = match url {
+        let source = match url_of(domain)? {
             None => CodeSource::of(Author::Trusted),
             Some(url) if PROTOCOL.require(&url)?.text()? == "jrt" => CodeSource::of(Author::Jdk),
             Some(url) => match self.location_of(&url)? {
@@ -87,6 +86,19 @@ impl Attribution {
             Location { real, sandbox }
         }))
     }
+}
+
+fn domain_of<'e>(class: &Class<'e>) -> Result<Option<Object<'e>>> {
+    if vm::release() < 25 { DOMAIN_BEFORE_25.get(class) } else { DOMAIN.get(class) }
+}
+
+fn url_of<'e>(domain: &Object<'e>) -> Result<Option<Object<'e>>> {
+    CODE_SOURCE.get(domain)?.map_or(Ok(None), |code_source| LOCATION.get(&code_source))
+}
+
+pub(super) fn is_from_folder(class: &Class<'_>) -> Result<bool> {
+    let Some(url) = domain_of(class)?.map_or(Ok(None), |domain| url_of(&domain))? else { return Ok(false) };
+    Ok(URL_FILE.require(&url)?.ends_with("/")? && PROTOCOL.require(&url)?.text()? == "file")
 }
 
 /// The path of the folder or jar in a `file:` or `jar:` URL. It reads fields, since a URL's handler may be anyone's.

@@ -25,7 +25,7 @@ pub enum Author {
 }
 
 /// The sandbox that made an object, and where.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Owner {
     pub sandbox: SandboxId,
     /// False for a pool whose threads the policy does not count.

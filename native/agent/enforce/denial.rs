@@ -20,7 +20,7 @@ static THREAD_NAME: Field = Field::new("java/lang/Thread", "name");
 pub enum Refusal<'a> {
     /// A supervised class has the name of a trusted one in this folder or jar.
     Shadowing { class: &'a str, holder: &'a Path },
-    /// Supervised code calls this part of the agent's Java API.
+    /// Supervised code uses this, with which it could decide a test's result.
     Api(&'static str),
     /// Ares 2 halts the JVM when a test outlives its `@StrictTimeout`.
     HaltByAres,
@@ -98,13 +98,20 @@ impl Enforcer {
     pub fn on_breakpoint(&self, env: Env<'_>, position: Position) {
         match self.runs.on_breakpoint(env, position) {
             Some(Unwinding::Ended(reason)) => reason.throw(),
+            Some(Unwinding::Cancelled) => {
+                env.throw(
+                    "java/util/concurrent/CancellationException",
+                    "ares ended the supervised code on this thread",
+                );
+            }
             Some(Unwinding::Exited(message)) => env.throw_security_exception(&message),
             None => {}
         }
     }
 
     fn audit(&self, env: Env<'_>, denial: impl FnOnce() -> audit::Denial) {
-        if let Some(audit) = &self.agent.audit {
+        // What a thread tries while it is being ended, as when a pool replaces it, is our doing.
+        if let Some(audit) = self.agent.audit.as_ref().filter(|_| !self.runs.is_being_ended(env)) {
             let thread = env.current_thread().and_then(|thread| THREAD_NAME.require(&thread)?.text());
             audit.record(denial(), shorten(thread.as_deref().unwrap_or(UNKNOWN)).into_owned());
         }

@@ -20,7 +20,7 @@ use crate::agent::Agent;
 use crate::attribution::{Attribution, Offender};
 use crate::hooks::Outcome;
 use crate::runs::{NO_RUN, RunId, Runs};
-use crate::sandboxes::{Sandbox, SandboxId};
+use crate::sandboxes::{RunRules, Sandbox, SandboxId};
 
 /// A thread that may be working for several runs waits this long for those to end that disagree about its call.
 const WAIT_FOR_AGREEMENT: Duration = Duration::from_secs(1);
@@ -86,18 +86,18 @@ impl Enforcer {
         self.agent.sandboxes.all().iter().flat_map(Sandbox::policies).any(|policy| files::is_replaceable(policy, real))
     }
 
-    /// The policies that hold for a sandbox's code on the current thread, each with its run. There is at least one.
-    fn policies(&self, env: Env<'_>, sandbox: SandboxId) -> Vec<(RunId, Arc<Policy>)> {
+    /// The policies that hold for a sandbox's code on the current thread, by run. There is at least one.
+    fn policies(&self, env: Env<'_>, sandbox: SandboxId) -> Vec<(RunId, RunRules)> {
         let of = |own: &Sandbox| {
             let of_runs =
                 if own.policies().count() > 1 { self.runs.rules_for_thread(env, sandbox) } else { Vec::new() };
             match of_runs.is_empty() {
-                true => own.policies().map(|policy| (NO_RUN, policy.clone())).collect(),
-                false => of_runs.iter().map(|(run, rules)| (*run, own.policy_for(rules).clone())).collect(),
+                true => vec![(NO_RUN, own.policies().cloned().collect())],
+                false => of_runs.into_iter().map(|(run, rules)| (run, own.policies_for(rules))).collect(),
             }
         };
         let policies = self.agent.sandboxes.with(sandbox, of).filter(|_| !self.runs.is_condemned(env));
-        policies.unwrap_or_else(|| vec![(NO_RUN, self.nothing_allowed.clone())])
+        policies.unwrap_or_else(|| vec![(NO_RUN, vec![self.nothing_allowed.clone()])])
     }
 
     /// Why the sandbox's code may not make `request` on the current thread.
@@ -105,7 +105,9 @@ impl Enforcer {
     /// If the thread may be working for several runs and their rules disagree, it waits: a run that ends meanwhile was
     /// not waiting for this call. In the end, one objection is enough.
     fn objection(&self, env: Env<'_>, sandbox: SandboxId, request: &Request) -> Option<Reason> {
-        let decide = |(run, policy): (RunId, Arc<Policy>)| (run, policy.decide(request, self.look_up).reason());
+        let decide = |(run, policies): (RunId, RunRules)| {
+            (run, policies.iter().find_map(|it| it.decide(request, self.look_up).reason()))
+        };
         let mut verdicts: Vec<_> = self.policies(env, sandbox).into_iter().map(decide).collect();
         let mut waiting_since = None;
         loop {

@@ -24,7 +24,8 @@ impl Enforcer {
         starter: &Offender,
     ) -> Outcome {
         let policies = self.policies(stack.env, starter.sandbox);
-        let policies: Vec<&Policy> = policies.iter().map(|(_, policy)| &**policy).collect();
+        let policies: Vec<&Policy> =
+            policies.iter().flat_map(|(_, policies)| policies).map(|policy| &**policy).collect();
         let is_limited =
             |policy: &&Policy| matches!(policy.threads.rules().map(|it| &it.limit), Some(Limit::Alive(1..)));
         let may_wait = self.agent.enforces() && policies.iter().any(is_limited);
@@ -46,12 +47,13 @@ impl Enforcer {
         starter: &Offender,
         policies: &[&Policy],
     ) -> Result<Option<Reason>> {
+        let account = (self.runs.account(thread.env()), starter.sandbox, start.is_service);
         let mut decide = |tally: &Tally| {
             start.tally = tally.clone();
             let request = Request::Thread(start.clone());
             (policies.iter().find_map(|policy| policy.decide(&request, self.look_up).reason()), start.clone())
         };
-        self.runs.thread_counts.with(self.runs.account(thread.env()), starter.sandbox, |count| {
+        self.runs.thread_counts.with(account, |count| {
             let mut decided = decide(&count.tally);
             if decided.0.is_some() || count.is_sweep_due() {
                 count.sweep(thread.env());

@@ -12,7 +12,7 @@ use crate::attribution::{Attribution, Author, Callers};
 use crate::enforce::{Enforcer, Refusal};
 use crate::hooks::{self, FailClosed, Hooks, Kind, Outcome};
 use crate::runs::Runs;
-use crate::watch::Topic;
+use crate::watch::{Condition, Topic};
 
 pub type Call<'e> = hooks::Call<'e, Context>;
 pub type Hook = hooks::Hook<Context>;
@@ -62,9 +62,15 @@ impl Context {
         if is_hooked { self.hooks.install(class, internal_name) } else { Ok(()) }
     }
 
-    /// As [`Self::install_hooks`], for classes that this loads if need be.
-    pub fn install_hooks_in(&self, env: Env<'_>, internal_names: &[&str]) -> Result<()> {
-        internal_names.iter().try_for_each(|name| self.install_hooks(&env.find_class(name)?, name))
+    /// Notes a condition, and installs the hooks that were waiting for it in the classes that are prepared already.
+    pub fn meet(&self, env: Env<'_>, condition: Condition) -> Result<()> {
+        self.agent.watch.note(condition);
+        for class in env.loaded_classes()? {
+            if class.is_prepared()? {
+                self.install_hooks(&class, &class.internal_name()?)?;
+            }
+        }
+        Ok(())
     }
 }
 

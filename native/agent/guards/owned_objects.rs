@@ -3,6 +3,7 @@
 
 use ares_jvm::{Object, Result};
 
+use super::thread::count_service_thread;
 use super::{Call, Hook, breakpoint};
 use crate::attribution::{KnownMethod, Owned};
 use crate::hooks::Outcome;
@@ -66,11 +67,14 @@ fn own_shutdown_hook(call: &Call<'_>) -> Outcome {
     if call.callers().jdk_frames()?.get(1).is_some_and(|caller| !caller.is(KnownMethod::Invocation)) {
         return Ok(());
     }
-    own(call, Owned::Thread, || match call.optional(0)? {
+    match call.may_be_supervised()?.then(|| call.optional(0)).transpose()?.flatten() {
         // A running thread is refused as a hook, and is somebody else's.
-        Some(thread) if thread.is_new_thread()? => Ok(Some(thread)),
-        _ => Ok(None),
-    })
+        Some(thread) if thread.is_new_thread()? => {
+            count_service_thread(call, &thread)?;
+            own(call, Owned::Thread, || Ok(Some(thread)))
+        }
+        _ => Ok(()),
+    }
 }
 
 fn own_pool(call: &Call<'_>) -> Outcome {

@@ -23,25 +23,44 @@ static CONTINUATION: Field = Field::new("java/lang/VirtualThread", "cont");
 static CONTINUATION_TARGET: Field = Field::new("jdk/internal/vm/Continuation", "target");
 
 fn start(call: &Call<'_>) -> Outcome {
-    let Some((owner, is_worker)) = owner(call)? else { return tell_run(call, false) };
+    let Some((owner, is_worker)) = owner(call)? else {
+        count_stand_in(call)?;
+        return tell_run(call, false);
+    };
     let (thread, owners) = (call.this()?, &call.attribution.owners);
     // A second start fails by itself, and the thread may be somebody else's.
     if !thread.is_new_thread()? {
         return Ok(());
     }
-    if thread.class()?.extends("jdk/internal/misc/InnocuousThread")? {
-        // These are never counted. All serve the whole JVM, except that a `Cleaner`'s serves whoever made it.
-        if task_lineage(&thread)?.first().is_none_or(|task| task != "jdk.internal.ref.CleanerImpl") {
-            return Ok(());
-        }
-    } else if owner.is_counted {
-        let (maker, task) = (owners.maker(owner), task_lineage(&thread)?);
-        let start = ThreadStart { starter: maker.call_site.class.clone(), task, is_worker, tally: Tally::default() };
-        call.enforcer.check_thread(&call.stack, &thread, start, &maker)?;
+    let (maker, task) = (owners.maker(owner), task_lineage(&thread)?);
+    let is_innocuous = thread.class()?.extends("jdk/internal/misc/InnocuousThread")?;
+    // All of those serve the whole JVM, except that a `Cleaner`'s serves whoever made it.
+    if is_innocuous && task.first().is_none_or(|task| task != "jdk.internal.ref.CleanerImpl") {
+        return Ok(());
     }
+    let (starter, is_service) = (maker.call_site.class.clone(), is_innocuous || !owner.is_counted);
+    let start = ThreadStart { starter, task, is_worker, is_service, tally: Tally::default() };
+    call.enforcer.check_thread(&call.stack, &thread, start, &maker)?;
     tell_run(call, true)?;
     // A thread that fails to start after all stays counted until it is collected.
     Ok(owners.set(Owned::Thread, &thread, owner)?)
+}
+
+/// On a small machine, the JDK starts a thread for each task that is meant for the common pool.
+fn count_stand_in(call: &Call<'_>) -> Outcome {
+    let Some(depth) = call.callers().jdk_frames()?.iter().position(|info| info.is(KnownMethod::SharedThread)) else {
+        return Ok(());
+    };
+    let is_stand_in =
+        call.stack.frame(depth)?.is_some_and(|it| it.class_name(call.env).ends_with("$ThreadPerTaskExecutor"));
+    if is_stand_in { count_service_thread(call, &call.this()?) } else { Ok(()) }
+}
+
+/// Counts a thread that needs no rule, if supervised code has brought it about.
+pub fn count_service_thread(call: &Call<'_>, thread: &Object<'_>) -> Outcome {
+    let Some(maker) = call.callers().maker()? else { return Ok(()) };
+    let start = ThreadStart { task: task_lineage(thread)?, is_service: true, ..ThreadStart::default() };
+    call.enforcer.check_thread(&call.stack, thread, start, &maker)
 }
 
 fn tell_run(call: &Call<'_>, is_supervised: bool) -> Outcome {

@@ -1,5 +1,7 @@
 //! Chooses what to end when a run's time is up, and when it is over.
 
+use std::cell::OnceCell;
+use std::collections::BTreeSet;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
@@ -28,9 +30,11 @@ enum Occasion {
 impl Runs {
     /// Ends or abandons a run's worker, and all that the run's supervised code has running.
     pub fn end_at_time_limit(&self, worker: &Thread<'_>, run: RunId, reason: &Throwable<'_>) -> Result<()> {
-        let find = || self.leftover_threads(worker.env(), run, Occasion::TimeLimit(worker.id));
+        let held = OnceCell::new();
+        let find = || self.leftover_threads(worker.env(), run, Occasion::TimeLimit(worker.id), &held);
         let ended = self.end(worker.env(), reason, QUIET_ROUNDS, find, || self.unblock(run));
         self.release(run);
+        self.memory.refill(worker.env(), run);
         ended
     }
 
@@ -38,7 +42,8 @@ impl Runs {
         if !self.agent.has_supervised_class() {
             return Ok(());
         }
-        let (start, find) = (Instant::now(), || self.leftover_threads(env, run, Occasion::Close));
+        let held = OnceCell::new();
+        let (start, find) = (Instant::now(), || self.leftover_threads(env, run, Occasion::Close, &held));
         let mut is_quiet = find()?.is_empty();
         while !is_quiet && start.elapsed() < GRACE {
             sleep(Duration::from_millis(2));
@@ -52,16 +57,24 @@ impl Runs {
 
     /// Throws `thread` out of the supervised code that it runs, and lets it live.
     pub fn recall(&self, thread: &Thread<'_>, reason: &Throwable<'_>) -> Result<()> {
-        let env = thread.env();
+        let (env, runs) = (thread.env(), self.concerned(thread));
+        // The lock that it waits for may be held by a thread that the supervised code has started.
+        let is_blocked = self.blocked.has(thread.id);
+        let is_started_by_it = |it: Member| it.tie == Tie::Supervised && runs.contains(&it.run);
         let find = || {
-            let (thread, frames) = (thread.duplicate()?, thread.frames());
-            let is_target = self.is_busy(env, &frames) && !self.orders.is_abandoned(thread.id);
-            Ok(Vec::from_iter(is_target.then_some(Target { thread, frames, extent: Extent::SupervisedCode })))
+            let mut threads = if is_blocked { self.members.living_threads(env)? } else { Vec::new() };
+            threads.retain(|(other, member)| other.id != thread.id && member.is_some_and(is_started_by_it));
+            let threads = threads.into_iter().map(|(other, _)| other).chain([thread.duplicate()?]);
+            let targets =
+                threads.map(|thread| Target { frames: thread.frames(), thread, extent: Extent::SupervisedCode });
+            let targets: Vec<_> =
+                targets.filter(|it| self.is_busy(env, &it.frames) && !self.orders.is_abandoned(it.thread.id)).collect();
+            // It is let go at once, since the next supervised code that it meets may be another run's.
+            Ok(if targets.iter().any(|it| it.thread.id == thread.id) { targets } else { Vec::new() })
         };
-        // It is let go at once, since the next supervised code that it meets may be another run's.
-        self.end(env, reason, 1, find, || {
-            self.concerned(thread).into_iter().flat_map(|run| self.unblock(run)).collect()
-        })
+        let ended = self.end(env, reason, 1, find, || runs.iter().flat_map(|run| self.unblock(*run)).collect());
+        runs.iter().for_each(|run| self.memory.refill(env, *run));
+        ended
     }
 
     /// The place in the supervised code that `thread` runs. Failing that, one where the run's other threads are.
@@ -75,7 +88,7 @@ impl Runs {
         };
         match place(&thread.frames()) {
             None if run != NO_RUN => {
-                let others = self.leftover_threads(env, run, Occasion::TimeLimit(thread.id))?;
+                let others = self.leftover_threads(env, run, Occasion::TimeLimit(thread.id), &OnceCell::new())?;
                 Ok(others.iter().find_map(|target| place(&target.frames)))
             }
             found => Ok(found),
@@ -92,13 +105,20 @@ impl Runs {
             .collect())
     }
 
-    fn is_busy(&self, env: Env<'_>, frames: &[Frame]) -> bool {
+    pub(super) fn is_busy(&self, env: Env<'_>, frames: &[Frame]) -> bool {
         frames.iter().any(|frame| self.is_supervised(env, frame))
     }
 
-    /// The threads of a run that would disturb the next.
-    fn leftover_threads<'e>(&self, env: Env<'e>, run: RunId, occasion: Occasion) -> Result<Vec<Target<'e>>> {
+    /// The threads of a run that would disturb the next. `held` remembers those that static fields keep.
+    fn leftover_threads<'e>(
+        &self,
+        env: Env<'e>,
+        run: RunId,
+        occasion: Occasion,
+        held: &OnceCell<BTreeSet<ThreadId>>,
+    ) -> Result<Vec<Target<'e>>> {
         let (surroundings, own) = (lock(&self.tree).surroundings(run), Thread::current(env)?.id);
+        let is_held = |id| held.get_or_init(|| self.statically_held_threads(env).unwrap_or_default()).contains(&id);
         let (mut targets, mut idle) = (Vec::new(), Vec::new());
         for (thread, member) in self.members.living_threads(env)? {
             if thread.id == own || self.orders.is_abandoned(thread.id) {
@@ -106,25 +126,30 @@ impl Runs {
             }
             let frames = thread.frames();
             let is_busy = self.is_busy(env, &frames);
-            let is_idle = thread.is_dormant() && (!is_busy || member.is_some_and(|it| it.tie == Tie::Resident));
+            let is_resident = member.is_some_and(|it| it.tie == Tie::Resident);
+            let is_idle = if is_resident { thread.is_waiting() } else { thread.is_dormant() && !is_busy };
             let is_runs_own =
                 member.is_some_and(|it| it.run == run && matches!(it.tie, Tie::Supervised | Tie::Resident));
             if occasion == Occasion::TimeLimit(thread.id) {
                 targets.push(Target { thread, frames, extent: Extent::Whole });
+            } else if is_runs_own && is_idle {
+                idle.extend((!is_resident).then_some(Target { thread, frames, extent: Extent::Whole }));
+            } else if is_runs_own && is_held(thread.id) {
+                // A static timer or pool lives as long as its class, and loses only the task that it is running.
+                targets.extend(is_busy.then_some(Target { thread, frames, extent: Extent::Borrowed }));
             } else if is_runs_own {
-                let list = if is_idle { &mut idle } else { &mut targets };
-                list.push(Target { thread, frames, extent: Extent::Whole });
+                targets.push(Target { thread, frames, extent: Extent::Whole });
             } else if is_busy
                 && !is_idle
                 && works_for(run, &surroundings, occasion, thread.id, member)
                 && !self.is_runners(env, &frames)
             {
-                targets.push(Target { thread, frames, extent: Extent::SupervisedCode });
+                targets.push(Target { thread, frames, extent: Extent::Borrowed });
             }
         }
         // An idle worker of a scheduled pool would take over from the one that is ended.
         if targets.iter().any(|it| it.extent == Extent::Whole && occasion != Occasion::TimeLimit(it.thread.id)) {
-            targets.append(&mut idle);
+            targets.extend(idle.into_iter().filter(|it| !is_held(it.thread.id)));
         }
         Ok(targets)
     }

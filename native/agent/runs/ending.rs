@@ -28,6 +28,8 @@ const ROUND: Duration = Duration::from_millis(5);
 const LEAST_ROUNDS: u32 = 10;
 /// A stopped thread gets this many rounds to unwind before it is stopped again.
 const ROUNDS_BETWEEN_STOPS: u32 = 6;
+/// A trusted class whose initialiser is cut short could never be used again. The stages wait this long for one.
+const INITIALISER_PATIENCE: Duration = Duration::from_secs(20);
 
 /// A thread that is to end, and what it runs now.
 pub struct Target<'e> {
@@ -39,6 +41,8 @@ pub struct Target<'e> {
 /// What a thread is to throw at the breakpoint that it has reached.
 pub enum Unwinding<'e> {
     Ended(Throwable<'e>),
+    /// An ordinary exception, which an event loop survives.
+    Cancelled,
     /// The denial of its exit, with this message.
     Exited(String),
 }
@@ -77,6 +81,10 @@ impl Orders {
         }
     }
 
+    pub fn has(&self, thread: ThreadId) -> bool {
+        lock(&self.by_thread).contains_key(&thread)
+    }
+
     pub fn is_abandoned(&self, thread: ThreadId) -> bool {
         matches!(lock(&self.by_thread).get(&thread), Some(Order::Abandoned))
     }
@@ -91,6 +99,10 @@ impl Runs {
             && Thread::current(env).ok().is_none_or(|it| lock(by_thread).contains_key(&it.id))
     }
 
+    pub fn is_being_ended(&self, env: Env<'_>) -> bool {
+        self.is_condemned(env) && Thread::current(env).is_ok_and(|thread| !self.orders.is_abandoned(thread.id))
+    }
+
     pub(super) fn unwinding<'e>(&self, env: Env<'e>) -> Option<Unwinding<'e>> {
         let thread = Thread::current(env).ok()?;
         let (extent, reason) = match lock(&self.orders.by_thread).get(&thread.id)? {
@@ -98,9 +110,15 @@ impl Runs {
             Order::Exit { message, .. } => return Some(Unwinding::Exited(message.clone())),
             Order::Abandoned => return None,
         };
-        let is_in_supervised_code =
-            || Stack::new(env).frames().map_while(Result::ok).any(|it| self.is_supervised(env, &it));
-        (extent == Extent::Whole || is_in_supervised_code()).then(|| Throwable::of(reason).ok())?.map(Unwinding::Ended)
+        let frames: Vec<_> = Stack::new(env).frames().map_while(Result::ok).collect();
+        match extent {
+            _ if !self.may_throw_in(env, &frames, extent) => None,
+            Extent::Borrowed => {
+                Thread::clear_interrupt(env);
+                Some(Unwinding::Cancelled)
+            }
+            _ => Throwable::of(reason).ok().map(Unwinding::Ended),
+        }
     }
 
     /// Ends what `find` names, round by round, until it names nothing or the rest is abandoned.
@@ -117,10 +135,11 @@ impl Runs {
     ) -> Result<()> {
         let points = UnwindPoints::new(self);
         let mut ending = Ending { runs: self, env, condemned: BTreeSet::new(), points, sockets: Vec::new() };
-        let (start, mut quiet, mut fewest_frames) = (Instant::now(), 0, usize::MAX);
+        let (start, mut waited, mut quiet, mut fewest_frames) = (Instant::now(), Duration::ZERO, 0, usize::MAX);
         for (stage, until) in STAGES {
             let (mut round, mut last_round) = (0, LEAST_ROUNDS);
-            while round < last_round || start.elapsed() < until {
+            while round < last_round || start.elapsed() < until + waited {
+                let round_start = Instant::now();
                 let targets = find()?;
                 quiet = if targets.is_empty() { quiet + 1 } else { 0 };
                 if quiet >= quiet_rounds {
@@ -131,6 +150,8 @@ impl Runs {
                 if stage == Stage::Force && frames < fewest_frames {
                     (fewest_frames, last_round) = (frames, round + LEAST_ROUNDS);
                 }
+                let (initialising, targets): (Vec<_>, Vec<_>) =
+                    targets.into_iter().partition(|target| self.is_in_trusted_initialiser(env, &target.frames));
                 for target in targets {
                     ending.press(&target, stage, reason)?;
                     if stage == Stage::Force && round % ROUNDS_BETWEEN_STOPS == 2 && self.may_stop(&target) {
@@ -142,20 +163,28 @@ impl Runs {
                     ending.sockets.extend(unblock());
                 }
                 sleep(ROUND);
-                round += 1;
+                match !initialising.is_empty() && waited < INITIALISER_PATIENCE {
+                    true => waited += round_start.elapsed(),
+                    false => round += 1,
+                }
             }
         }
         ending.abandon(&find()?);
         Ok(())
     }
 
-    /// Looks afresh, since a borrowed thread may be back at its own work. A trusted class whose initialiser is cut short
-    /// could never be used again.
+    /// Looks afresh, since a borrowed thread may be back at its own work.
     fn may_stop(&self, Target { thread, extent, .. }: &Target<'_>) -> bool {
-        let (env, frames) = (thread.env(), thread.frames());
-        let trusted: Vec<_> = frames.iter().take_while(|frame| !self.is_supervised(env, frame)).collect();
-        (*extent == Extent::Whole || trusted.len() < frames.len())
-            && !trusted.iter().any(|frame| self.is_initialiser(env, frame))
+        self.may_throw_in(thread.env(), &thread.frames(), *extent)
+    }
+
+    fn may_throw_in(&self, env: Env<'_>, frames: &[Frame], extent: Extent) -> bool {
+        (extent == Extent::Whole || self.is_busy(env, frames)) && !self.is_in_trusted_initialiser(env, frames)
+    }
+
+    /// Supervised code that such an initialiser has called is ended all the same.
+    fn is_in_trusted_initialiser(&self, env: Env<'_>, frames: &[Frame]) -> bool {
+        frames.iter().take_while(|frame| !self.is_supervised(env, frame)).any(|frame| self.is_initialiser(env, frame))
     }
 
     /// Makes the supervised code on the current thread's stack end as if its `exit` had worked, whatever it catches.
@@ -193,8 +222,11 @@ impl Ending<'_, '_> {
             );
         }
         self.points.place(self.runs, self.env, frames, *extent, stage);
-        // This fails on a thread that has just ended.
-        let _ = thread.interrupt();
+        // A thread that is running would keep the interrupt for whatever it does next.
+        if (thread.is_waiting() || thread.is_in_native_code()) && self.runs.may_stop(target) {
+            // This fails on a thread that has just ended.
+            let _ = thread.interrupt();
+        }
         Ok(())
     }
 

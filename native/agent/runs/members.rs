@@ -69,9 +69,8 @@ impl Runs {
     /// Notes a thread that is about to be started from `stack`. The JDK's shared threads work for no run.
     pub fn note_thread(&self, stack: &Stack<'_>, thread: &Thread<'_>, is_supervised: bool) -> Result<()> {
         let env = stack.env;
-        let is_own_initialiser = |frame| self.is_supervised(env, &frame) && self.is_initialiser(env, &frame);
         let tie = match is_supervised {
-            true if stack.frames().map_while(Result::ok).any(is_own_initialiser) => Tie::Resident,
+            true if self.attribution.callers(stack).is_in_supervised_initialiser() => Tie::Resident,
             true => Tie::Supervised,
             false if self.attribution.callers(stack).is_within(KnownMethod::SharedThread)? => return Ok(()),
             false if thread.class()?.extends("java/util/concurrent/ForkJoinWorkerThread")? => return Ok(()),

@@ -2,11 +2,15 @@
 //! ended when its time is up, and is cleaned up after.
 
 mod cleanup;
+mod deadlocks;
 mod denials;
 mod ending;
 mod members;
+mod memory;
+mod output;
 mod processes;
 mod sockets;
+mod static_state;
 mod swallowed_denials;
 mod temporary_breakpoints;
 mod thread_counts;
@@ -15,10 +19,11 @@ mod unwind_points;
 
 use std::sync::{Arc, Mutex};
 
-use ares_jvm::{Env, Frame, Position, Result, Thread, Throwable};
+use ares_jvm::{Class, Env, Frame, Position, Result, Thread, Throwable, Weak};
 
 pub use self::denials::{Denial, Serial};
 pub use self::ending::Unwinding;
+pub use self::output::Stream;
 use self::temporary_breakpoints::{Purpose, TemporaryBreakpoints};
 use self::tree::Tree;
 pub use self::tree::{NO_RUN, Plan, RunId};
@@ -39,6 +44,11 @@ pub struct Runs {
     swallowed: swallowed_denials::Watched,
     orders: ending::Orders,
     breakpoints: Arc<TemporaryBreakpoints>,
+    blocked: deadlocks::Blocked,
+    memory: memory::Budgets,
+    /// The Java class that puts back what a run's supervised code changes for the whole JVM.
+    settings_keeper: Mutex<Option<Weak>>,
+    pub outputs: output::Outputs,
     pub processes: processes::Processes,
     pub sockets: sockets::Sockets,
     pub thread_counts: thread_counts::ThreadCounts,
@@ -56,6 +66,10 @@ impl Runs {
             swallowed: Default::default(),
             orders: Default::default(),
             breakpoints: Arc::default(),
+            blocked: Default::default(),
+            memory: Default::default(),
+            settings_keeper: Mutex::default(),
+            outputs: Default::default(),
             processes: Default::default(),
             sockets: Default::default(),
             thread_counts: Default::default(),
@@ -68,16 +82,22 @@ impl Runs {
     }
 
     pub fn open(&self, env: Env<'_>, plan: Plan) -> Result<RunId> {
-        let (sandbox, busy_before) = (plan.sandbox, self.busy_threads(env)?);
+        let (sandbox, output, memory, busy_before) = (plan.sandbox, plan.output, plan.memory, self.busy_threads(env)?);
         let mut tree = lock(&self.tree);
         let run = tree.open(plan, busy_before);
+        if let Err(cause) = self.memory.open(run, memory) {
+            tree.close(run);
+            let _ = self.memory.close(env, run);
+            return Err(cause);
+        }
+        self.outputs.open(run, output);
         self.publish_rules(&tree, sandbox);
         Ok(run)
     }
 
     /// Ends a run and what its supervised code left behind. Gives the first denial that nobody has taken.
     pub fn close(&self, env: Env<'_>, run: RunId, reason: &Throwable<'_>) -> Result<Option<Denial>> {
-        let ended = self.clean_up(env, run, reason);
+        let ended = self.clean_up(env, run, reason).and(self.memory.close(env, run));
         let mut tree = lock(&self.tree);
         if let Some(plan) = tree.close(run) {
             self.publish_rules(&tree, plan.sandbox);
@@ -110,6 +130,27 @@ impl Runs {
     pub fn account(&self, env: Env<'_>) -> RunId {
         let run = || self.concerned(&Thread::current(env).ok()?).pop();
         self.are_in_use().then(run).flatten().unwrap_or(NO_RUN)
+    }
+
+    /// Whether the current thread may be working for a run whose own code is trusted.
+    pub fn is_trusted_work(&self, env: Env<'_>) -> bool {
+        let concerned = Thread::current(env).map(|thread| self.concerned(&thread)).unwrap_or_default();
+        lock(&self.tree).plans().any(|(run, plan)| concerned.contains(&run) && !plan.is_supervised)
+    }
+
+    /// Whether a thread can only be running for the sake of supervised code.
+    pub fn is_leftover(&self, thread: &Thread<'_>) -> Result<bool> {
+        Ok(self.attribution.owners.of(thread)?.is_some() || self.orders.is_abandoned(thread.id))
+    }
+
+    pub fn set_settings_keeper(&self, class: &Class<'_>) -> Result<()> {
+        lock(&self.settings_keeper).replace(class.downgrade()?).iter_mut().for_each(|it| it.release(class.env()));
+        Ok(())
+    }
+
+    pub fn settings_keeper<'e>(&self, env: Env<'e>) -> Option<Class<'e>> {
+        let keeper = lock(&self.settings_keeper).as_ref()?.upgrade(env)?;
+        keeper.into_class().ok()
     }
 
     /// Looks at any breakpoint that the current thread has reached, and says if it is to unwind from there.

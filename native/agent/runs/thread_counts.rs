@@ -10,8 +10,11 @@ use super::RunId;
 use crate::sandboxes::SandboxId;
 use crate::sync::lock;
 
+/// A run, a sandbox, and whether the count is that of the JDK's service threads.
+type Account = (RunId, SandboxId, bool);
+
 #[derive(Default)]
-pub struct ThreadCounts(Mutex<BTreeMap<(RunId, SandboxId), Count>>);
+pub struct ThreadCounts(Mutex<BTreeMap<Account, Count>>);
 
 #[derive(Default)]
 pub struct Count {
@@ -44,12 +47,12 @@ impl Count {
 
 impl ThreadCounts {
     /// Deciding and counting in one call of this makes a limit exact.
-    pub fn with<T>(&self, run: RunId, sandbox: SandboxId, work: impl FnOnce(&mut Count) -> T) -> T {
-        work(lock(&self.0).entry((run, sandbox)).or_default())
+    pub fn with<T>(&self, account: Account, work: impl FnOnce(&mut Count) -> T) -> T {
+        work(lock(&self.0).entry(account).or_default())
     }
 
     pub(super) fn forget(&self, env: Env<'_>, run: RunId) {
-        lock(&self.0).retain(|(counted, _), count| {
+        lock(&self.0).retain(|(counted, ..), count| {
             count.threads.iter_mut().filter(|_| *counted == run).for_each(|weak| weak.release(env));
             *counted != run
         });

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::iter;
 
 use ares_jvm::ThreadId;
+use ares_policy::Size;
 
 use crate::sandboxes::{RunRules, SandboxId};
 
@@ -19,6 +20,10 @@ pub struct Plan {
     pub rules: RunRules,
     /// Whether it is there to hold other runs, as a class of tests is.
     pub is_group: bool,
+    /// Whether its own code is supervised too, as a test that a student wrote is.
+    pub is_supervised: bool,
+    pub output: Size,
+    pub memory: Size,
 }
 
 /// What is known of a thread that works for a run, or has done so.
@@ -73,7 +78,7 @@ impl Tree {
         self.runs.contains_key(&run)
     }
 
-    fn plans(&self) -> impl Iterator<Item = (RunId, &Plan)> + Clone {
+    pub fn plans(&self) -> impl Iterator<Item = (RunId, &Plan)> + Clone {
         self.runs.iter().map(|(run, (plan, _))| (*run, plan))
     }
 
@@ -138,7 +143,18 @@ mod tests {
     fn tree() -> Tree {
         let mut tree = Tree::default();
         for (parent, is_group) in [(0, true), (1, false), (1, false), (0, true), (4, false), (0, true)] {
-            tree.open(Plan { parent, sandbox: SandboxId::DEFAULT, rules: None, is_group }, Vec::new());
+            tree.open(
+                Plan {
+                    parent,
+                    sandbox: SandboxId::DEFAULT,
+                    rules: Vec::new(),
+                    is_group,
+                    is_supervised: false,
+                    output: Size::UNLIMITED,
+                    memory: Size::UNLIMITED,
+                },
+                Vec::new(),
+            );
         }
         tree
     }

@@ -16,6 +16,8 @@ pub enum Extent {
     Whole,
     /// It is somebody else's, and goes on once it has left the supervised code.
     SupervisedCode,
+    /// The same, for a thread whose own code knows nothing of runs and must go on undisturbed, as an event loop.
+    Borrowed,
 }
 
 /// How hard a thread is pressed. Each stage adds to the one before.
@@ -47,14 +49,19 @@ impl UnwindPoints {
         let outermost_first: Vec<_> = frames.iter().rev().filter(|frame| seen.insert(frame.method)).collect();
         let (supervised, mut trusted): (Vec<&Frame>, Vec<_>) =
             outermost_first.into_iter().partition(|frame| runs.is_supervised(env, frame));
-        supervised.iter().for_each(|frame| self.place_in(frame.method, stage >= Stage::Insist));
+        // An interrupt must not outlive the supervised code, so that can neither pass it on nor return without throwing.
+        let is_borrowed = extent == Extent::Borrowed;
+        supervised.iter().for_each(|frame| self.place_in(frame.method, stage >= Stage::Insist || is_borrowed));
+        if let Some(code) = supervised.first().filter(|_| is_borrowed).and_then(|it| it.method.instructions().ok()) {
+            self.breakpoints.set(code.iter().filter(|it| it.is_return()).map(|it| it.position));
+        }
 
         // With no supervised frame, as in a pool's idle worker, the trusted loops are all there is.
         let is_due = stage == Stage::Force || supervised.is_empty();
         if !is_due || trusted.iter().any(|frame| runs.is_initialiser(env, frame)) {
             return;
         }
-        if extent == Extent::SupervisedCode {
+        if extent != Extent::Whole {
             trusted.retain(|frame| supervised.first().is_some_and(|outermost| frame.depth < outermost.depth));
         }
         for frame in trusted {

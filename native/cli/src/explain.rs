@@ -160,7 +160,7 @@ impl Question {
             }
             Self::Thread { starter, task, alive } => {
                 let tally = Tally { alive, started: alive.into(), spent: Vec::new() };
-                Request::Thread(ThreadStart { starter, task: vec![task], is_worker: false, tally })
+                Request::Thread(ThreadStart { starter, task: vec![task], tally, ..ThreadStart::default() })
             }
             Self::Exit => Request::Exit(Some(0)),
             Self::NativeCode => Request::NativeCode(String::new()),

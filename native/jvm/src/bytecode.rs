@@ -8,6 +8,7 @@ const JSR: u8 = 168;
 const RET: u8 = 169;
 const TABLESWITCH: u8 = 170;
 const LOOKUPSWITCH: u8 = 171;
+const IRETURN: u8 = 172;
 const RETURN: u8 = 177;
 const INVOKEVIRTUAL: u8 = 182;
 const INVOKEDYNAMIC: u8 = 186;
@@ -33,6 +34,10 @@ pub struct Instruction {
 impl Instruction {
     pub fn is_call(&self) -> bool {
         (INVOKEVIRTUAL..=INVOKEDYNAMIC).contains(&self.opcode)
+    }
+
+    pub fn is_return(&self) -> bool {
+        (IRETURN..=RETURN).contains(&self.opcode)
     }
 
     /// Whether the next instruction can run straight after it. A compiler puts a handler only where none can.

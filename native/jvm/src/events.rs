@@ -4,10 +4,10 @@ use std::ffi::{CStr, OsString, c_char, c_void};
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::OnceLock;
 
-use jni::sys::{JNI_OK, JNIEnv, jclass, jint, jmethodID};
+use jni::sys::{JNI_OK, JNIEnv, jclass, jint, jlong, jmethodID, jobject};
 
 use super::bindings::{jlocation, jthread, jvmtiEnv, jvmtiEventCallbacks};
-use super::{Class, Env, Method, Position, Result, Unbound, os, vm};
+use super::{Class, Env, Method, Object, Position, Result, Unbound, os, vm};
 
 static LISTENER: OnceLock<&'static dyn Listener> = OnceLock::new();
 
@@ -24,6 +24,12 @@ pub trait Listener: Sync {
     fn class_loaded(&'static self, class: &Class<'_>);
     fn class_prepared(&'static self, class: &Class<'_>);
     fn breakpoint(&'static self, env: Env<'_>, position: Position);
+    /// The current thread is about to wait for this object's lock.
+    fn lock_contended(&'static self, object: &Object<'_>);
+    /// It has got that lock.
+    fn lock_taken(&'static self, env: Env<'_>);
+    /// See [`vm::sample_allocations`].
+    fn allocated(&'static self, object: &Object<'_>, size: u64);
 }
 
 /// Exports `Agent_OnLoad`. `$load` gets the agent's options, and gives the [`Listener`] unless the agent stays off.
@@ -80,6 +86,9 @@ fn set_callbacks() -> Result<()> {
         ClassLoad: Some(on_class_load),
         ClassPrepare: Some(on_class_prepare),
         Breakpoint: Some(on_breakpoint),
+        MonitorContendedEnter: Some(on_lock_contended),
+        MonitorContendedEntered: Some(on_lock_taken),
+        SampledObjectAlloc: Some(on_allocation),
         ..Default::default()
     };
     // SAFETY: the JVM copies as much of the structure as it knows.
@@ -142,4 +151,30 @@ unsafe extern "C" fn on_breakpoint(
     // SAFETY: the JVM passes this thread's environment and the method that is running.
     let (env, method) = unsafe { (Env::from_raw(jni), Method::from_raw(method)) };
     tell(|listener| listener.breakpoint(env, Position { method, location }));
+}
+
+unsafe extern "C" fn on_lock_contended(_: *mut jvmtiEnv, jni: *mut JNIEnv, _: jthread, object: jobject) {
+    // SAFETY: the JVM passes this thread's environment, and an object that stays valid during the event.
+    if let Some(object) = unsafe { Object::borrowed(Env::from_raw(jni), object) } {
+        tell(|listener| listener.lock_contended(&object));
+    }
+}
+
+unsafe extern "C" fn on_lock_taken(_: *mut jvmtiEnv, jni: *mut JNIEnv, _: jthread, _: jobject) {
+    // SAFETY: the JVM passes this thread's environment.
+    tell(|listener| listener.lock_taken(unsafe { Env::from_raw(jni) }));
+}
+
+unsafe extern "C" fn on_allocation(
+    _: *mut jvmtiEnv,
+    jni: *mut JNIEnv,
+    _: jthread,
+    object: jobject,
+    _: jclass,
+    size: jlong,
+) {
+    // SAFETY: as in `on_lock_contended`.
+    if let Some(object) = unsafe { Object::borrowed(Env::from_raw(jni), object) } {
+        tell(|listener| listener.allocated(&object, size.unsigned_abs()));
+    }
 }

@@ -123,3 +123,74 @@ pub fn prepare_class(env: Env<'_>, internal_name: &str) -> Result<()> {
     // To list its fields, the JVM links it.
     local(env, |env| env.call_method(class.as_jni(), "getFields", "()[Ljava/lang/reflect/Field;", &[])?.l()).map(drop)
 }
+
+pub(super) fn new_byte_arrays<'e>(env: Env<'e>, arrays: &[Vec<u8>]) -> Result<Object<'e>> {
+    let outer = local(env, |env| {
+        let outer = env.new_object_array(arrays.len() as i32, "[B", JObject::null())?;
+        for (index, bytes) in (0..).zip(arrays) {
+            let inner = env.byte_array_from_slice(bytes)?;
+            env.set_object_array_element(&outer, index, inner)?;
+        }
+        Ok(outer.into())
+    });
+    outer?.ok_or(Error::Unexpected)
+}
+
+/// Some small object that nothing refers to.
+pub fn new_object(env: Env<'_>) -> Result<Object<'_>> {
+    local(env, |env| env.new_int_array(0).map(Into::into))?.ok_or(Error::Unexpected)
+}
+
+/// What a map has for a key.
+pub fn value_in<'e>(map: &Object<'e>, key: &Object<'_>) -> Result<Option<Object<'e>>> {
+    let descriptor = "(Ljava/lang/Object;)Ljava/lang/Object;";
+    local(map.env(), |env| env.call_method(map.as_jni(), "get", descriptor, &[(&key.as_jni()).into()])?.l())
+}
+
+pub fn remove_from(collection: &Object<'_>, element: &Object<'_>) -> Result<()> {
+    let (collection, env, element) = (collection.as_jni(), collection.env(), element.as_jni());
+    env.with(|env| env.call_method(collection, "remove", "(Ljava/lang/Object;)Z", &[(&element).into()])).map(drop)
+}
+
+/// Empties an array of objects, or one of the JDK's collections, maps or string builders. False for anything else.
+pub fn empty(container: &Object<'_>) -> Result<bool> {
+    let env = container.env();
+    if container.spaced_elements(1).is_ok() {
+        let arguments = [container.as_jni(), JObject::null()];
+        let (descriptor, arguments) =
+            ("([Ljava/lang/Object;Ljava/lang/Object;)V", arguments.each_ref().map(Into::into));
+        return Ok(env.with(|env| env.call_static_method("java/util/Arrays", "fill", descriptor, &arguments)).is_ok());
+    }
+    let name = container.class()?.internal_name()?;
+    let call = |method: &str, descriptor: &str, arguments: &[_]| {
+        env.with(|env| env.call_method(container.as_jni(), method, descriptor, arguments)).is_ok()
+    };
+    // The wrappers in `Collections` would pass the call on to anybody's code.
+    let is_emptied = match name.as_str() {
+        "java/lang/StringBuilder" | "java/lang/StringBuffer" => call("setLength", "(I)V", &[0.into()]),
+        _ => name.starts_with("java/util/") && !name.starts_with("java/util/Collections$") && call("clear", "()V", &[]),
+    };
+    let _ = is_emptied && call("trimToSize", "()V", &[]);
+    Ok(is_emptied)
+}
+
+/// Loads the class of that name in a `Module`, without initialising it.
+pub fn class_in_module<'e>(module: &Object<'e>, name: &Object<'_>) -> Result<Class<'e>> {
+    name.ends_with("")
+        .and_then(|_| module.class()?.extends("java/lang/Module")?.then_some(()).ok_or(Error::Unexpected))?;
+    let (descriptor, arguments) =
+        ("(Ljava/lang/Module;Ljava/lang/String;)Ljava/lang/Class;", [module.as_jni(), name.as_jni()]);
+    let class = local(module.env(), |env| {
+        env.call_static_method("java/lang/Class", "forName", descriptor, &arguments.each_ref().map(Into::into))?.l()
+    });
+    class?.ok_or(Error::Unexpected)?.into_class()
+}
+
+/// Calls a static method that takes two numbers and returns nothing, in a class that is not the JDK's.
+pub fn notify(class: &Class<'_>, method: &str, numbers: [i32; 2]) -> Result<()> {
+    class.loader()?.ok_or(Error::Unexpected)?;
+    class
+        .env()
+        .with(|env| env.call_static_method(class.as_jni_class(), method, "(II)V", &numbers.map(Into::into)))
+        .map(drop)
+}

@@ -57,9 +57,11 @@ pub struct NativeCall<'e> {
 pub enum Answer {
     /// For `void`, or 0, false or null.
     Nothing,
+    Flag(bool),
     Number(i64),
     Text(String),
     Texts(Vec<String>),
+    ByteArrays(Vec<Vec<u8>>),
 }
 
 impl<'e> NativeCall<'e> {
@@ -166,6 +168,10 @@ impl<'e> NativeCall<'e> {
         let descriptor = &self.signature.descriptor.0;
         let word = match (answer, self.signature.returns) {
             (Answer::Nothing, _) => 0,
+            (Answer::Flag(flag), Type::Boolean) => flag.into(),
+            (Answer::ByteArrays(arrays), _) if descriptor.ends_with(")[[B") => {
+                hand_over(jdk::new_byte_arrays(self.env, &arrays)?)
+            }
             (Answer::Number(number), Type::Int | Type::Long) => number as Word,
             (Answer::Text(text), _) if descriptor.ends_with(")Ljava/lang/String;") => {
                 hand_over(jdk::new_string(self.env, &text)?)

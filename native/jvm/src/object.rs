@@ -55,6 +55,12 @@ impl<'e> Object<'e> {
         unsafe { Class::owned(self.env, jni!(self.env, GetObjectClass(self.raw))) }.ok_or(Error::Unexpected)
     }
 
+    /// Another reference to it.
+    pub fn duplicate(&self) -> Result<Self> {
+        // SAFETY: the reference is valid, and the result is a new local one.
+        unsafe { Self::owned(self.env, jni!(self.env, NewLocalRef(self.raw))) }.ok_or(Error::Unexpected)
+    }
+
     pub fn is_instance_of(&self, class: &Class<'_>) -> bool {
         // SAFETY: both references are valid.
         unsafe { jni!(self.env, IsInstanceOf(self.raw, class.raw())) == JNI_TRUE }
@@ -109,12 +115,17 @@ impl<'e> Object<'e> {
 
     /// The content of a `byte[]`.
     pub fn bytes(&self) -> Result<Vec<u8>> {
-        BYTES.check(self)?;
-        // SAFETY: it is an array of bytes, and the buffer holds all of it.
+        self.bytes_in(0, i32::MAX)
+    }
+
+    /// At most that many bytes of a `byte[]`, from `start` on.
+    pub fn bytes_in(&self, start: i32, most: i32) -> Result<Vec<u8>> {
+        BYTES.check(self).ok().filter(|_| start >= 0).ok_or(Error::Unexpected)?;
+        // SAFETY: it is an array of bytes, the region lies in it, and the buffer holds the region.
         unsafe {
-            let length = jni!(self.env, GetArrayLength(self.raw));
+            let length = most.min(jni!(self.env, GetArrayLength(self.raw)) - start);
             let mut bytes = vec![0_u8; usize::try_from(length).map_err(|_| Error::Unexpected)?];
-            jni!(self.env, GetByteArrayRegion(self.raw, 0, length, bytes.as_mut_ptr().cast()));
+            jni!(self.env, GetByteArrayRegion(self.raw, start, length, bytes.as_mut_ptr().cast()));
             Ok(bytes)
         }
     }
@@ -140,6 +151,17 @@ impl<'e> Object<'e> {
             // SAFETY: the index is in range, and the result is a new local reference.
             Ok(unsafe { Self::owned(self.env, jni!(self.env, GetObjectArrayElement(self.raw, index))) })
         }))
+    }
+
+    /// At most that many elements of an array of objects, evenly spaced and without the nulls. And the spacing.
+    pub fn spaced_elements(&self, most: usize) -> Result<(Vec<Object<'e>>, u64)> {
+        OBJECTS.check(self)?;
+        // SAFETY: it is an array of objects.
+        let length = unsafe { jni!(self.env, GetArrayLength(self.raw)) };
+        let spacing = (length.unsigned_abs() as usize).div_ceil(most.max(1)).max(1);
+        // SAFETY: the index is in range, and the result is null or a new local reference.
+        let element = |index| unsafe { Self::owned(self.env, jni!(self.env, GetObjectArrayElement(self.raw, index))) };
+        Ok(((0..length).step_by(spacing).filter_map(element).collect(), spacing as u64))
     }
 
     /// The content of a `String[]` with no null in it.

@@ -10,6 +10,7 @@ use super::{Env, Error, Field, Frame, Method, Object, Result, Weak};
 
 static ID: Field = Field::new("java/lang/Thread", "tid");
 static BLOCKER: Field = Field::new("java/lang/Thread", "nioBlocker");
+static BACKTRACE: Field = Field::new("java/lang/Throwable", "backtrace");
 static THROWABLE: JdkClass = JdkClass::new("java/lang/Throwable");
 
 /// A thread's id, which the JVM never gives to another.
@@ -37,9 +38,7 @@ impl<'e> Thread<'e> {
 
     /// Another reference to it.
     pub fn duplicate(&self) -> Result<Self> {
-        // SAFETY: the reference is valid, and the result is a new local one.
-        let object = unsafe { Object::owned(self.env(), jni!(self.env(), NewLocalRef(self.raw()))) };
-        Ok(Self { id: self.id, object: object.ok_or(Error::Unexpected)? })
+        Ok(Self { id: self.id, object: self.object.duplicate()? })
     }
 
     pub fn current(env: Env<'e>) -> Result<Self> {
@@ -69,6 +68,21 @@ impl<'e> Thread<'e> {
     /// Whether it waits with no time limit, so that only another thread can wake it.
     pub fn is_dormant(&self) -> bool {
         self.is_in_state(JVMTI_THREAD_STATE_WAITING_INDEFINITELY)
+    }
+
+    /// Whether it waits or sleeps, with or without a time limit.
+    pub fn is_waiting(&self) -> bool {
+        self.is_in_state(JVMTI_THREAD_STATE_WAITING)
+    }
+
+    /// Whether it runs a native method, which may be waiting in the kernel.
+    pub fn is_in_native_code(&self) -> bool {
+        self.is_in_state(JVMTI_THREAD_STATE_IN_NATIVE)
+    }
+
+    /// Takes back an interrupt of the current thread.
+    pub fn clear_interrupt(env: Env<'_>) {
+        let _ = env.with(|env| env.call_static_method("java/lang/Thread", "interrupted", "()Z", &[]));
     }
 
     fn is_in_state(&self, flag: u32) -> bool {
@@ -106,7 +120,7 @@ impl<'e> Thread<'e> {
     /// interrupted only while it waits outside any channel, and not through JVMTI, which hides the caller's events.
     pub fn interrupt(&self) -> Result<()> {
         if self.is_virtual()? {
-            let is_safe = self.is_in_state(JVMTI_THREAD_STATE_WAITING) && BLOCKER.get(self)?.is_none();
+            let is_safe = self.is_waiting() && BLOCKER.get(self)?.is_none();
             return if is_safe {
                 self.env().with(|env| env.call_method(self.as_jni(), "interrupt", "()V", &[])).map(drop)
             } else {
@@ -147,6 +161,11 @@ impl<'e> Throwable<'e> {
 
     pub fn downgrade(&self) -> Result<Weak> {
         self.0.downgrade()
+    }
+
+    /// Whether the JVM has recorded where it was made. It has not for one that was deserialised, for example.
+    pub fn has_backtrace(&self) -> Result<bool> {
+        Ok(BACKTRACE.get(&self.0)?.is_some())
     }
 
     /// Leaves it pending on the current thread. That takes no stack and no heap.

@@ -110,10 +110,31 @@ pub enum Event {
     ClassLoad = JVMTI_EVENT_CLASS_LOAD,
     ClassPrepare = JVMTI_EVENT_CLASS_PREPARE,
     Breakpoint = JVMTI_EVENT_BREAKPOINT,
+    LockContended = JVMTI_EVENT_MONITOR_CONTENDED_ENTER,
+    LockTaken = JVMTI_EVENT_MONITOR_CONTENDED_ENTERED,
 }
 
 /// Turns `event` on for all threads.
 pub fn enable(event: Event) -> Result<()> {
     // SAFETY: a null thread means all of them.
     unsafe { jvmti!(SetEventNotificationMode(JVMTI_ENABLE, event as u32, ptr::null_mut())) }
+}
+
+/// Has the listener told of one allocation in about that many bytes, or of none. Only one agent can sample.
+pub fn sample_allocations(interval: Option<u64>) -> Result<()> {
+    let mut wanted = jvmtiCapabilities::default();
+    wanted.set_can_generate_sampled_object_alloc_events(1);
+    let mode = if interval.is_some() { JVMTI_ENABLE } else { JVMTI_DISABLE };
+    // SAFETY: the structure outlives the call, and a null thread means all of them.
+    unsafe {
+        jvmti!(AddCapabilities(&raw const wanted))?;
+        interval.map_or(Ok(()), |bytes| jvmti!(SetHeapSamplingInterval(i32::try_from(bytes).unwrap_or(i32::MAX))))?;
+        jvmti!(SetEventNotificationMode(mode, JVMTI_EVENT_SAMPLED_OBJECT_ALLOC, ptr::null_mut()))
+    }
+}
+
+/// A full collection, even under `-XX:+DisableExplicitGC`.
+pub fn collect_garbage() -> Result<()> {
+    // SAFETY: it takes no argument.
+    unsafe { jvmti!(ForceGarbageCollection()) }
 }

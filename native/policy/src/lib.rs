@@ -15,8 +15,10 @@ mod policy;
 pub mod read;
 pub mod rules;
 mod site;
+mod size;
 mod verdict;
 
 pub use policy::{Format, Permission, Policy, Request, Section};
 pub use site::Site;
+pub use size::Size;
 pub use verdict::{Ground, Reason, Verdict};

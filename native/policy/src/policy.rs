@@ -9,7 +9,7 @@ use crate::rules::files::{FileAccess, FileJudge, Files};
 use crate::rules::network::{Network, NetworkAccess};
 use crate::rules::supervision::Supervision;
 use crate::rules::threads::{ThreadStart, Threads};
-use crate::{Ground, Site, Verdict};
+use crate::{Ground, Site, Size, Verdict};
 
 /// Who is supervised, and what they may do.
 #[derive(Debug, Clone)]
@@ -38,6 +38,10 @@ pub struct Policy {
     pub reflection: Permission,
     /// The time limit of each test.
     pub timeout: Option<Duration>,
+    /// How much of what each test writes to stdout and stderr is kept.
+    pub output: Option<Size>,
+    /// How much memory each test's supervised code may keep alive.
+    pub memory: Option<Size>,
     /// What the file asks for and the agent does not do, in plain words.
     pub unenforced: Vec<String>,
 }
@@ -143,6 +147,8 @@ impl Policy {
             native_code: Permission::Deny,
             reflection: Permission::Deny,
             timeout: None,
+            output: None,
+            memory: None,
             unenforced: Vec::new(),
         }
     }

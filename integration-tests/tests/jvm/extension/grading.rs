@@ -106,9 +106,11 @@ impl Grading {
     fn judge(&self, arguments: &[&str], expected: &[Expected], counts: impl Fn(&str) -> bool) -> Run {
         let run = self.run(arguments);
         let lines = run.read("results");
-        let context = format!("{}, JUnit Platform {}\n{lines}{run}", self.jvm.jdk, self.junit);
+        let brief = |text: &str| text.lines().take(400).map(|line| format!("{line:.700}\n")).collect::<String>();
+        let context =
+            format!("{}, JUnit Platform {}\n{}{}", self.jvm.jdk, self.junit, brief(&lines), brief(&run.to_string()));
         assert_eq!(run.status, Some(0), "{context}");
-        println!("{}, JUnit Platform {}\n{lines}", self.jvm.jdk, self.junit);
+        println!("{}, JUnit Platform {}\n{}", self.jvm.jdk, self.junit, brief(&lines));
         Results(lines.lines().map(parse).filter(|(name, _)| counts(name)).collect()).assert(expected, context);
         run
     }

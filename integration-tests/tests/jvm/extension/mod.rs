@@ -6,5 +6,6 @@ mod companions;
 mod denials;
 pub mod grading;
 pub mod policies;
+mod promise;
 pub mod results;
 pub mod runaways;

@@ -64,7 +64,7 @@ fn the_nearest_annotation_selects_the_policy() {
     }
 }
 
-fn in_parallel(class: &str) -> [&str; 5] {
+pub fn in_parallel(class: &str) -> [&str; 5] {
     [
         class,
         "junit.jupiter.execution.parallel.enabled=true",

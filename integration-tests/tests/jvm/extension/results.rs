@@ -18,7 +18,7 @@ pub struct Results(pub Vec<(String, Status)>);
 
 /// What is expected of a test. A name that ends in `#` stands for all invocations of a template.
 pub struct Expected {
-    name: &'static str,
+    pub name: &'static str,
     /// A failure's message is a pattern, in which `…` is any text within a line.
     status: Status,
 }

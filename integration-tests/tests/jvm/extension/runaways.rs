@@ -21,6 +21,8 @@ fn times_out(test: &'static str, line: &str) -> Expected {
 fn end_runaways(collector: &str, grading: Grading) {
     let flags = [collector, "-XX:+UseCountedLoopSafepoints", "-XX:LoopStripMiningIter=1000"];
     let tuned = |jvm: Jvm| flags.into_iter().fold(jvm.with_default_tuning(), Jvm::flag);
+    let then_ran_on =
+        format!("Ares Time Limit: execution then ran past its limit of 700 ms. ({})", place("Runaways", "spin"));
     let expected = [
         passes("sharesThreadLocals"),
         times_out("spin", "spin"),
@@ -39,7 +41,7 @@ fn end_runaways(collector: &str, grading: Grading) {
         times_out("readChild", "child"),
         times_out("waitForCommonPool", "pool"),
         times_out("deadlockOnLocks", "locks"),
-        fails("deniedThenSpin", denied_write("secret.txt") + " " + &time_out("700 ms", &place("Runaways", "spin"))),
+        fails("deniedThenSpin", denied_write("secret.txt") + " " + &then_ran_on),
         times_out("floodCommonPool", "spin"),
         passes("inShutdownHook"),
         times_out("messageNeverComes", "spin while"),

@@ -24,6 +24,8 @@ pub trait Frames {
     fn has_parameters(&self, depth: usize) -> Result<bool>;
     /// The owner of the object for which a known method works.
     fn receiver_owner(&self, depth: usize, method: KnownMethod) -> Result<Option<Owner>>;
+    /// Whether the frame is a static method that the tests bring along, and so works for whoever calls it.
+    fn is_test_helper(&self, depth: usize) -> Result<bool>;
     fn thread_owner(&self) -> Result<Option<Owner>>;
     /// The sandbox that may have chosen the settings on which a logging library's method acts.
     fn logging_configurer(&self, method: KnownMethod) -> Result<Option<SandboxId>>;
@@ -125,6 +127,7 @@ pub fn direct_caller(frames: &impl Frames) -> Result<Option<Cause>> {
             (Author::Supervised(sandbox), _) => return Ok(Some(Cause::Frame { sandbox, depth })),
             (_, Some(KnownMethod::Invocation)) => is_reflective = true,
             (Author::Trusted, Some(KnownMethod::ReflectionHelper)) if !info.is_initialiser => is_reflective = true,
+            (Author::Trusted, None) if !info.is_initialiser && frames.is_test_helper(depth)? => is_reflective = true,
             (Author::Jdk, Some(KnownMethod::Opening)) | (_, Some(KnownMethod::Proxy)) => {}
             (Author::Jdk, _) if is_reflective || depth == 0 => {}
             _ => return Ok(None),

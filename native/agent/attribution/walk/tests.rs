@@ -7,6 +7,7 @@ use crate::attribution::known_methods;
 /// and perhaps the number of the sandbox that owns its receiver.
 struct Fake {
     frames: Vec<(FrameInfo, Option<Owner>)>,
+    test_helper: Option<usize>,
     thread_owner: Option<Owner>,
     logging_configurer: Option<SandboxId>,
     properties: Vec<(String, String)>,
@@ -32,7 +33,7 @@ fn stack(frames: &[&str]) -> Fake {
     };
     let site = Site::new("/project".into(), "/jdk".into(), "/home/user".into(), "/temp".into());
     let frames = frames.iter().map(frame).collect();
-    Fake { frames, thread_owner: None, logging_configurer: None, properties: Vec::new(), site }
+    Fake { frames, test_helper: None, thread_owner: None, logging_configurer: None, properties: Vec::new(), site }
 }
 
 impl Frames for Fake {
@@ -44,6 +45,9 @@ impl Frames for Fake {
     }
     fn receiver_owner(&self, depth: usize, _: KnownMethod) -> Result<Option<Owner>> {
         Ok(self.frames[depth].1)
+    }
+    fn is_test_helper(&self, depth: usize) -> Result<bool> {
+        Ok(self.test_helper == Some(depth))
     }
     fn thread_owner(&self) -> Result<Option<Owner>> {
         Ok(self.thread_owner)
@@ -151,4 +155,11 @@ fn the_direct_caller_is_found_through_reflection_and_not_through_a_library() {
     assert_eq!(caller(&["jdk", "lib org/assertj/Fields.read", "1"]), Some(1));
     assert_eq!(caller(&["jdk", "lib com/google/gson/Gson.toJson", "1"]), None);
     assert_eq!(caller(&["jdk", "jdk java/io/ObjectStreamClass.lookup", "1"]), None);
+}
+
+#[test]
+fn a_helper_of_the_tests_opens_members_for_its_caller() {
+    let is_supervised = |frames| direct_caller(&Fake { test_helper: Some(1), ..stack(frames) }).unwrap().is_some();
+    assert!(is_supervised(&["jdk", "lib", "0"]));
+    assert!(!is_supervised(&["jdk", "lib", "lib", "0"]));
 }

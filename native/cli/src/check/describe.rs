@@ -29,12 +29,15 @@ pub fn topics(policy: &Policy) -> Vec<(&'static str, Vec<String>)> {
         ("exit", permission(policy.exit)),
         ("native code", permission(policy.native_code)),
         ("reflection", permission(policy.reflection)),
-        (
-            "timeout",
-            timeout.iter().map(|it| format!("{it} for each test, where the JUnit extension is used")).collect(),
-        ),
+        ("timeout", for_each_test(timeout)),
+        ("output", for_each_test(policy.output)),
+        ("memory", for_each_test(policy.memory)),
         unenforced,
     ]
+}
+
+fn for_each_test(limit: Option<impl std::fmt::Display>) -> Vec<String> {
+    limit.iter().map(|it| format!("{it} for each test, where the JUnit extension is used")).collect()
 }
 
 fn section<T>(section: &Section<T>, describe: impl FnOnce(&T) -> Vec<String>) -> Vec<String> {

@@ -8,6 +8,9 @@ use crate::{Ground, Verdict};
 /// Ares's name for the class of a lambda or method reference.
 pub const LAMBDA: &str = "Lambda-Expression";
 
+/// So many of the JDK's threads may serve supervised code at once, or `max` if that is more.
+pub const SERVICE_THREADS: u32 = 512;
+
 /// The `threads` section.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Threads {
@@ -54,6 +57,8 @@ pub struct ThreadStart {
     pub task: Vec<String>,
     /// Whether it is a pool's worker.
     pub is_worker: bool,
+    /// Whether it serves an object of the JDK, such as an `HttpClient`. Those need no rule, and have a tally of their own.
+    pub is_service: bool,
     /// What has been started before.
     pub tally: Tally,
 }
@@ -71,6 +76,16 @@ pub struct Tally {
 
 impl Threads {
     pub(crate) fn decide(&self, start: &ThreadStart) -> Verdict<'_> {
+        if start.is_service {
+            return match self.limit {
+                Limit::None => Verdict::Allow(Ground::Rule(&self.limit)),
+                Limit::Alive(max) if start.tally.alive < max => Verdict::Allow(Ground::Rule(&self.limit)),
+                _ if start.tally.alive < SERVICE_THREADS => {
+                    Verdict::Allow(Ground::Always("the JDK's own threads need no rule"))
+                }
+                _ => Verdict::refused(Ground::Always("too many of the JDK's own threads serve supervised code")),
+            };
+        }
         if let Some(pattern) = self.deny.iter().find(|pattern| pattern.matches(&start.starter)) {
             return Verdict::refused(Ground::Rule(pattern));
         }

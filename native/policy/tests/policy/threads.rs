@@ -29,8 +29,13 @@ fn starts(quotas: &[(u32, &str)], tasks: &[&str]) -> String {
     let mut tally = Tally::default();
     let attempt = |task: &&str| {
         let classes = task.split(' ').map(Into::into).collect();
-        let start =
-            ThreadStart { task: classes, is_worker: *task == "worker", tally: tally.clone(), starter: "A".into() };
+        let start = ThreadStart {
+            task: classes,
+            is_worker: *task == "worker",
+            tally: tally.clone(),
+            starter: "A".into(),
+            is_service: false,
+        };
         if !policy.decide(&Request::Thread(start.clone()), look_up::never).is_allowed() {
             return '-';
         }

@@ -20,7 +20,7 @@ use crate::rules::files::{DenyRule, Files, Grant, Right};
 use crate::rules::network::{Network, Use};
 use crate::rules::supervision::Supervision;
 use crate::rules::threads::{Limit, Threads};
-use crate::{Policy, Site};
+use crate::{Policy, Site, Size};
 
 /// What supervised code may do. What is left out is denied.
 #[derive(Default, Deserialize)]
@@ -48,6 +48,10 @@ pub(super) struct Document {
     reflection: Option<Switch>,
     /// The time limit of each test, such as 10s or 500ms. The JUnit extension enforces it.
     timeout: Option<Timeout>,
+    /// How much of each test's stdout and stderr is kept, such as 64KB, or unlimited. The JUnit extension keeps 1MB if left out.
+    output: Option<Amount>,
+    /// How much memory a test's supervised code may keep alive, such as 256MB, or unlimited. The JUnit extension enforces it.
+    memory: Option<Amount>,
 }
 
 #[derive(Default, Deserialize)]
@@ -113,6 +117,7 @@ struct ThreadsSection {
 checked!(Endpoint(Address), Address::parse);
 checked!(Variable(String), variable);
 checked!(Timeout(Duration), timeout);
+checked!(Amount(Size), amount);
 
 fn variable(text: &str) -> Result<String, Fault> {
     if text.is_empty() || text.contains(['=', '*', ',', ' ']) {
@@ -133,6 +138,25 @@ fn timeout(text: &str) -> Result<Duration, Fault> {
     }
 }
 
+fn amount(text: &str) -> Result<Size, Fault> {
+    let mistake = |what: &str| {
+        Fault::new(format!("`{text}` {what}"))
+            .help("write a number and a unit, such as `64KB` or `256MB`, or `unlimited`")
+    };
+    let number = text.trim_end_matches(|c: char| c.is_alphabetic() || c.is_whitespace());
+    match parse_size::Config::new().with_binary().parse_size(text.trim()) {
+        _ if text.trim().eq_ignore_ascii_case("unlimited") => Ok(Size::UNLIMITED),
+        Err(_) => Err(mistake("is not a size")),
+        Ok(_) if number == text.trim_end() => Err(mistake("has no unit")),
+        // `1.024 MB` is a thousand megabytes to a German reader.
+        Ok(_) if number.split_once('.').is_some_and(|(_, decimals)| decimals.len() == 3) => {
+            Err(mistake("can be read in two ways"))
+        }
+        Ok(..1024) => Err(mistake("is less than 1KB")),
+        Ok(bytes) => Ok(Size(bytes)),
+    }
+}
+
 impl Document {
     pub(super) fn into_policy(self, site: Arc<Site>) -> Policy {
         let permission = |switch: Option<Switch>| switch.map(Into::into).unwrap_or_default();
@@ -145,6 +169,8 @@ impl Document {
             native_code: permission(self.native_code),
             reflection: permission(self.reflection),
             timeout: self.timeout.map(|timeout| timeout.0),
+            output: self.output.map(|amount| amount.0),
+            memory: self.memory.map(|amount| amount.0),
             ..Policy::denying(Arc::clone(&site), self.supervise.into_rules(&site))
         }
     }

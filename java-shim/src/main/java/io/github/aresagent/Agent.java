@@ -1,8 +1,10 @@
 package io.github.aresagent;
 
 /**
- * The agent's natives, which it binds when this class is prepared. Each throws a {@link SecurityException} if
- * supervised code is among its callers. Policies and runs are numbers that the agent hands out.
+ * The agent's natives, which it binds when this class is prepared. All but {@link #output} throw a
+ * {@link SecurityException} if supervised code is among their callers.
+ *
+ * <p>Policies and runs are numbers that the agent hands out.
  */
 final class Agent {
     /** The natives that this jar needs. An agent speaks every protocol up to its own, whatever its version is. */
@@ -46,6 +48,11 @@ final class Agent {
         }
     }
 
+    /** Throws if supervised code is among the callers. */
+    static void refuseSupervisedCaller() {
+        spokenProtocol();
+    }
+
     /** Throws unless the agent is there and trusts the caller. */
     static void require() {
         String problem = problem();
@@ -72,11 +79,42 @@ final class Agent {
     /** Reads a policy, once for each file. Throws {@link IllegalArgumentException} with the cause if it cannot. */
     static native int policy(String file);
 
-    /** A policy's time limit in milliseconds, or 0. */
+    /** The policy that permits only what both of these do. */
+    static native int both(int policy, int other);
+
+    static native boolean limitsMemory(int policy);
+
+    /** What the starting policy supervises and where classes are, if it supervises none that tests load. Or null. */
+    static native String missingSubmission();
+
+    static native boolean isSupervised(Class<?> type);
+
+    /** Whether supervised code owns a thread, or it has been abandoned. */
+    static native boolean isLeftover(Thread thread);
+
+    /** Whether the JVM saw a throwable being made. */
+    static native boolean hasBacktrace(Throwable thrown);
+
+    /** Has the agent call this class's {@code changing} before anybody changes a {@link Setting}. */
+    static native void keepSettings(Class<?> keeper);
+
+    /** How many of these bytes the calling thread's run may write now. The agent holds the rest back, or drops it. */
+    static native int output(boolean isErr, byte[] bytes, int offset, int length);
+
+    /** What is left to write to stdout and to stderr for a run that is over. */
+    static native byte[][] heldOutput(int run);
+
+    /** Why a thread's run must end for the memory that it keeps, or null. A final answer may cost a collection. */
+    static native String memoryVerdict(Thread thread, boolean isFinal);
+
+    /** Empties the static fields of supervised classes that each keep about that many bytes alive. */
+    static native void freeStaticState(long bytes);
+
+    /** A policy's time limit in milliseconds, or else the starting policy's, or 0. */
     static native long timeLimit(int policy);
 
-    /** Begins a test or a container of tests, under a policy. */
-    static native int open(int parent, boolean isTest, int policy);
+    /** Begins a test or a container of tests, under a policy. The test itself may be supervised code. */
+    static native int open(int parent, boolean isTest, int policy, boolean isSupervised);
 
     /** Makes a thread work for a run, as will those that it starts. Returns the run that it worked for. */
     static native int assign(Thread thread, int run);

@@ -2,6 +2,7 @@ package io.github.aresagent;
 
 import java.lang.annotation.Annotation;
 import java.lang.reflect.AnnotatedElement;
+import java.lang.reflect.Member;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -10,7 +11,10 @@ import java.util.Set;
 /** The annotations that bear on a test, nearest first. They are found by name, so Ares 2 need not be there. */
 final class Annotations {
     private final List<List<Annotation>> levels = new ArrayList<>();
+    /** Those that stand on supervised code, or come from it. */
+    private final List<Annotation> supervised = new ArrayList<>();
     private final Set<AnnotatedElement> visited = new HashSet<>();
+    private final Set<AnnotatedElement> visitedFromSupervised = new HashSet<>();
 
     /** Takes the elements nearest first. A class stands for itself, its supertypes and then its enclosing classes. */
     Annotations(List<? extends AnnotatedElement> elements) {
@@ -30,15 +34,13 @@ final class Annotations {
         if (element == null || element == Object.class || !visited.add(element)) {
             return;
         }
-        List<Annotation> level = new ArrayList<>(List.of(element.getDeclaredAnnotations()));
-        for (int index = 0; index < level.size(); index++) {
-            Class<? extends Annotation> type = level.get(index).annotationType();
-            boolean mayBeComposed = !type.getName().startsWith("java.") && !type.getName().startsWith("org.junit.");
-            if (mayBeComposed && visited.add(type)) {
-                level.addAll(List.of(type.getDeclaredAnnotations()));
-            }
-        }
+        List<Annotation> level = new ArrayList<>();
+        List<Annotation> ofSupervised = new ArrayList<>();
+        (isSupervised(element) ? ofSupervised : level).addAll(List.of(element.getDeclaredAnnotations()));
+        addComposed(level, ofSupervised, visited);
+        addComposed(ofSupervised, ofSupervised, visitedFromSupervised);
         levels.add(level);
+        supervised.addAll(ofSupervised);
         if (element instanceof Class<?> type) {
             for (Class<?> implemented : type.getInterfaces()) {
                 addWithSupertypes(implemented);
@@ -47,7 +49,33 @@ final class Annotations {
         }
     }
 
-    /** The nearest annotation that has one of these names, or null. On one element the earlier name wins. */
+    private static void addComposed(List<Annotation> level, List<Annotation> ofSupervised, Set<AnnotatedElement> seen) {
+        for (int index = 0; index < level.size(); index++) {
+            Class<? extends Annotation> type = level.get(index).annotationType();
+            boolean mayBeComposed = !type.getName().startsWith("java.") && !type.getName().startsWith("org.junit.");
+            if (mayBeComposed && seen.add(type)) {
+                (isSupervised(type) ? ofSupervised : level).addAll(List.of(type.getDeclaredAnnotations()));
+            }
+        }
+    }
+
+    static boolean isSupervised(AnnotatedElement element) {
+        return element instanceof Member member ? Agent.isSupervised(member.getDeclaringClass())
+                : element instanceof Class<?> type && Agent.isSupervised(type);
+    }
+
+    /** All of supervised code's annotations that have one of these names. */
+    List<Annotation> ofSupervisedCode(String... names) {
+        List<Annotation> named = new ArrayList<>();
+        for (Annotation annotation : supervised) {
+            if (List.of(names).contains(annotation.annotationType().getName())) {
+                named.add(annotation);
+            }
+        }
+        return named;
+    }
+
+    /** Trusted code's nearest annotation that has one of these names, or null. On one element the first name wins. */
     Annotation nearest(String... names) {
         for (List<Annotation> level : levels) {
             for (String name : names) {

@@ -25,7 +25,7 @@ public final class AresExtension implements InvocationInterceptor, ExecutionCond
 
     /** For JUnit's service loader. */
     public AresExtension() {
-        AresActivation.noteExtension();
+        AresListener.noteExtension();
     }
 
     /** Closes a run that gets no "after" callback, as when a test is skipped once it has been constructed. */
@@ -46,7 +46,7 @@ public final class AresExtension implements InvocationInterceptor, ExecutionCond
     /** Disables nothing. It is the one callback that comes on a template's thread before its arguments are made. */
     @Override
     public ConditionEvaluationResult evaluateExecutionCondition(ExtensionContext context) {
-        Watchdog.watch(settings(context).timeLimit());
+        Watchdog.watch(terms(context));
         return ConditionEvaluationResult.enabled(null);
     }
 
@@ -113,7 +113,7 @@ public final class AresExtension implements InvocationInterceptor, ExecutionCond
     @Override
     public void interceptDynamicTest(Invocation<Void> invocation, DynamicTestInvocationContext call,
             ExtensionContext context) throws Throwable {
-        Run.test(enclosing(context), settings(context)).stepAndClose(invocation::proceed, List.of());
+        Run.test(enclosing(context), terms(context)).stepAndClose(invocation::proceed, List.of());
     }
 
     @Override
@@ -142,23 +142,23 @@ public final class AresExtension implements InvocationInterceptor, ExecutionCond
     }
 
     private static boolean canRun(ExtensionContext context) {
-        return settings(context).problem() == null;
+        return terms(context).problem() == null;
     }
 
-    private static Settings settings(ExtensionContext context) {
+    private static Terms terms(ExtensionContext context) {
         List<AnnotatedElement> elements = new ArrayList<>();
         for (ExtensionContext outer = context; outer != null; outer = outer.getParent().orElse(null)) {
             outer.getElement().ifPresent(elements::add);
         }
-        return Settings.of(elements);
+        return Terms.of(elements);
     }
 
     /** The context's run, which is opened on first use. */
     private static Run run(ExtensionContext context) {
         Run run = opened(context);
         if (run == null) {
-            run = context.getTestMethod().isPresent() ? Run.test(enclosing(context), settings(context))
-                    : Run.container(enclosing(context), settings(context));
+            run = context.getTestMethod().isPresent() ? Run.test(enclosing(context), terms(context))
+                    : Run.container(enclosing(context), terms(context));
             context.getStore(RUNS).put(context, new Stored(run));
         }
         return run;
@@ -166,7 +166,7 @@ public final class AresExtension implements InvocationInterceptor, ExecutionCond
 
     private static Run opened(ExtensionContext context) {
         // Supervised code gets no further than this, even with a context that a test has handed it.
-        Agent.problem();
+        Agent.refuseSupervisedCaller();
         // A store also answers for its parents, so each context is its own key.
         Stored stored = context.getStore(RUNS).get(context, Stored.class);
         return stored == null ? null : stored.run();

@@ -8,6 +8,17 @@ final class AresFailure extends AssertionError {
         super(message, cause);
     }
 
+    /** Gradle reports this, and Artemis would leave the class's name in front. */
+    @Override
+    public String toString() {
+        return getMessage();
+    }
+
+    /** What can be said of it after a denial. Artemis would replace a whole message that says "timed out after". */
+    String asAfterthought() {
+        return getMessage().replace("execution timed out after", "execution then ran past its limit of");
+    }
+
     /** Artemis adds its advice on endless loops to a first line with a colon and then "timed out after". */
     static AresFailure timedOut(long millis, String place) {
         String limit = millis % 1000 == 0 ? millis / 1000 + " s" : millis + " ms";

@@ -47,9 +47,9 @@ public final class AresJqwikHook implements AroundContainerHook, AroundPropertyH
     @Override
     public void beforeContainer(ContainerLifecycleContext context) {
         context.optionalContainerClass().ifPresent(type -> {
-            Settings settings = Settings.of(List.of(type));
-            if (settings.problem() == null) {
-                containers.put(type, Run.container(containers.get(type.getEnclosingClass()), settings));
+            Terms terms = Terms.of(List.of(type));
+            if (terms.problem() == null) {
+                containers.put(type, Run.container(containers.get(type.getEnclosingClass()), terms));
             }
         });
     }
@@ -62,9 +62,17 @@ public final class AresJqwikHook implements AroundContainerHook, AroundPropertyH
     @Override
     public PropertyExecutionResult aroundProperty(PropertyLifecycleContext context, PropertyExecutor property)
             throws Throwable {
-        Settings settings = Settings.of(List.<AnnotatedElement>of(context.targetMethod(), context.containerClass()));
-        List<ThreadLocal<?>> carried = settings.timeLimit() == 0 ? List.of() : threadLocals();
-        return Run.test(containers.get(context.containerClass()), settings).stepAndClose(property::execute, carried);
+        Terms terms = Terms.of(List.<AnnotatedElement>of(context.targetMethod(), context.containerClass()));
+        List<ThreadLocal<?>> carried = terms.hasLimit() ? threadLocals() : List.of();
+        Step<PropertyExecutionResult> step = () -> reportable(property.execute(), terms);
+        return Run.test(containers.get(context.containerClass()), terms).stepAndClose(step, carried);
+    }
+
+    /** jqwik returns what a property threw. */
+    private static PropertyExecutionResult reportable(PropertyExecutionResult result, Terms terms) {
+        Throwable thrown = result.throwable().orElse(null);
+        Throwable reportable = thrown == null ? null : Exceptions.reportable(thrown, terms.isSupervised());
+        return reportable == thrown ? result : result.mapToFailed(reportable);
     }
 
     private static List<ThreadLocal<?>> threadLocals() throws ReflectiveOperationException {

@@ -2,37 +2,129 @@ package io.github.aresagent;
 
 import java.io.PrintWriter;
 import java.io.Writer;
+import java.lang.reflect.Modifier;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Set;
+import org.opentest4j.TestAbortedException;
 
-/** What a step throws may be of a supervised class, whose methods JUnit and the build tool go on to call. */
+/**
+ * Makes what a step throws safe to report. JUnit and the build tool print and serialise it outside the test, where a
+ * method that fails, never returns or returns too much would take the other results with it.
+ */
 final class Exceptions {
+    private static final int MOST_MESSAGE_CHARACTERS = 10_000;
+    private static final int MOST_TRACE_CHARACTERS = 300_000;
+    private static final int MOST_THROWABLES = 100;
+    private static final int EXCERPT_THROWABLES = 8;
+    private static final int EXCERPT_FRAMES = 128;
+    private static final int EXCERPT_FRAME_CHARACTERS = 500;
+
     private Exceptions() {
     }
 
-    /**
-     * Runs a step, and prints what it throws into nothing. A {@code getMessage} that fails or never returns does so
-     * here, within the test and its time limit, and not in a reporter that would take the other results with it.
-     */
-    static <T> T reportable(Step<T> step) throws Throwable {
+    /** Runs a step. The methods of what it throws run here, within the test and its time limit. */
+    static <T> T reportable(Step<T> step, boolean isSupervised) throws Throwable {
         try {
             return step.run();
+        } catch (OutOfMemoryError exhausted) {
+            Heap.useReserve();
+            throw exhausted.getClass() == OutOfMemoryError.class && !hasLongMessage(exhausted) ? exhausted
+                    : new OutOfMemoryError();
         } catch (Throwable thrown) {
-            if (thrown.getClass() != OutOfMemoryError.class && !canPrint(thrown)) {
-                String type = thrown.getClass().getName();
-                throw new AresFailure(type + " was thrown, and its message cannot be read.", null);
-            }
-            throw thrown;
+            Heap.useReserveIfFull();
+            throw reportable(thrown, isSupervised);
+        } finally {
+            Heap.useReserveIfFull();
         }
     }
 
-    private static boolean canPrint(Throwable thrown) {
+    /** The same throwable if it is harmless, or else one that says the same within the limits. */
+    static Throwable reportable(Throwable thrown, boolean isSupervised) {
         try {
-            thrown.getMessage();
-            thrown.getStackTrace();
-            thrown.printStackTrace(new PrintWriter(Writer.nullWriter()));
-            return true;
+            boolean isAbort = isAbort(thrown.getClass());
+            if (isAbort && !isSupervised && !Agent.hasBacktrace(thrown)) {
+                return new AresFailure("Ares Security Error (Reason: Student-Code; Stage: Execution): "
+                        + thrown.getClass().getName() + " was thrown to skip the test, but not by the test.", null);
+            }
+            if (isHarmless(thrown)) {
+                return thrown;
+            }
+            return isAbort ? new TestAbortedException(cut(thrown.getMessage())) : excerpt(thrown, EXCERPT_THROWABLES);
         } catch (Throwable unreadable) {
-            return false;
+            return new AresFailure(thrown.getClass().getName() + " was thrown, and its message cannot be read.", null);
         }
+    }
+
+    private static boolean isAbort(Class<?> type) {
+        return type != null && (type == TestAbortedException.class
+                || type.getName().equals("org.junit.internal.AssumptionViolatedException")
+                || isAbort(type.getSuperclass()));
+    }
+
+    private static boolean isHarmless(Throwable thrown) {
+        Set<Throwable> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+        Deque<Throwable> pending = new ArrayDeque<>(List.of(thrown));
+        while (!pending.isEmpty()) {
+            Throwable next = pending.pop();
+            if (seen.size() == MOST_THROWABLES || hasSupervisedMembers(next.getClass()) || hasLongMessage(next)) {
+                return false;
+            }
+            if (seen.add(next)) {
+                pending.addAll(related(next));
+            }
+        }
+        Counter printed = new Counter();
+        thrown.printStackTrace(new PrintWriter(printed));
+        return printed.characters <= MOST_TRACE_CHARACTERS;
+    }
+
+    /** With a method or a field of its own, it could answer differently when the reporter asks. */
+    private static boolean hasSupervisedMembers(Class<?> type) {
+        return type.getClassLoader() != null && Agent.isSupervised(type) && (type.getDeclaredMethods().length > 0
+                || Arrays.stream(type.getDeclaredFields()).anyMatch(field -> !Modifier.isStatic(field.getModifiers()))
+                || hasSupervisedMembers(type.getSuperclass()));
+    }
+
+    private static boolean hasLongMessage(Throwable thrown) {
+        String message = thrown.getMessage();
+        return message != null && message.length() > MOST_MESSAGE_CHARACTERS;
+    }
+
+    /** Its cause, if it has one, and then those that it suppressed. */
+    private static List<Throwable> related(Throwable thrown) {
+        List<Throwable> related = new ArrayList<>(List.of(thrown.getSuppressed()));
+        Throwable cause = thrown.getCause();
+        if (cause != null) {
+            related.add(0, cause);
+        }
+        return related;
+    }
+
+    private static Excerpt excerpt(Throwable thrown, int room) {
+        Throwable cause = room > 1 ? thrown.getCause() : null;
+        Excerpt excerpt = new Excerpt(cut(thrown.getMessage()), cut(thrown.toString()),
+                cause == null ? null : excerpt(cause, room - 1));
+        excerpt.setStackTrace(Arrays.stream(thrown.getStackTrace()).limit(EXCERPT_FRAMES)
+                .filter(frame -> frame.toString().length() <= EXCERPT_FRAME_CHARACTERS)
+                .toArray(StackTraceElement[]::new));
+        if (room == EXCERPT_THROWABLES) {
+            Arrays.stream(thrown.getSuppressed()).limit(room).forEach(it -> excerpt.addSuppressed(excerpt(it, 1)));
+        }
+        return excerpt;
+    }
+
+    private static String cut(String text) {
+        if (text == null || text.length() <= MOST_MESSAGE_CHARACTERS) {
+            return text;
+        }
+        int end = MOST_MESSAGE_CHARACTERS - (Character.isLowSurrogate(text.charAt(MOST_MESSAGE_CHARACTERS)) ? 1 : 0);
+        return text.substring(0, end) + " [ares cut " + (text.length() - end) + " more characters]";
     }
 
     /** The innermost line outside the JDK, as the end of a message. */
@@ -43,5 +135,39 @@ final class Exceptions {
             }
         }
         return "";
+    }
+
+    /** Stands in for a throwable, and prints as that one did. */
+    private static final class Excerpt extends AssertionError {
+        private static final long serialVersionUID = 1;
+
+        private final String heading;
+
+        Excerpt(String message, String heading, Throwable cause) {
+            super(message, cause);
+            this.heading = heading;
+        }
+
+        @Override
+        public String toString() {
+            return heading;
+        }
+    }
+
+    private static final class Counter extends Writer {
+        long characters;
+
+        @Override
+        public void write(char[] text, int offset, int length) {
+            characters += length;
+        }
+
+        @Override
+        public void flush() {
+        }
+
+        @Override
+        public void close() {
+        }
     }
 }

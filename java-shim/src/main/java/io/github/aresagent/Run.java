@@ -4,31 +4,34 @@ import io.github.aresagent.Step.Outcome;
 import java.util.List;
 
 /**
- * A running test, or a container of tests. It has a policy, collects denials, and owns the threads, processes and ports that
- * supervised code starts within it. One thread opens and closes it.
+ * A running test, or a container of tests. It has a policy, collects denials, and owns the threads, processes and
+ * ports that supervised code starts within it. One thread opens and closes it.
  */
 final class Run {
-    private final Settings settings;
+    private final Terms terms;
     private final int id;
     private final int previous;
     private boolean isClosed;
 
-    private Run(Run parent, Settings settings, boolean isTest) {
-        settings.check();
-        this.settings = settings;
-        id = Agent.open(parent == null ? Agent.NO_RUN : parent.id, isTest, settings.policy());
+    private Run(Run parent, Terms terms, boolean isTest) {
+        terms.check();
+        this.terms = terms;
+        Heap.prepare();
+        JvmSettings.watch();
+        id = Agent.open(parent == null ? Agent.NO_RUN : parent.id, isTest, terms.policy(),
+                terms.isSupervised());
         previous = Agent.assign(Thread.currentThread(), id);
-        Watchdog.watch(settings.timeLimit());
+        Watchdog.watch(terms);
     }
 
     /** Opens a test within {@code parent}, which may be null. */
-    static Run test(Run parent, Settings settings) {
-        return new Run(parent, settings, true);
+    static Run test(Run parent, Terms terms) {
+        return new Run(parent, terms, true);
     }
 
     /** Opens a container within {@code parent}, which may be null. */
-    static Run container(Run parent, Settings settings) {
-        return new Run(parent, settings, false);
+    static Run container(Run parent, Terms terms) {
+        return new Run(parent, terms, false);
     }
 
     /**
@@ -37,7 +40,12 @@ final class Run {
      * @param carried the thread-locals that the step needs, if it runs on another thread
      */
     <T> T step(Step<T> step, List<ThreadLocal<?>> carried) throws Throwable {
-        Outcome<T> outcome = attempt(() -> Exceptions.reportable(step), carried);
+        Outcome<T> outcome = attempt(() -> Exceptions.reportable(step, terms.isSupervised()), carried);
+        if (outcome.thrown() instanceof OutOfMemoryError) {
+            // Its other threads would take whatever becomes free.
+            Agent.stop(Thread.currentThread(), id, new Ended());
+        }
+        Heap.recover();
         failOn(Agent.denial(id), outcome.thrown());
         if (outcome.thrown() instanceof OutOfMemoryError exhausted) {
             // JUnit would give up the whole run.
@@ -75,13 +83,13 @@ final class Run {
         Thread thread = Thread.currentThread();
         ClassLoader loader = thread.getContextClassLoader();
         int before = Agent.assign(thread, id);
-        Watchdog.watch(0);
+        Watchdog.unwatch();
         try {
-            return settings.timeLimit() == 0 ? Outcome.of(step) : Worker.run(step, id, settings.timeLimit(), carried);
+            return terms.hasLimit() ? Worker.run(step, id, terms, carried) : Outcome.of(step);
         } finally {
             // JUnit finds its extensions through this loader, and supervised code may have swapped it.
             thread.setContextClassLoader(loader);
-            Watchdog.watch(settings.timeLimit());
+            Watchdog.watch(terms);
             Agent.assign(thread, before);
         }
     }
@@ -94,18 +102,21 @@ final class Run {
         try {
             return Agent.close(id, new Ended());
         } finally {
+            JvmSettings.restore(id);
+            LimitedStream.finish(id);
             Agent.assign(Thread.currentThread(), previous);
         }
     }
 
     private void failOn(String[] denial, Throwable thrown) {
         if (denial != null) {
-            boolean failedTwice = thrown instanceof AresFailure;
-            throw failure(Denial.of(denial).message() + (failedTwice ? " " + thrown.getMessage() : ""), thrown);
+            String message = Denial.of(denial).message();
+            throw thrown instanceof AresFailure second ? failure(message + " " + second.asAfterthought(), null)
+                    : failure(message, thrown);
         }
     }
 
     private AresFailure failure(String message, Throwable cause) {
-        return settings.isHidden() ? new AresFailure("Hidden test failed.", null) : new AresFailure(message, cause);
+        return terms.cover() != null ? new AresFailure(terms.cover(), null) : new AresFailure(message, cause);
     }
 }

@@ -7,62 +7,79 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 
 /**
- * The time limit for supervised code that JUnit's own threads meet between steps, where no worker can stand in for
- * them: in a {@code @MethodSource}, in an argument's {@code toString}, in another extension. And for
- * shutdown hooks, since Gradle writes no report until the JVM has ended.
+ * The limits for supervised code that JUnit's own threads meet between steps, where no worker can stand in for them: in
+ * a {@code @MethodSource}, in an argument's {@code toString}, in another extension. It also sees to it that the JVM
+ * ends, since Gradle writes no report until it has.
  */
 final class Watchdog {
     private static final long PERIOD = TimeUnit.MILLISECONDS.toNanos(100);
     private static final Map<Thread, Watch> WATCHES = new ConcurrentHashMap<>();
-    /** The limit for shutdown hooks, which belong to no test. */
-    private static final AtomicLong SHORTEST = new AtomicLong(Long.MAX_VALUE);
+    /** The limit in milliseconds for shutdown hooks, which belong to no test. A shorter one of any test replaces it. */
+    private static final AtomicLong SHORTEST = new AtomicLong(10_000);
     private static volatile boolean isShuttingDown;
 
     static {
         Runtime.getRuntime().addShutdownHook(new Thread(() -> isShuttingDown = true));
-        Thread thread = new Thread(Watchdog::patrol, "ares-watchdog");
+        MainThread main = new MainThread();
+        Thread thread = new Thread(() -> patrol(main), "ares-watchdog");
         thread.setDaemon(true);
-        thread.start();
+        if (Agent.problem() == null) {
+            thread.start();
+        }
     }
 
-    /** A limit in milliseconds, and when the thread was last seen outside supervised code. */
+    /** A limit in milliseconds or 0, and when the thread was last seen outside supervised code. */
     private record Watch(long timeLimit, long lastOutside) {
     }
 
     private Watchdog() {
     }
 
-    /** Sets the calling thread's limit from now on. With 0 it has none. */
-    static void watch(long timeLimit) {
-        if (timeLimit == 0) {
-            WATCHES.remove(Thread.currentThread());
+    /** Sets the calling thread's limits from now on. */
+    static void watch(Terms terms) {
+        if (terms.timeLimit() > 0) {
+            SHORTEST.accumulateAndGet(terms.timeLimit(), Math::min);
+        }
+        if (terms.hasLimit()) {
+            WATCHES.put(Thread.currentThread(), new Watch(terms.timeLimit(), System.nanoTime()));
         } else {
-            SHORTEST.accumulateAndGet(timeLimit, Math::min);
-            WATCHES.put(Thread.currentThread(), new Watch(timeLimit, System.nanoTime()));
+            unwatch();
         }
     }
 
-    private static void patrol() {
+    static void unwatch() {
+        WATCHES.remove(Thread.currentThread());
+    }
+
+    private static void patrol(MainThread main) {
         while (true) {
             Thread.interrupted();
             LockSupport.parkNanos(PERIOD);
-            if (isShuttingDown) {
-                Watch watch = new Watch(SHORTEST.get(), System.nanoTime());
-                Thread.getAllStackTraces().keySet().forEach(thread -> WATCHES.putIfAbsent(thread, watch));
+            try {
+                if (isShuttingDown) {
+                    Watch watch = new Watch(SHORTEST.get(), System.nanoTime());
+                    Thread.getAllStackTraces().keySet().forEach(thread -> WATCHES.putIfAbsent(thread, watch));
+                } else {
+                    main.exitIfOnlyLeftoversRun();
+                }
+                WATCHES.keySet().removeIf(thread -> !thread.isAlive());
+                WATCHES.forEach(Watchdog::inspect);
+            } catch (OutOfMemoryError bySomeTest) {
+                // That test makes room again.
             }
-            WATCHES.keySet().removeIf(thread -> !thread.isAlive());
-            WATCHES.forEach(Watchdog::inspect);
         }
     }
 
     private static void inspect(Thread thread, Watch watch) {
         String place = Agent.locate(thread, Agent.NO_RUN);
         long now = System.nanoTime();
-        boolean isLate = TimeUnit.NANOSECONDS.toMillis(now - watch.lastOutside()) > watch.timeLimit();
-        if (place == null) {
-            WATCHES.replace(thread, watch, new Watch(watch.timeLimit(), now));
-        } else if (isLate && WATCHES.replace(thread, watch, new Watch(watch.timeLimit(), now))) {
-            Agent.recall(thread, AresFailure.timedOut(watch.timeLimit(), place));
+        long millis = TimeUnit.NANOSECONDS.toMillis(now - watch.lastOutside());
+        String tooMuchMemory = place == null ? null : Agent.memoryVerdict(thread, false);
+        boolean isDue = tooMuchMemory != null || (watch.timeLimit() > 0 && millis > watch.timeLimit());
+        if ((place == null || isDue) && WATCHES.replace(thread, watch, new Watch(watch.timeLimit(), now))
+                && place != null) {
+            Agent.recall(thread, tooMuchMemory != null ? new AresFailure(tooMuchMemory, null)
+                    : AresFailure.timedOut(watch.timeLimit(), place));
         }
     }
 }

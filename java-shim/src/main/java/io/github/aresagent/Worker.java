@@ -8,10 +8,12 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 
 /**
- * The thread that runs steps with a time limit, so that JUnit's own can go on even if this one is deadlocked. Each of
- * JUnit's threads keeps its worker until a step times out: what one step puts in a thread-local, the next finds.
+ * The thread that runs steps with a limit on time or memory, so that JUnit's own can go on even if this one is
+ * stuck. Each of JUnit's threads keeps its worker until a step is ended:
+ * what one step puts in a thread-local, the next finds.
  */
 final class Worker {
+    private static final long MEMORY_PERIOD = TimeUnit.MILLISECONDS.toNanos(10);
     private static final ThreadLocal<Worker> OWN = new ThreadLocal<>();
 
     private final BlockingQueue<Runnable> jobs = new LinkedBlockingQueue<>();
@@ -21,7 +23,7 @@ final class Worker {
     private volatile boolean isRetired;
 
     /** Runs a step for a run, with the calling thread's values of these thread-locals. */
-    static <T> Outcome<T> run(Step<T> step, int run, long timeLimit, List<ThreadLocal<?>> carried) {
+    static <T> Outcome<T> run(Step<T> step, int run, Terms terms, List<ThreadLocal<?>> carried) {
         Worker worker = OWN.get();
         if (worker == null || !worker.thread.isAlive()) {
             worker = new Worker();
@@ -30,15 +32,21 @@ final class Worker {
             OWN.set(worker);
         }
         Agent.assign(worker.thread, run);
-        Outcome<T> outcome = worker.await(worker.submit(step, carried), timeLimit);
-        if (outcome != null) {
+        Outcome<T> outcome = worker.await(worker.submit(step, carried), terms);
+        Heap.useReserveIfFull();
+        String tooMuchMemory = terms.limitsMemory() ? Agent.memoryVerdict(worker.thread, outcome != null) : null;
+        if (outcome != null && tooMuchMemory == null && !(outcome.thrown() instanceof OutOfMemoryError)) {
             return outcome;
         }
+        // Its thread-locals go with it, and what they keep alive.
         OWN.remove();
         worker.isRetired = true;
         String place = Agent.locate(worker.thread, run);
         Agent.stop(worker.thread, run, new Ended());
-        return new Outcome<>(null, AresFailure.timedOut(timeLimit, place));
+        if (tooMuchMemory != null) {
+            return new Outcome<>(null, new AresFailure(tooMuchMemory, null));
+        }
+        return outcome != null ? outcome : new Outcome<>(null, AresFailure.timedOut(terms.timeLimit(), place));
     }
 
     private <T> BlockingQueue<Outcome<T>> submit(Step<T> step, List<ThreadLocal<?>> carried) {
@@ -60,16 +68,22 @@ final class Worker {
         return () -> local.set(value);
     }
 
-    /** Returns null when the time is up. */
-    private <T> Outcome<T> await(BlockingQueue<Outcome<T>> answer, long timeLimit) {
+    /** Returns null when the step has passed a limit. */
+    private <T> Outcome<T> await(BlockingQueue<Outcome<T>> answer, Terms terms) {
         long start = System.nanoTime();
-        long limit = TimeUnit.MILLISECONDS.toNanos(timeLimit);
+        long limit = terms.timeLimit() == 0 ? Long.MAX_VALUE : TimeUnit.MILLISECONDS.toNanos(terms.timeLimit());
+        long period = terms.limitsMemory() ? MEMORY_PERIOD : Long.MAX_VALUE;
         for (long left = limit; left > 0; left = limit - (System.nanoTime() - start)) {
             try {
-                return answer.poll(left, TimeUnit.NANOSECONDS);
+                Outcome<T> outcome = answer.poll(Math.min(left, period), TimeUnit.NANOSECONDS);
+                if (outcome != null || (terms.limitsMemory() && Agent.memoryVerdict(thread, false) != null)) {
+                    return outcome;
+                }
             } catch (InterruptedException meantForTheStep) {
                 // This is how JUnit's own @Timeout reaches the test.
                 thread.interrupt();
+            } catch (OutOfMemoryError byTheStep) {
+                Heap.useReserve();
             }
         }
         return answer.poll();
@@ -82,8 +96,8 @@ final class Worker {
                 if (job != null) {
                     job.run();
                 }
-            } catch (InterruptedException leftOver) {
-                // It was meant for a step that is over.
+            } catch (InterruptedException | OutOfMemoryError leftOver) {
+                // It came from a step that is over, or from another test.
             }
         }
     }

@@ -1,0 +1,157 @@
+package io.github.aresagent;
+
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.nio.charset.Charset;
+import java.util.Locale;
+import java.util.Objects;
+
+/**
+ * Stands in for the real {@code System.out} or {@code System.err}, and passes on as much as the agent says. It
+ * cannot be closed, and runs no caller's code while it holds a lock.
+ */
+final class LimitedStream extends PrintStream {
+    /** The agent gets a long text in pieces of this size. */
+    private static final int PIECE = 8192;
+
+    private static volatile LimitedStream standardOut;
+    private static volatile LimitedStream standardErr;
+
+    private final PrintStream real;
+    private final boolean isErr;
+    private final Charset charset;
+
+    private LimitedStream(PrintStream real, boolean isErr, Charset charset) {
+        super(new Bytes(real, isErr), false, charset);
+        this.real = real;
+        this.isErr = isErr;
+        this.charset = charset;
+    }
+
+    /** The real streams are those that the runner has set by the time that it starts the tests. */
+    static void install() {
+        if (!(System.out instanceof LimitedStream)) {
+            standardOut = new LimitedStream(System.out, false, charsetOf(System.out));
+            System.setOut(standardOut);
+        }
+        if (!(System.err instanceof LimitedStream)) {
+            standardErr = new LimitedStream(System.err, true, charsetOf(System.err));
+            System.setErr(standardErr);
+        }
+    }
+
+    static void uninstall() {
+        if (System.out instanceof LimitedStream limited) {
+            System.setOut(limited.real);
+        }
+        if (System.err instanceof LimitedStream limited) {
+            System.setErr(limited.real);
+        }
+    }
+
+    /** Writes the last part of a run's output. */
+    static void finish(int run) {
+        byte[][] held = Agent.heldOutput(run);
+        if (held[0].length > 0) {
+            standardOut.writeHeld(held[0]);
+        }
+        if (held[1].length > 0) {
+            standardErr.writeHeld(held[1]);
+        }
+    }
+
+    private void writeHeld(byte[] held) {
+        real.write(held, 0, held.length);
+        real.flush();
+    }
+
+    private static Charset charsetOf(PrintStream stream) {
+        try {
+            return (Charset) PrintStream.class.getMethod("charset").invoke(stream);
+        } catch (ReflectiveOperationException beforeJava18) {
+            return Charset.defaultCharset();
+        }
+    }
+
+    /** Text stays text, since a build tool's stream may know more characters than its charset. */
+    @Override
+    public void print(String text) {
+        String whole = String.valueOf(text);
+        for (int start = 0, end; start < whole.length(); start = end) {
+            end = Math.min(start + PIECE, whole.length());
+            end += end < whole.length() && Character.isLowSurrogate(whole.charAt(end)) ? 1 : 0;
+            String piece = whole.substring(start, end);
+            byte[] bytes = piece.getBytes(charset);
+            int passed = Agent.output(isErr, bytes, 0, bytes.length);
+            if (passed == bytes.length) {
+                real.print(piece);
+            } else if (passed > 0) {
+                real.write(bytes, 0, passed);
+            }
+        }
+    }
+
+    @Override
+    public void print(Object value) {
+        print(String.valueOf(value));
+    }
+
+    @Override
+    public void println(String text) {
+        print(text + System.lineSeparator());
+    }
+
+    @Override
+    public void println(Object value) {
+        println(String.valueOf(value));
+    }
+
+    @Override
+    public PrintStream format(String format, Object... arguments) {
+        print(String.format(format, arguments));
+        return this;
+    }
+
+    @Override
+    public PrintStream format(Locale locale, String format, Object... arguments) {
+        print(String.format(locale, format, arguments));
+        return this;
+    }
+
+    @Override
+    public void close() {
+        flush();
+    }
+
+    private static final class Bytes extends OutputStream {
+        private final PrintStream real;
+        private final boolean isErr;
+
+        Bytes(PrintStream real, boolean isErr) {
+            this.real = real;
+            this.isErr = isErr;
+        }
+
+        @Override
+        public void write(int value) {
+            write(new byte[] {(byte) value}, 0, 1);
+        }
+
+        @Override
+        public void write(byte[] bytes, int offset, int length) {
+            Objects.checkFromIndexSize(offset, length, bytes.length);
+            for (int done = 0, piece; done < length; done += piece) {
+                piece = Math.min(PIECE, length - done);
+                int passed = Agent.output(isErr, bytes, offset + done, piece);
+                if (passed > 0) {
+                    real.write(bytes, offset + done, passed);
+                }
+            }
+        }
+
+        @Override
+        public void flush() {
+            real.flush();
+        }
+    }
+}

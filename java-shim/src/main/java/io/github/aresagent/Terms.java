@@ -1,0 +1,120 @@
+package io.github.aresagent;
+
+import java.lang.annotation.Annotation;
+import java.lang.reflect.AnnotatedElement;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * What a test's annotations and policy ask for.
+ *
+ * @param policy the agent's number for the policy
+ * @param timeLimit in milliseconds, or 0 for none
+ * @param limitsMemory whether the agent may say that the test must end for the memory that it keeps
+ * @param isSupervised whether the test itself is supervised code
+ * @param cover what stands for a failure's message, if Ares 2's annotations say that the student must not see it
+ * @param problem why the test cannot run, or null
+ */
+record Terms(int policy, long timeLimit, boolean limitsMemory, boolean isSupervised, String cover, String problem) {
+    private static final String ARES2 = "de.tum.cit.ase.ares.api.";
+    private static final String[] POLICY = {WithPolicy.class.getName(), ARES2 + "Policy"};
+    private static final String[] TIME_LIMIT = {TimeLimit.class.getName(), ARES2 + "StrictTimeout"};
+    private static final String[] VISIBILITY = {ARES2 + "jupiter.Hidden", ARES2 + "jupiter.HiddenTest",
+        ARES2 + "jqwik.Hidden", ARES2 + "jupiter.Public", ARES2 + "jupiter.PublicTest", ARES2 + "jqwik.Public"};
+
+    private static volatile boolean hasSubmission;
+
+    /** The terms of a test, from its method and classes, nearest first. */
+    static Terms of(List<? extends AnnotatedElement> elements) {
+        String problem = Agent.problem();
+        if (problem == null) {
+            try {
+                requireSubmission();
+                return of(new Annotations(elements), !elements.isEmpty() && Annotations.isSupervised(elements.get(0)));
+            } catch (IllegalArgumentException mistake) {
+                problem = "The ares agent cannot guard this test: " + mistake.getMessage();
+            }
+        }
+        return new Terms(Agent.STARTING_POLICY, 0, false, false, null, problem);
+    }
+
+    private static void requireSubmission() {
+        String missing = hasSubmission ? null : Agent.missingSubmission();
+        if (missing != null) {
+            throw new IllegalArgumentException(missing);
+        }
+        hasSubmission = true;
+    }
+
+    /** An annotation on supervised code can only tighten what would hold without it. */
+    private static Terms of(Annotations annotations, boolean isSupervised) {
+        int policy = policy(annotations.nearest(POLICY));
+        Annotation ownLimit = annotations.nearest(TIME_LIMIT);
+        long timeLimit = ownLimit == null ? Agent.timeLimit(policy) : timeLimit(ownLimit);
+        for (Annotation annotation : annotations.ofSupervisedCode(POLICY)) {
+            int further = untrustedPolicy(annotation);
+            policy = Agent.both(policy, further);
+            timeLimit = ownLimit == null ? shorter(timeLimit, Agent.timeLimit(further)) : timeLimit;
+        }
+        for (Annotation annotation : annotations.ofSupervisedCode(TIME_LIMIT)) {
+            timeLimit = shorter(timeLimit, timeLimit(annotation));
+        }
+        return new Terms(policy, timeLimit, Agent.limitsMemory(policy), isSupervised, cover(annotations), null);
+    }
+
+    private static String cover(Annotations annotations) {
+        Annotation visibility = annotations.nearest(VISIBILITY);
+        if (visibility != null && visibility.annotationType().getSimpleName().startsWith("Hidden")) {
+            return "Hidden test failed.";
+        }
+        Annotation filter = annotations.nearest(ARES2 + "PrivilegedExceptionsOnly");
+        return filter == null ? null : Annotations.attribute(filter, "value", String.class);
+    }
+
+    /** The cause would quote a file that supervised code has named, and may not read. */
+    private static int untrustedPolicy(Annotation annotation) {
+        try {
+            return policy(annotation);
+        } catch (IllegalArgumentException unusable) {
+            throw new IllegalArgumentException("an annotation on supervised code names no usable policy.");
+        }
+    }
+
+    private static int policy(Annotation annotation) {
+        if (annotation == null) {
+            return Agent.STARTING_POLICY;
+        }
+        if (annotation instanceof WithPolicy own) {
+            return own.value().isEmpty() ? Agent.STARTING_POLICY : Agent.policy(own.value());
+        }
+        if (!Annotations.attribute(annotation, "activated", Boolean.class)) {
+            return Agent.OPEN_POLICY;
+        }
+        String file = Annotations.attribute(annotation, "value", String.class);
+        return file.isBlank() ? Agent.EMPTY_POLICY : Agent.policy(file);
+    }
+
+    private static long shorter(long limit, long other) {
+        return limit == 0 || other == 0 ? limit + other : Math.min(limit, other);
+    }
+
+    private static long timeLimit(Annotation annotation) {
+        long value = Annotations.attribute(annotation, "value", Long.class);
+        if (value < 0) {
+            throw new IllegalArgumentException("its time limit is negative (" + value + ").");
+        }
+        return value == 0 ? 0 : Math.max(1, Annotations.attribute(annotation, "unit", TimeUnit.class).toMillis(value));
+    }
+
+    /** Whether a step may have to be ended, and so needs a thread that can be given up. */
+    boolean hasLimit() {
+        return timeLimit > 0 || limitsMemory;
+    }
+
+    /** Fails the test if it cannot run. */
+    void check() {
+        if (problem != null) {
+            throw new AresFailure(problem, null);
+        }
+    }
+}

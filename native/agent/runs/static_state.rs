@@ -1,0 +1,127 @@
+//! What supervised classes keep in their static fields from one run to the next.
+
+use std::collections::{BTreeSet, HashSet, VecDeque};
+
+use ares_jvm::{Class, Env, Layouts, Object, Result, Slot, Thread, ThreadId, jdk};
+
+use super::Runs;
+
+/// Instances of these lead to all else in the JVM, and are nobody's own.
+const SHARED: [&str; 6] = [
+    "java/lang/Class",
+    "java/lang/ClassLoader",
+    "java/lang/Module",
+    "java/lang/Thread",
+    "java/lang/ThreadGroup",
+    "java/lang/ref/Reference",
+];
+/// A singleton's scheduler has its worker nine references from the static field.
+const MOST_STEPS_TO_THREAD: u32 = 12;
+const MOST_OBJECTS_SEARCHED: usize = 20_000;
+/// A structure with more objects than this on its sampled paths counts as large.
+const MOST_OBJECTS_WEIGHED: usize = 300_000;
+const ELEMENTS_WEIGHED: usize = 64;
+const MOST_LEVELS_EMPTIED: u32 = 4;
+
+struct Heap<'e> {
+    layouts: Layouts<'e>,
+    shared: Vec<Class<'e>>,
+}
+
+impl<'e> Heap<'e> {
+    fn new(env: Env<'e>) -> Result<Self> {
+        Ok(Self {
+            layouts: Layouts::default(),
+            shared: SHARED.iter().map(|it| env.find_class(it)).collect::<Result<_>>()?,
+        })
+    }
+
+    fn is_shared(&self, object: &Object<'_>) -> bool {
+        self.shared.iter().any(|class| object.is_instance_of(class))
+    }
+
+    /// What an object refers to. Of an array, that is at most `most` elements, each of which stands for so many.
+    fn references(&mut self, object: &Object<'e>, most: usize) -> Result<(Vec<Object<'e>>, u64)> {
+        match object.spaced_elements(most) {
+            Ok(sample) => Ok(sample),
+            Err(_) => Ok((self.layouts.slots(object)?.into_iter().map(|slot| slot.value).collect(), 1)),
+        }
+    }
+
+    /// Whether about that many bytes hang from an object.
+    fn reaches(&mut self, object: &Object<'e>, bytes: u64) -> Result<bool> {
+        let (mut pending, mut seen, mut total) = (vec![(object.duplicate()?, 1_u64)], HashSet::new(), 0_u64);
+        while let Some((object, count)) = pending.pop() {
+            if self.is_shared(&object) || !seen.insert(object.identity_hash()?) {
+                continue;
+            }
+            total = total.saturating_add(object.size()?.saturating_mul(count));
+            if total >= bytes || seen.len() > MOST_OBJECTS_WEIGHED {
+                return Ok(true);
+            }
+            object.env().expect_references(pending.len() + ELEMENTS_WEIGHED);
+            let (references, each) = self.references(&object, ELEMENTS_WEIGHED)?;
+            pending.extend(references.into_iter().map(|reference| (reference, count.saturating_mul(each))));
+        }
+        Ok(false)
+    }
+
+    /// Lets go of what a field holds, if that is large. It empties a container rather than take it away, where it can.
+    fn free(&mut self, slot: &Slot<'_, 'e>, bytes: u64, level: u32) -> Result<()> {
+        let value = &slot.value;
+        if !self.reaches(value, bytes)? || jdk::empty(value)? {
+            return Ok(());
+        }
+        // The nodes of a list or a tree are let go of as a whole.
+        let (class, fields) = (value.class()?, self.layouts.slots(value)?);
+        let is_node = fields.iter().any(|field| field.value.is_instance_of(&class));
+        if (is_node && slot.clear()) || level == MOST_LEVELS_EMPTIED {
+            slot.clear();
+            return Ok(());
+        }
+        fields.iter().try_for_each(|field| self.free(field, bytes, level + 1))?;
+        if self.reaches(value, bytes)? {
+            slot.clear();
+        }
+        Ok(())
+    }
+}
+
+impl Runs {
+    fn supervised_classes<'e>(&self, env: Env<'e>) -> Result<Vec<Class<'e>>> {
+        let is_wanted = |class: &Class<'_>| {
+            class.is_prepared() == Ok(true) && self.attribution.author(class).is_ok_and(|author| author.is_supervised())
+        };
+        Ok(env.loaded_classes()?.into_iter().filter(is_wanted).collect())
+    }
+
+    /// The threads that a supervised class keeps, as in a static timer or pool.
+    pub(super) fn statically_held_threads(&self, env: Env<'_>) -> Result<BTreeSet<ThreadId>> {
+        let (mut heap, mut pending) = (Heap::new(env)?, VecDeque::new());
+        for class in &self.supervised_classes(env)? {
+            pending.extend(class.static_slots()?.into_iter().map(|slot| (slot.value, 0)));
+        }
+        let (mut threads, mut seen) = (BTreeSet::new(), HashSet::new());
+        while let Some((object, steps)) = pending.pop_front().filter(|_| seen.len() < MOST_OBJECTS_SEARCHED) {
+            if heap.is_shared(&object) {
+                threads.extend(Thread::of(object).map(|thread| thread.id));
+            } else if steps < MOST_STEPS_TO_THREAD
+                && seen.insert(object.identity_hash()?)
+                && pending.len() < MOST_OBJECTS_SEARCHED
+            {
+                env.expect_references(pending.len() + 256);
+                pending.extend(heap.references(&object, 256)?.0.into_iter().map(|reference| (reference, steps + 1)));
+            }
+        }
+        Ok(threads)
+    }
+
+    /// Empties the static fields of supervised classes that each keep about that many bytes alive.
+    pub fn free_static_state(&self, env: Env<'_>, bytes: u64) -> Result<()> {
+        let mut heap = Heap::new(env)?;
+        for class in &self.supervised_classes(env)? {
+            class.static_slots()?.iter().try_for_each(|slot| heap.free(slot, bytes, 0))?;
+        }
+        Ok(())
+    }
+}
