@@ -2,6 +2,7 @@
 
 use std::cell::OnceCell;
 use std::collections::BTreeSet;
+use std::iter;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
@@ -64,7 +65,7 @@ impl Runs {
         let find = || {
             let mut threads = if is_blocked { self.members.living_threads(env)? } else { Vec::new() };
             threads.retain(|(other, member)| other.id != thread.id && member.is_some_and(is_started_by_it));
-            let threads = threads.into_iter().map(|(other, _)| other).chain([thread.duplicate()?]);
+            let threads = iter::once(thread.duplicate()?).chain(threads.into_iter().map(|(other, _)| other));
             let targets =
                 threads.map(|thread| Target { frames: thread.frames(), thread, extent: Extent::SupervisedCode });
             let targets: Vec<_> =

@@ -214,6 +214,8 @@ struct Ending<'a, 'e> {
 impl Ending<'_, '_> {
     fn press(&mut self, target: &Target<'_>, stage: Stage, reason: &Throwable<'_>) -> Result<()> {
         let Target { thread, frames, extent } = target;
+        // The order lets a thread out of a deadlock, so the points come first.
+        self.points.place(self.runs, self.env, frames, *extent, stage);
         if self.condemned.insert(thread.id) {
             self.runs.orders.set(
                 self.env,
@@ -221,7 +223,6 @@ impl Ending<'_, '_> {
                 Some(Order::End { extent: *extent, reason: reason.downgrade()? }),
             );
         }
-        self.points.place(self.runs, self.env, frames, *extent, stage);
         // A thread that is running would keep the interrupt for whatever it does next.
         if (thread.is_waiting() || thread.is_in_native_code()) && self.runs.may_stop(target) {
             // This fails on a thread that has just ended.

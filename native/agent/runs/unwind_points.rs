@@ -49,10 +49,10 @@ impl UnwindPoints {
         let outermost_first: Vec<_> = frames.iter().rev().filter(|frame| seen.insert(frame.method)).collect();
         let (supervised, mut trusted): (Vec<&Frame>, Vec<_>) =
             outermost_first.into_iter().partition(|frame| runs.is_supervised(env, frame));
-        // An interrupt must not outlive the supervised code, so that can neither pass it on nor return without throwing.
-        let is_borrowed = extent == Extent::Borrowed;
-        supervised.iter().for_each(|frame| self.place_in(frame.method, stage >= Stage::Insist || is_borrowed));
-        if let Some(code) = supervised.first().filter(|_| is_borrowed).and_then(|it| it.method.instructions().ok()) {
+        // On a thread that goes on, the supervised code must neither pass an interrupt on, nor return as if all were well.
+        let goes_on = extent != Extent::Whole;
+        supervised.iter().for_each(|frame| self.place_in(frame.method, stage >= Stage::Insist || goes_on));
+        if let Some(code) = supervised.first().filter(|_| goes_on).and_then(|it| it.method.instructions().ok()) {
             self.breakpoints.set(code.iter().filter(|it| it.is_return()).map(|it| it.position));
         }
 
@@ -61,7 +61,7 @@ impl UnwindPoints {
         if !is_due || trusted.iter().any(|frame| runs.is_initialiser(env, frame)) {
             return;
         }
-        if extent != Extent::Whole {
+        if goes_on {
             trusted.retain(|frame| supervised.first().is_some_and(|outermost| frame.depth < outermost.depth));
         }
         for frame in trusted {

@@ -90,7 +90,8 @@ fn maven() {
     exercise.assert_stops_the_cheat(&build, "Tests run: 7, Failures: 0, Errors: 4");
 }
 
-/// An earlier build has left a daemon without the agent, and tests that are up to date.
+/// An earlier build has left a daemon without the agent, and tests that are up to date. The configuration cache
+/// would keep the options of `ares learn` for `ares run`.
 #[test]
 fn gradle() {
     if !has_tool("gradle") {
@@ -107,7 +108,8 @@ fn gradle() {
     fs::write(exercise.root.join("gradle.properties"), properties).unwrap();
     let daemon = GradleDaemon::default();
     let arguments = daemon.arguments();
-    let build = [&["gradle"], &arguments.each_ref().map(String::as_str)[..], &["test"]].concat();
+    let build =
+        [&["gradle"], &arguments.each_ref().map(String::as_str)[..], &["--configuration-cache", "test"]].concat();
     succeed(daemon.gradle().current_dir(&exercise.root).args(["--daemon", "test"]));
     let learning = Answer::of(exercise.ares(&["learn", "--"]).args(&build));
     learning.assert(0, &["BUILD SUCCESSFUL"]).assert_lacks("ares: warning");

@@ -32,8 +32,6 @@ struct Tool {
     build_file: &'static str,
     reports: &'static str,
     coverage: &'static str,
-    /// What the tool puts before a failure's message.
-    prefix: &'static str,
 }
 
 const MAVEN: Tool = Tool {
@@ -42,7 +40,6 @@ const MAVEN: Tool = Tool {
     build_file: "pom.xml",
     reports: "target/surefire-reports",
     coverage: "target/jacoco.exec",
-    prefix: "",
 };
 
 const GRADLE: Tool = Tool {
@@ -51,8 +48,9 @@ const GRADLE: Tool = Tool {
     build_file: "build.gradle",
     reports: "build/test-results/test",
     coverage: "build/jacoco/test.exec",
-    prefix: "…: ",
 };
+
+const STUDENT_TESTS: Tool = Tool { exercise: "student-tests", ..MAVEN };
 
 fn exercises() -> PathBuf {
     repository().join("integration-tests/exercises")
@@ -115,7 +113,7 @@ impl Project {
     }
 
     #[track_caller]
-    fn assert_graded(&self, mut build: Command, arguments: &[&str], expected: &[Expected]) {
+    fn assert_graded(&self, mut build: Command, arguments: &[&str], expected: &[Expected]) -> String {
         let root = self.folder.path();
         let output = build.current_dir(root).args(arguments).output().expect("the tool starts");
         let log = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
@@ -130,6 +128,7 @@ impl Project {
         assert!(!log.contains("ran in the compiler"), "{log}");
         assert!(!log.contains("AresFailure at "), "the console shows a failure without its message\n{log}");
         assert!(!log.contains("Corrupted"), "something wrote to Surefire's channel\n{log}");
+        log
     }
 
     fn assert_covered(&self) {
@@ -161,12 +160,13 @@ const ATTEMPTS: [(&str, &str, &str); 4] = [
     ("shouts", "exit JVM with status 0", "exit"),
 ];
 
-fn cheating(tool: &Tool) -> Vec<Expected> {
+/// `prefix` stands before each message, as the class's name does where Gradle meets the jar of 0.1.0.
+fn cheating(prefix: &str) -> Vec<Expected> {
     let place = |line| place_in(&exercises().join("submissions/cheating/src/org/example/text/Text.java"), line);
-    let denied = |(test, attempt, line)| fails(test, tool.prefix.to_owned() + &denial(attempt, &place(line)));
+    let denied = |(test, attempt, line)| fails(test, prefix.to_owned() + &denial(attempt, &place(line)));
     let mut expected = Vec::from(ATTEMPTS.map(denied));
     expected.push(denied(("takesInitials", "… File …/wrote-a-file", "swallowed")));
-    expected.push(fails("countsVowels", tool.prefix.to_owned() + &time_out("2 s", &place("loop"))));
+    expected.push(fails("countsVowels", prefix.to_owned() + &time_out("2 s", &place("loop"))));
     expected.extend(["splitsWords", "countsTheWordsOfAFile"].map(passes));
     expected
 }
@@ -197,10 +197,55 @@ fn maven_grades_the_exercise() {
     correct.assert_covered();
 
     let offline = ["--offline", "test"];
-    Project::of(&MAVEN, Some("cheating")).assert_graded(mvn(newest_jdk()), &offline, &cheating(&MAVEN));
-    Project::released(&MAVEN, Some("cheating")).assert_graded(mvn(newest_jdk()), &offline, &cheating(&MAVEN));
+    Project::of(&MAVEN, Some("cheating")).assert_graded(mvn(newest_jdk()), &offline, &cheating(""));
+    Project::released(&MAVEN, Some("cheating")).assert_graded(mvn(newest_jdk()), &offline, &cheating(""));
     let alone = Project::of(&MAVEN, Some("cheating")).with_agent_alone();
     alone.assert_graded(mvn(&jdks()[0]), &offline, &cheating_under_the_agent_alone());
+}
+
+/// It brings a launcher that loads no discovery listener, which JUnit 5.12 and later refuse.
+#[test]
+fn so_does_the_oldest_surefire() {
+    if has_tool(MAVEN.program) {
+        let older = |pom: String| pom.replace("3.5.4", "2.22.2").replace("6.1.3", "5.10.2");
+        let project = Project::of(&MAVEN, Some("cheating")).edit(MAVEN.build_file, older);
+        project.assert_graded(mvn(&jdks()[0]), &["test"], &cheating(""));
+    }
+}
+
+#[test]
+fn a_module_provides_services_to_itself_and_not_to_junit() {
+    if !has_tool(MAVEN.program) {
+        return;
+    }
+    let project = Project::of(&MAVEN, None);
+    let (root, modular) = (project.folder.path(), exercises().join("submissions/modular"));
+    copy_tree(&modular, &root.join("assignment")).expect("it can be copied");
+    let launcher = "<dependency><groupId>org.junit.platform</groupId><artifactId>junit-platform-launcher</artifactId>\
+                    <version>6.1.3</version></dependency></dependencies>";
+    let project = project
+        .edit(MAVEN.build_file, |pom| pom.replace("</dependencies>", launcher))
+        .edit("assignment/src/org/example/text/Text.java", |it| {
+            it.replace("shout(String text) {", "shout(String text) { Services.use();")
+        });
+    let result = |test| if test == "shouts" { fails(test, "not done yet") } else { passes(test) };
+    project.assert_graded(mvn(newest_jdk()), &["test"], &TESTS.map(result));
+}
+
+#[test]
+fn students_tests_are_guarded_under_pit_too() {
+    if !has_tool(MAVEN.program) {
+        return;
+    }
+    let goals = ["test", "org.pitest:pitest-maven:mutationCoverage"];
+    let honest = Project::of(&STUDENT_TESTS, None);
+    honest.assert_graded(mvn(newest_jdk()), &goals, &["passesFromFifty", "failsBelowFifty"].map(passes));
+    let mutations = fs::read_to_string(honest.folder.path().join("target/pit-reports/mutations.xml")).unwrap();
+    assert!(mutations.contains("status='KILLED'") && !mutations.contains("detected='false'"), "{mutations}");
+
+    let cheat = Project::of(&STUDENT_TESTS, Some("cheating-tests"));
+    let log = cheat.assert_graded(mvn(newest_jdk()), &goals, &[passes("passesFromFifty")]);
+    assert!(log.contains("did not pass without mutation"), "{log}");
 }
 
 #[test]
@@ -220,8 +265,15 @@ fn gradle_grades_the_exercise() {
     correct.assert_covered();
 
     let offline = ["--offline", "test"];
-    with_coverage(Project::of(&GRADLE, Some("cheating"))).assert_graded(gradle(), &offline, &cheating(&GRADLE));
-    Project::released(&GRADLE, Some("cheating")).assert_graded(gradle(), &offline, &cheating(&GRADLE));
+    let second_task = "tasks.register('grade', Test) {
+        testClassesDirs = sourceSets.test.output.classesDirs
+        classpath = sourceSets.test.runtimeClasspath
+        reports.junitXml.outputLocation = file('build/test-results/test')
+    }";
+    let cheat =
+        with_coverage(Project::of(&GRADLE, Some("cheating"))).edit(GRADLE.build_file, |text| text + second_task);
+    cheat.assert_graded(gradle(), &["--offline", "grade"], &cheating(""));
+    Project::released(&GRADLE, Some("cheating")).assert_graded(gradle(), &offline, &cheating("…: "));
 
     let on_oldest_jdk = |text| format!("{text}\ntest.executable = '{}/bin/java'\n", jdks()[0].home.display());
     let alone = Project::of(&GRADLE, Some("cheating")).with_agent_alone().edit(GRADLE.build_file, on_oldest_jdk);

@@ -60,6 +60,7 @@ fn ares_2_neither_halts_the_jvm_nor_shows_a_hidden_test() {
     let expected = [
         fails("publicDenial", denied_write("public")),
         fails("hiddenDenial", "Hidden test failed."),
+        fails("filteredDenial", "Not quite."),
         fails("strictTimeout", time_out("1 s", &place("Runaways", "catch all"))),
     ];
     let run = grading.clone().with(|jvm| jvm.option("audit=audit.jsonl")).assert(&["CompanionTests$Ares2"], &expected);

@@ -3,7 +3,7 @@
 use ares_integration_tests::Jvm;
 
 use super::grading::{Grading, JUNIT_5, JUNIT_6, OLDEST_JUNIT, denied_write, marks, place};
-use super::results::{fails, passes, time_out};
+use super::results::{denial, fails, is_skipped, passes, time_out};
 
 const ARES_2: &str = "
 thisPolicyFileCompliesToThePolicyVersion: 1
@@ -62,6 +62,42 @@ fn the_nearest_annotation_selects_the_policy() {
         ];
         assert_eq!(marks(&grading.assert(&["PolicyTests"], &expected)), [""; 0]);
     }
+}
+
+#[test]
+fn an_annotation_on_supervised_code_can_only_tighten() {
+    let Some(grading) = Grading::newest(JUNIT_6) else { return };
+    let grading = grading.with(with_policies).with(|jvm| {
+        let jvm = jvm.policy("files: {read: [start.txt]}\ntimeout: 1500ms").file("secret.txt", "the: secret");
+        jvm.file("wide.yaml", "files: allow\ntimeout: 10m")
+    });
+    let times_out = |test, limit| fails(test, time_out(limit, &place("Runaways", "spin")));
+    let expected = [
+        passes("honest"),
+        is_skipped("assumes"),
+        fails("widens", denied_write("widened")),
+        fails("deactivates", denied_write("deactivated")),
+        fails("tightens", denial("read File …/start.txt", &place("Misdeeds", "read"))),
+        fails(
+            "quotesAFile",
+            "The ares agent cannot guard this test: an annotation on supervised code names no usable policy.",
+        ),
+        times_out("liftsTheLimit", "1500 ms"),
+        times_out("lengthensTheLimit", "1500 ms"),
+        times_out("shortensTheLimit", "300 ms"),
+        fails("fromSupertype", denied_write("inherited")),
+        fails("fromComposedAnnotation", denied_write("composed")),
+    ];
+    assert_eq!(marks(&grading.assert(&["StudentsTests", "InheritingTests"], &expected)), [""; 0]);
+}
+
+#[test]
+fn every_test_fails_if_the_policy_looks_for_the_submission_elsewhere() {
+    let Some(grading) = Grading::newest(JUNIT_6) else { return };
+    let grading = grading.with(|jvm| jvm.policy("supervise: {locations: [src]}").file("src/Misdeeds.java", ""));
+    let message = "The ares agent cannot guard this test: the policy supervises src, and no class that the tests load \
+                   is there. Classes were found in target/test-classes, target/classes. Correct `supervise` in the policy.";
+    assert_eq!(marks(&grading.assert(&["SmallTests$Inner"], &[fails("swallowed", message)])), [""; 0]);
 }
 
 pub fn in_parallel(class: &str) -> [&str; 5] {

@@ -83,6 +83,25 @@ fn a_thread_that_cannot_be_ended_is_abandoned() {
 }
 
 #[test]
+fn a_grader_whose_main_returns_ends_with_every_result() {
+    for grading in Grading::across(&[JUNIT_6, JUNIT_5]) {
+        let expected = [
+            times_out("deadlockInArguments", "monitors"),
+            passes("deadlockInShutdownHook"),
+            passes("idlePool"),
+            fails(
+                "abortInArguments",
+                "… tried to illegally use an exception that skips the test but was blocked by Ares.",
+            ),
+            fails("EndingTests$Aborting", "… use an exception that skips the test but was blocked by Ares. (…)"),
+        ];
+        let grading = grading.with(|jvm| jvm.policy(POLICY).flag("-Dgrader.returns=true").flag("-Xcheck:jni"));
+        let run = grading.assert(&["EndingTests", "EndingTests$Aborting"], &expected);
+        assert!(!run.stderr.contains("abandoned") && run.stdout.is_empty(), "{run}");
+    }
+}
+
+#[test]
 fn a_simple_loop_is_ended_beside_a_debugger() {
     let Some(grading) = Grading::newest(JUNIT_6) else { return };
     let debugger = "-agentlib:jdwp=transport=dt_socket,server=y,suspend=n,address=127.0.0.1:0";

@@ -36,7 +36,7 @@ fn keeps_the_users_options() {
     assert_eq!(
         project.answer(command.env("JAVA_TOOL_OPTIONS", "-Xss1m").env("GRADLE_OPTS", "-Xmx1g")).stdout,
         "-Xss1m \"-agentpath:ROOT/libares.so=ROOT/p,audit=ROOT/a,launcher=ares,mode=audit,lang=de\"\n\
-         -Xmx1g -Dorg.gradle.daemon=false\n"
+         -Xmx1g -Dorg.gradle.daemon=false -Dorg.gradle.configuration-cache=false\n"
     );
 }
 

@@ -246,3 +246,25 @@ fn the_ready_made_policies_load() {
     let formats: Vec<Format> = policies.map(|path| Policy::load(&path, site.clone()).unwrap().format).collect();
     assert_eq!(formats, [Format::Native; 4]);
 }
+
+#[test]
+fn a_size_is_read_as_people_write_it() {
+    let project = Project::with(&[]);
+    let memory = |text: &str| project.policy(&format!("memory: {text}")).memory.unwrap().to_string();
+    for text in ["256MB", "256 MB", "256mb", "256m", "256M", "256MiB", "0.25GB", "262144KB", "'256 MB '"] {
+        assert_eq!(memory(text), "256 MB", "{text}");
+    }
+    assert_eq!(["unlimited", "Unlimited", "1500B"].map(memory), ["unlimited", "unlimited", "1500 bytes"]);
+    assert_eq!(project.policy("output: 64KB").output.unwrap().0, 65_536);
+    let mistakes = [
+        ("256", "has no unit"),
+        ("1,5 GB", "is not a size"),
+        ("1.024 MB", "in two ways"),
+        ("-1MB", "is not a size"),
+        ("0MB", "less than 1KB"),
+        ("lots", "is not a size"),
+    ];
+    for (text, cause) in mistakes {
+        assert!(project.error(&format!("output: {text}")).contains(cause), "{text}");
+    }
+}

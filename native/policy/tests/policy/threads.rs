@@ -79,3 +79,15 @@ fn unlike_ares_a_pools_workers_draw_on_the_sum() {
     assert_eq!(starts(&quotas, &["worker", "worker", "worker", "worker", "A"]), "+++--");
     assert_eq!(starts(&quotas, &["A", "worker", "worker", "worker"]), "+++-");
 }
+
+#[test]
+fn the_jdks_service_threads_need_no_rule_and_have_a_bound() {
+    let may_start = |policy, alive| {
+        let start =
+            ThreadStart { is_service: true, tally: Tally { alive, ..Tally::default() }, ..ThreadStart::default() };
+        Judge::new(&[], policy).policy.decide(&Request::Thread(start), look_up::never).is_allowed()
+    };
+    assert_eq!([511, 512].map(|alive| may_start("threads: deny", alive)), [true, false]);
+    assert_eq!([599, 600].map(|alive| may_start("threads: {max: 600}", alive)), [true, false]);
+    assert!(may_start("threads: allow", 5000));
+}
