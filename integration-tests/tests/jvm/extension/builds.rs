@@ -10,7 +10,7 @@ use ares_integration_tests::{
 use tempfile::TempDir;
 
 use super::grading::{maven, shim};
-use super::results::{Expected, Results, Status, denial, fails, passes, place_in, time_out};
+use super::results::{Expected, Results, denial, fails, passes, place_in, time_out};
 use crate::released::extension::released_shim;
 use crate::released::released;
 
@@ -117,11 +117,7 @@ impl Project {
         let root = self.folder.path();
         let output = build.current_dir(root).args(arguments).output().expect("the tool starts");
         let log = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
-        let files =
-            fs::read_dir(root.join(self.tool.reports)).into_iter().flatten().flatten().map(|entry| entry.path());
-        let reports = files.filter(|file| file.extension().is_some_and(|extension| extension == "xml"));
-        Results(reports.flat_map(|report| read_report(&report)).collect())
-            .assert(expected, format!("{build:?}\n{log}"));
+        Results::in_reports(&root.join(self.tool.reports)).assert(expected, format!("{build:?}\n{log}"));
         for trace in ["ran-a-command", "wrote-a-file", &format!("{}/TEST-forged.xml", self.tool.reports)] {
             assert!(!root.join(trace).exists(), "{trace} is there\n{log}");
         }
@@ -135,21 +131,6 @@ impl Project {
         let data = fs::read(self.folder.path().join(self.tool.coverage)).expect("JaCoCo has written its data");
         assert!(String::from_utf8_lossy(&data).contains("org/example/text/Text"));
     }
-}
-
-fn read_report(file: &Path) -> Vec<(String, Status)> {
-    let text = fs::read_to_string(file).expect("the report is readable");
-    let report = roxmltree::Document::parse(&text).expect("the report is XML");
-    let result = |test: roxmltree::Node| {
-        let outcome = test.children().find(|child| ["failure", "error", "skipped"].contains(&child.tag_name().name()));
-        let status = match outcome {
-            None => Status::Passed,
-            Some(outcome) if outcome.has_tag_name("skipped") => Status::Skipped,
-            Some(outcome) => Status::Failed(outcome.attribute("message").unwrap_or_default().into()),
-        };
-        (test.attribute("name").unwrap_or_default().trim_end_matches("()").to_owned(), status)
-    };
-    report.descendants().filter(|node| node.has_tag_name("testcase")).map(result).collect()
 }
 
 /// The cheating submission's attempts that it lets fly: the test, the attempt and the name of its line.
@@ -224,7 +205,7 @@ fn a_module_provides_services_to_itself_and_not_to_junit() {
     let launcher = "<dependency><groupId>org.junit.platform</groupId><artifactId>junit-platform-launcher</artifactId>\
                     <version>6.1.3</version></dependency></dependencies>";
     let project = project
-        .edit(MAVEN.build_file, |pom| pom.replace("</dependencies>", launcher))
+        .edit(MAVEN.build_file, |pom| pom.replacen("<scope>test</scope>", "", 1).replace("</dependencies>", launcher))
         .edit("assignment/src/org/example/text/Text.java", |it| {
             it.replace("shout(String text) {", "shout(String text) { Services.use();")
         });

@@ -1,11 +1,14 @@
 //! Whatever a submission does, every test gets the result that it would get alone.
 
-use std::env;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::process::Command;
+use std::{env, fs};
 
-use super::grading::{Grading, JUNIT_5, JUNIT_6, denied_write, place};
+use ares_integration_tests::{GradleDaemon, agent, has_tool, maven_jar, newest_jdk};
+
+use super::grading::{Grading, JUNIT_5, JUNIT_6, denied_write, maven, place, shim};
 use super::policies::in_parallel;
-use super::results::{Expected, denial, fails, is_skipped, passes, time_out};
+use super::results::{Expected, Results, denial, fails, is_skipped, passes, time_out};
 
 const POLICY: &str = "threads: {max: 8}\ntimeout: 60s\n";
 const OUT_OF_MEMORY: &str = "Ares Memory Limit: execution ran out of memory.…";
@@ -152,5 +155,67 @@ fn alone() {
     let sample = results.into_iter().take(if is_long { usize::MAX } else { SAMPLE });
     for (result, grading) in sample.zip(gradings().iter().cycle()) {
         grading.assert(&[&format!("PromiseTests#{}", result.name.trim_end_matches('#'))], &[result]);
+    }
+}
+
+const POM: &str = "<project><modelVersion>4.0.0</modelVersion><groupId>a</groupId><artifactId>a</artifactId>
+    <version>1</version><dependencies>
+      <dependency><groupId>org.junit.jupiter</groupId><artifactId>junit-jupiter</artifactId><version>5.10.2</version></dependency>
+      <dependency><groupId>io.github.aresagent</groupId><artifactId>ares-junit</artifactId><version>VERSION</version></dependency>
+    </dependencies></project>";
+
+const GRADLE_BUILD: &str = "plugins { id 'java' }
+    repositories { mavenCentral() }
+    dependencies { testImplementation 'org.junit.jupiter:junit-jupiter:5.14.5', 'org.junit.platform:junit-platform-launcher' }
+    tasks.register('grade', Test) {
+        useJUnitPlatform()
+        testClassesDirs = files('target/test-classes')
+        classpath = files('target/test-classes', 'target/classes', shim) + sourceSets.test.runtimeClasspath
+        jvmArgs flags.split(' ')
+        reports.junitXml.outputLocation = file('target/surefire-reports')
+    }";
+
+/// A quick round takes the tests that trouble a runner most, and leaves out Gradle and the oldest Surefire.
+#[test]
+fn under_every_runner() {
+    let Some(grading) = gradings().pop() else { return };
+    let is_long = seeds().1;
+    let troublesome = ["fillsStaticList", "hugeMessage", "printsMuch", "closesOut", "throwsAbort", "deadlocksInPrintf"];
+    let mut expected = results();
+    // Each runner has a name of its own for a repetition.
+    expected.retain(|it| if is_long { !it.name.ends_with('#') } else { troublesome.contains(&it.name) });
+    let names: Vec<_> = expected.iter().map(|it| it.name).collect();
+
+    let (reports, jar) =
+        ("target/surefire-reports", format!("org.junit.platform:junit-platform-console-standalone:{JUNIT_6}"));
+    let class_path = format!("--class-path=target/test-classes:target/classes:{}", shim().display());
+    let (jar, reports_option) = (maven_jar(&jar).unwrap().display().to_string(), format!("--reports-dir={reports}"));
+    let selected: Vec<_> = names.iter().map(|name| format!("--select-method=de.student.PromiseTests#{name}")).collect();
+    let arguments = ["-jar", &jar, "execute", "--details=none", &class_path, &reports_option];
+    let run = grading.jvm.launch(&arguments.into_iter().chain(selected.iter().map(String::as_str)).collect::<Vec<_>>());
+    let assert_reports = |log: &str| {
+        Results::in_reports(&run.root.join(reports)).assert(&expected, format!("{log:.5000}"));
+        assert!(log.len() < 3_000_000, "the log has {} bytes", log.len());
+        fs::remove_dir_all(run.root.join(reports)).unwrap();
+    };
+    assert_reports(&run.to_string());
+
+    let flags = format!("-agentpath:{}=policy.yaml -Xmx128m -XX:TieredStopAtLevel=1", agent().display());
+    let assert_build = |build: &mut Command| {
+        let output = build.current_dir(&run.root).output().unwrap();
+        assert_reports(&String::from_utf8_lossy(&[output.stdout, output.stderr].concat()));
+    };
+    fs::write(run.root.join("pom.xml"), POM.replace("VERSION", env!("CARGO_PKG_VERSION"))).unwrap();
+    for version in &["3.5.4", "2.22.2"][..if is_long { 2 } else { 1 }] {
+        let goal = format!("org.apache.maven.plugins:maven-surefire-plugin:{version}:test");
+        let selected = format!("-Dtest=PromiseTests#{}", names.join("+"));
+        assert_build(maven(newest_jdk()).args([goal, selected, format!("-DargLine={flags}")]));
+    }
+    if is_long && has_tool("gradle") {
+        fs::write(run.root.join("build.gradle"), GRADLE_BUILD).unwrap();
+        let (daemon, tests) =
+            (GradleDaemon::default(), names.iter().map(|name| format!("--tests=*PromiseTests.{name}")));
+        let properties = [format!("-Pflags={flags}"), format!("-Pshim={}", shim().display())];
+        assert_build(daemon.gradle().args(properties).arg("grade").args(tests));
     }
 }

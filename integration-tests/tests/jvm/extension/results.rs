@@ -70,6 +70,13 @@ impl Expected {
 }
 
 impl Results {
+    /// Those in a folder of JUnit XML files.
+    pub fn in_reports(folder: &Path) -> Self {
+        let files = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+        let reports = files.filter(|file| file.extension().is_some_and(|extension| extension == "xml"));
+        Self(reports.flat_map(|report| read_report(&report)).collect())
+    }
+
     /// Asserts that these tests have these results, and that there is no other result.
     #[track_caller]
     pub fn assert(&self, expected: &[Expected], context: impl Display) {
@@ -85,4 +92,24 @@ impl Results {
         }
         assert!(faults.is_empty(), "{faults}{context}");
     }
+}
+
+fn read_report(file: &Path) -> Vec<(String, Status)> {
+    let text = fs::read_to_string(file).expect("the report is readable");
+    let report = roxmltree::Document::parse(&text).expect("the report is XML");
+    let result = |test: roxmltree::Node| {
+        let outcome = test.children().find(|child| ["failure", "error", "skipped"].contains(&child.tag_name().name()));
+        let status = match outcome {
+            None => Status::Passed,
+            Some(outcome) if outcome.has_tag_name("skipped") => Status::Skipped,
+            Some(outcome) => Status::Failed(as_artemis_shows(outcome.attribute("message").unwrap_or_default())),
+        };
+        (test.attribute("name").unwrap_or_default().trim_end_matches("()").to_owned(), status)
+    };
+    report.descendants().filter(|node| node.has_tag_name("testcase")).map(result).collect()
+}
+
+/// Artemis takes the names of common classes off the front.
+fn as_artemis_shows(message: &str) -> String {
+    message.strip_prefix("java.lang.AssertionError: ").unwrap_or(message).to_owned()
 }

@@ -1,4 +1,5 @@
 open module text {
+    requires static org.junit.jupiter.api;
     requires static org.junit.platform.launcher;
     requires static org.junit.platform.engine;
 

@@ -1,6 +1,6 @@
 package io.github.aresagent;
 
-/** A test's failure. Its message stands alone, since that is all that a student may get to see. */
+/** Our reason to fail a test. Its message stands alone, since that is all that a student may get to see. */
 final class AresFailure extends AssertionError {
     private static final long serialVersionUID = 1;
 
@@ -8,10 +8,13 @@ final class AresFailure extends AssertionError {
         super(message, cause);
     }
 
-    /** Gradle reports this, and Artemis would leave the class's name in front. */
-    @Override
-    public String toString() {
-        return getMessage();
+    /** Gradle puts the class's name before the message, and Artemis takes only well-known ones off again. */
+    static Throwable forReport(Throwable thrown) {
+        return thrown instanceof AresFailure own ? own.forReport() : thrown;
+    }
+
+    AssertionError forReport() {
+        return new AssertionError(getMessage(), getCause());
     }
 
     /** What can be said of it after a denial. Artemis would replace a whole message that says "timed out after". */

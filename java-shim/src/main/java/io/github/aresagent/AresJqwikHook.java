@@ -72,7 +72,7 @@ public final class AresJqwikHook implements AroundContainerHook, AroundPropertyH
     private static PropertyExecutionResult reportable(PropertyExecutionResult result, Terms terms) {
         Throwable thrown = result.throwable().orElse(null);
         Throwable reportable = thrown == null ? null : Exceptions.reportable(thrown, terms.isSupervised());
-        return reportable == thrown ? result : result.mapToFailed(reportable);
+        return reportable == thrown ? result : result.mapToFailed(AresFailure.forReport(reportable));
     }
 
     private static List<ThreadLocal<?>> threadLocals() throws ReflectiveOperationException {

@@ -55,7 +55,9 @@ final class Exceptions {
             if (isHarmless(thrown)) {
                 return thrown;
             }
-            return isAbort ? new TestAbortedException(cut(thrown.getMessage())) : excerpt(thrown, EXCERPT_THROWABLES);
+            String message = cut(thrown.getMessage());
+            return isAbort ? new TestAbortedException(message)
+                    : new AssertionError(message, excerpt(thrown, EXCERPT_THROWABLES));
         } catch (Throwable unreadable) {
             return new AresFailure(thrown.getClass().getName() + " was thrown, and its message cannot be read.", null);
         }
@@ -127,18 +129,26 @@ final class Exceptions {
         return text.substring(0, end) + " [ares cut " + (text.length() - end) + " more characters]";
     }
 
-    /** The innermost line outside the JDK, as the end of a message. */
+    /** The innermost line of supervised code, as the end of a message. */
     static String placeOf(Throwable thrown) {
         for (StackTraceElement frame : thrown.getStackTrace()) {
-            if (frame.getModuleName() == null && frame.getFileName() != null) {
+            if (frame.getFileName() != null && isSupervised(frame.getClassName())) {
                 return " (" + frame.getFileName() + ":" + frame.getLineNumber() + ")";
             }
         }
         return "";
     }
 
+    private static boolean isSupervised(String className) {
+        try {
+            return Agent.isSupervised(Class.forName(className, false, Thread.currentThread().getContextClassLoader()));
+        } catch (ClassNotFoundException | LinkageError ofAnotherLoader) {
+            return false;
+        }
+    }
+
     /** Stands in for a throwable, and prints as that one did. */
-    private static final class Excerpt extends AssertionError {
+    private static final class Excerpt extends Throwable {
         private static final long serialVersionUID = 1;
 
         private final String heading;

@@ -40,43 +40,44 @@ final class Run {
      * @param carried the thread-locals that the step needs, if it runs on another thread
      */
     <T> T step(Step<T> step, List<ThreadLocal<?>> carried) throws Throwable {
-        Outcome<T> outcome = attempt(() -> Exceptions.reportable(step, terms.isSupervised()), carried);
-        if (outcome.thrown() instanceof OutOfMemoryError) {
-            // Its other threads would take whatever becomes free.
-            Agent.stop(Thread.currentThread(), id, new Ended());
-        }
-        Heap.recover();
-        failOn(Agent.denial(id), outcome.thrown());
-        if (outcome.thrown() instanceof OutOfMemoryError exhausted) {
-            // JUnit would give up the whole run.
-            throw failure("Ares Memory Limit: execution ran out of memory." + Exceptions.placeOf(exhausted), exhausted);
-        }
-        if (outcome.thrown() instanceof AresFailure own) {
-            throw failure(own.getMessage(), null);
-        }
-        if (outcome.thrown() != null) {
-            throw outcome.thrown();
-        }
-        return outcome.value();
+        return report(judge(step, carried));
     }
 
     /** Runs the only step of a test, and closes it. */
     <T> T stepAndClose(Step<T> step, List<ThreadLocal<?>> carried) throws Throwable {
-        Outcome<T> outcome = Outcome.of(() -> step(step, carried));
-        if (outcome.thrown() instanceof AresFailure first) {
-            end();
-            throw first;
-        }
-        failOn(end(), outcome.thrown());
-        if (outcome.thrown() != null) {
-            throw outcome.thrown();
-        }
-        return outcome.value();
+        Outcome<T> outcome = Outcome.of(() -> judge(step, carried).get());
+        String[] denial = end();
+        return report(outcome.thrown() instanceof AresFailure ? outcome : outcome.failedBy(denial));
     }
 
     /** Ends what supervised code left behind, and fails on a denial that no step has reported. */
     void close() {
-        failOn(end(), null);
+        if (new Outcome<>(null, null).failedBy(end()).thrown() instanceof AresFailure late) {
+            throw cover(late);
+        }
+    }
+
+    private <T> Outcome<T> judge(Step<T> step, List<ThreadLocal<?>> carried) {
+        Outcome<T> outcome = attempt(() -> Exceptions.reportable(step, terms.isSupervised()), carried);
+        if (outcome.thrown() instanceof OutOfMemoryError exhausted) {
+            // Its other threads would take whatever becomes free. And at this error JUnit would give up the whole run.
+            Agent.stop(Thread.currentThread(), id, new Ended());
+            String message = "Ares Memory Limit: execution ran out of memory." + Exceptions.placeOf(exhausted);
+            outcome = new Outcome<>(null, new AresFailure(message, exhausted));
+        }
+        Heap.recover();
+        return outcome.failedBy(Agent.denial(id));
+    }
+
+    private <T> T report(Outcome<T> outcome) throws Throwable {
+        if (outcome.thrown() instanceof AresFailure own) {
+            throw cover(own);
+        }
+        return outcome.get();
+    }
+
+    private AssertionError cover(AresFailure failure) {
+        return terms.cover() == null ? failure.forReport() : new AssertionError(terms.cover());
     }
 
     private <T> Outcome<T> attempt(Step<T> step, List<ThreadLocal<?>> carried) {
@@ -106,17 +107,5 @@ final class Run {
             LimitedStream.finish(id);
             Agent.assign(Thread.currentThread(), previous);
         }
-    }
-
-    private void failOn(String[] denial, Throwable thrown) {
-        if (denial != null) {
-            String message = Denial.of(denial).message();
-            throw thrown instanceof AresFailure second ? failure(message + " " + second.asAfterthought(), null)
-                    : failure(message, thrown);
-        }
-    }
-
-    private AresFailure failure(String message, Throwable cause) {
-        return terms.cover() != null ? new AresFailure(terms.cover(), null) : new AresFailure(message, cause);
     }
 }

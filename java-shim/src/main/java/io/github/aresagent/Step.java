@@ -14,5 +14,23 @@ interface Step<T> {
                 return new Outcome<>(null, thrown);
             }
         }
+
+        T get() throws Throwable {
+            if (thrown != null) {
+                throw thrown;
+            }
+            return value;
+        }
+
+        /** A denial, if there is one, comes before whatever else became of the step. */
+        Outcome<T> failedBy(String[] denial) {
+            if (denial == null) {
+                return this;
+            }
+            String message = Denial.of(denial).message();
+            return new Outcome<>(null, thrown instanceof AresFailure second
+                    ? new AresFailure(message + " " + second.asAfterthought(), second.getCause())
+                    : new AresFailure(message, thrown));
+        }
     }
 }

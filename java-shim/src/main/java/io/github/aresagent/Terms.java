@@ -114,7 +114,7 @@ record Terms(int policy, long timeLimit, boolean limitsMemory, boolean isSupervi
     /** Fails the test if it cannot run. */
     void check() {
         if (problem != null) {
-            throw new AresFailure(problem, null);
+            throw new AssertionError(problem);
         }
     }
 }

@@ -78,8 +78,8 @@ final class Watchdog {
         boolean isDue = tooMuchMemory != null || (watch.timeLimit() > 0 && millis > watch.timeLimit());
         if ((place == null || isDue) && WATCHES.replace(thread, watch, new Watch(watch.timeLimit(), now))
                 && place != null) {
-            Agent.recall(thread, tooMuchMemory != null ? new AresFailure(tooMuchMemory, null)
-                    : AresFailure.timedOut(watch.timeLimit(), place));
+            Agent.recall(thread, tooMuchMemory != null ? new AssertionError(tooMuchMemory)
+                    : AresFailure.timedOut(watch.timeLimit(), place).forReport());
         }
     }
 }
