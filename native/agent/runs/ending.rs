@@ -110,7 +110,14 @@ impl Runs {
             Order::Exit { message, .. } => return Some(Unwinding::Exited(message.clone())),
             Order::Abandoned => return None,
         };
-        let frames: Vec<_> = Stack::new(env).frames().map_while(Result::ok).collect();
+        // A runaway recursion comes here at each of its frames, so none is read beyond the first supervised one.
+        let (stack, mut frames) = (Stack::new(env), Vec::new());
+        for frame in stack.frames().map_while(Result::ok) {
+            frames.push(frame);
+            if self.is_supervised(env, &frame) {
+                break;
+            }
+        }
         match extent {
             _ if !self.may_throw_in(env, &frames, extent) => None,
             Extent::Borrowed => {

@@ -4,12 +4,22 @@ package io.github.aresagent;
 final class Heap {
     private static final Runtime RUNTIME = Runtime.getRuntime();
     private static final long SIZE = RUNTIME.maxMemory();
-    /** More than a region of G1, which has nothing to allocate from until a whole one is free. */
-    private static final int RESERVE_BYTES = (int) Math.min(Math.max(SIZE / 1024, 2 << 20), 64 << 20);
+    /** At least a region of G1, which has nothing to allocate from until a whole one is free. */
+    private static final int RESERVE_BYTES = (int) Math.min(Math.max(SIZE / 1024, 1 << 20), 64 << 20);
 
-    /** Room to report a failure in. */
+    /** Room for JUnit to pass the error on. The agent frees it, and supervised code may take it after all. */
+    private static final Reserve FIRST = new Reserve();
+    /** Room to report the failure in. */
     private static volatile byte[] reserve;
     private static volatile boolean wasFull;
+
+    private static final class Reserve {
+        volatile byte[] bytes;
+    }
+
+    static {
+        Agent.keepReserve(FIRST);
+    }
 
     private Heap() {
     }
@@ -24,6 +34,7 @@ final class Heap {
         }
         try {
             reserve = reserve == null ? new byte[RESERVE_BYTES] : reserve;
+            FIRST.bytes = FIRST.bytes == null ? new byte[RESERVE_BYTES] : FIRST.bytes;
         } catch (OutOfMemoryError stillFull) {
             wasFull = true;
         }
@@ -31,6 +42,7 @@ final class Heap {
 
     /** Allocates nothing. */
     static void useReserve() {
+        FIRST.bytes = null;
         reserve = null;
         wasFull = true;
     }
