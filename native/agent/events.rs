@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 
 use ares_jvm::vm::{self, Event};
-use ares_jvm::{Class, Env, Listener, Position, Result, Unbound};
+use ares_jvm::{Class, Edit, Env, Listener, NewClass, Position, Probe, ProbeCall, Result, Unbound};
 use ares_policy::rules::supervision::Supervision;
 
 use crate::api::Api;
@@ -34,7 +34,7 @@ impl Listener for Root {
         self.begin_to_enforce(env).unwrap_or_else(|cause| log::stop(cause));
     }
 
-    /// After this, no breakpoint fires, no native method gets its gate, and no stack can be read. So daemon threads are
+    /// After this, no class gets its patches, no native method gets its gate, and no stack can be read. So daemon threads are
     /// stopped here, a moment before the JVM would stop them itself.
     fn dying(&'static self, env: Env<'_>) {
         let Context { agent, attribution, .. } = self.context;
@@ -62,6 +62,14 @@ impl Listener for Root {
         natives::deny_refused(self.context, env);
     }
 
+    fn class_file(&'static self, class: &NewClass<'_>) -> Edit {
+        self.context.edit(class).unwrap_or_else(|cause| log::stop(format_args!("cannot guard {}: {cause}", class.name)))
+    }
+
+    fn probed(&'static self, call: &ProbeCall<'_>) {
+        self.context.hooks.on_probe(self.context, call);
+    }
+
     fn class_loaded(&'static self, class: &Class<'_>) {
         self.context.attribution.on_load(class);
     }
@@ -70,8 +78,7 @@ impl Listener for Root {
         let guarded = class.internal_name().and_then(|name| {
             self.context.attribution.on_prepare(class, &name);
             self.context.install_hooks(class, &name)?;
-            self.api.on_prepare(class, &name)?;
-            raw_memory::on_prepare(self.context, class, &name)
+            self.api.on_prepare(class, &name)
         });
         or_stop(guarded, || class.name().unwrap_or_default());
     }
@@ -86,28 +93,31 @@ impl Listener for Root {
 
 impl Root {
     fn begin_to_enforce(&'static self, env: Env<'_>) -> Result<()> {
-        let watch = &self.context.agent.watch;
-        if hooks::enable_breakpoints(watch).is_err() {
+        let Context { agent, hooks, .. } = self.context;
+        agent.watch.note(if vm::has_debugger()? { Condition::Debugger } else { Condition::NoDebugger });
+        if !agent.options.is_without_breakpoints && hooks::enable_breakpoints(&agent.watch).is_err() {
             log::warn(
-                "a debugger holds the JVM's breakpoints, so only gates guard this run: commands, files, the network, \
-                 platform threads and exit are guarded; reflection, Unsafe, foreign functions and virtual threads are not",
+                "a debugger holds the JVM's breakpoints, so code that outlives its time limit is ended less surely. \
+                 The guards hold",
             );
         }
-        watch.note(Condition::Started);
-        [Event::ClassLoad, Event::ClassPrepare].into_iter().try_for_each(vm::enable)?;
-        for class in env.loaded_classes()? {
-            // Another agent may have loaded supervised classes already.
-            self.class_loaded(&class);
+        Probe::define(env)?.rebind_early_natives(env)?;
+        agent.watch.note(Condition::Started);
+        [Event::ClassFile, Event::ClassLoad, Event::ClassPrepare].into_iter().try_for_each(vm::enable)?;
+        // An AOT cache or another agent may have brought supervised classes already.
+        let classes = env.loaded_classes()?;
+        classes.iter().for_each(|class| self.class_loaded(class));
+        self.context.install_late(&classes, None)?;
+        for class in &classes {
+            or_stop(raw_memory::guard_loaded(self.context, class), || class.name().unwrap_or_default());
             if class.is_prepared()? {
-                self.class_prepared(&class);
+                self.class_prepared(class);
             }
         }
         if vm::runs_classes_early() {
-            // Nothing can wait for a class's event, not even the look at whether it could call `Unsafe`.
-            watch.note(Condition::UnsafeInReach);
-            self.context.hooks.set_breakpoints_now(env);
+            hooks.set_breakpoints_now(env);
         }
-        self.context.hooks.require_gates_now(env);
+        hooks.require_hooks_now(env);
         Ok(())
     }
 }

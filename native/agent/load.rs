@@ -59,7 +59,7 @@ pub fn agent(options: &OsStr) -> Result<Option<Agent>, Box<dyn Error>> {
         log::warn("mode=audit: denials are recorded, and nothing is blocked");
     }
     os::library::link_libjava()?;
-    vm::add_capabilities()?;
+    vm::add_capabilities(!options.is_without_breakpoints)?;
     [Event::NativeBind, Event::Init, Event::Death].into_iter().try_for_each(vm::enable)?;
     let watch = Watch::default();
     Ok(Some(Agent { options, site, sandboxes: Sandboxes::new(policy, &watch, enforce::is_guarded), watch, audit }))

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use ares_jvm::os::path_from_bytes;
 use ares_policy::message::Language;
 
-const GRAMMAR: &str = "the options are POLICY[,audit=FILE][,mode=enforce|audit][,lang=en|de]";
+const GRAMMAR: &str = "the options are POLICY[,audit=FILE][,mode=enforce|audit][,lang=en|de][,breakpoints=on|off]";
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Options {
@@ -16,6 +16,8 @@ pub struct Options {
     pub mode: Mode,
     /// The JVM's locale decides if none.
     pub language: Option<Language>,
+    /// Whether the agent never asks for breakpoints and local variables, which cost the compiler some optimisations.
+    pub is_without_breakpoints: bool,
     /// Whether `ares run` gave the agent to every JVM of a build, the build tool's own among them.
     pub is_launched: bool,
 }
@@ -56,8 +58,11 @@ impl Options {
                 (b"mode", Some(b"audit")) => options.mode = Mode::Audit,
                 (b"lang", Some(b"en")) => options.language = Some(Language::English),
                 (b"lang", Some(b"de")) => options.language = Some(Language::German),
+                (b"breakpoints", Some(value @ (b"on" | b"off"))) => options.is_without_breakpoints = value == b"off",
                 (b"launcher", Some(b"ares")) => options.is_launched = true,
-                (b"audit" | b"mode" | b"lang" | b"launcher", Some(_)) => return Err(Error::BadValue(shown())),
+                (b"audit" | b"mode" | b"lang" | b"breakpoints" | b"launcher", Some(_)) => {
+                    return Err(Error::BadValue(shown()));
+                }
                 // A path may hold a `=`, but not before its first `/` or `.`.
                 _ if index == 0 && (value.is_none() || !key.iter().all(u8::is_ascii_alphabetic)) => {
                     options.policy = Some(path_from_bytes(item));
@@ -89,10 +94,11 @@ mod tests {
             audit: Some("x=1.log".into()),
             mode: Mode::Audit,
             language: Some(Language::German),
+            is_without_breakpoints: true,
             is_launched: false,
         };
         assert_eq!(
-            parse("./a=b/p.yaml,audit=x=1.log,mode=audit,lang=de"),
+            parse("./a=b/p.yaml,audit=x=1.log,mode=audit,lang=de,breakpoints=off"),
             Ok(Options { policy: Some("./a=b/p.yaml".into()), ..expected })
         );
     }
@@ -110,6 +116,7 @@ mod tests {
         assert_eq!(parse("mod=audit"), Err(Error::Unknown("mod=audit".into())));
         assert_eq!(parse("p.yaml,q.yaml"), Err(Error::Unknown("q.yaml".into())));
         assert_eq!(parse("p.yaml,lang=fr"), Err(Error::BadValue("lang=fr".into())));
+        assert_eq!(parse("p.yaml,breakpoints=no"), Err(Error::BadValue("breakpoints=no".into())));
         assert_eq!(parse("p.yaml,audit="), Err(Error::BadValue("audit=".into())));
         assert_eq!(parse("p.yaml,lang=de,lang=en"), Err(Error::Repeated("lang".into())));
         assert_eq!(parse("p.yaml,mode=audit"), Err(Error::AuditWithoutLog));

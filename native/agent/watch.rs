@@ -26,8 +26,10 @@ pub enum Topic {
 pub enum Condition {
     /// The JVM is up.
     Started = Topic::VARIANTS.len() as isize,
-    /// The agent holds the JVM's breakpoints, as it does unless a debugger does.
+    /// The agent holds the JVM's breakpoints, as it does unless a debugger does or the options say not to.
     Breakpoints,
+    Debugger,
+    NoDebugger,
     /// A call may be supervised: there is a supervised class, or a library that may read supervised settings.
     Awake,
     SupervisedClass,
@@ -36,10 +38,8 @@ pub enum Condition {
     Runs,
     TestTool,
     Surefire,
-    /// A supervised class could call `sun.misc.Unsafe`.
-    UnsafeInReach,
-    /// And that class has all its breakpoints.
-    UnsafeGuarded,
+    /// A supervised class names `jdk.internal.misc.Unsafe`.
+    InternalUnsafeInReach,
     /// `jdk.tracePinnedThreads` is known to be off.
     NoPinTracing,
 }

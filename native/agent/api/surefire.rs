@@ -6,7 +6,7 @@ use ares_jvm::{Env, Result, jdk};
 use ares_policy::rules::files::{FileAccess, Operation};
 use ares_policy::{Reason, Request};
 
-use crate::guards::{Call, Context, Hook, breakpoint};
+use crate::guards::{Call, Context, Hook, patch};
 use crate::hooks::Outcome;
 use crate::watch::Condition::Surefire;
 use crate::watch::Topic::Files;
@@ -16,13 +16,12 @@ const OUTPUT: &str = "java/io/FileOutputStream";
 
 #[rustfmt::skip]
 pub const HOOKS: &[Hook] = &[
-    breakpoint(Files, INPUT, "<init>(Ljava/io/FileDescriptor;)", |call| wrap(call, Operation::Read)).only_if(Surefire),
-    breakpoint(Files, OUTPUT, "<init>(Ljava/io/FileDescriptor;)", |call| wrap(call, Operation::Write)).only_if(Surefire),
+    patch(Files, INPUT, "<init>(Ljava/io/FileDescriptor;)", |call| wrap(call, Operation::Read)).only_if(Surefire),
+    patch(Files, OUTPUT, "<init>(Ljava/io/FileDescriptor;)", |call| wrap(call, Operation::Write)).only_if(Surefire),
 ];
 
 pub fn guard_channel(context: &Context, env: Env<'_>) -> Result<()> {
-    context.agent.watch.note(Surefire);
-    context.install_hooks_in(env, &[INPUT, OUTPUT])
+    context.note(env, Surefire)
 }
 
 fn wrap(call: &Call<'_>, operation: Operation) -> Outcome {

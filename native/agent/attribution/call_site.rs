@@ -1,9 +1,13 @@
 //! Puts a supervised call into the words of a message. Nothing here changes a verdict.
 
-use ares_jvm::{Class, Env, Frame, Result};
+use std::sync::Mutex;
+
+use ares_jvm::{Class, Env, Frame, Method, Result};
 use ares_policy::message::{UNKNOWN, printable, shorten};
+use rustc_hash::FxHashMap;
 
 use super::{Author, Callers, KnownMethod};
+use crate::sync::lock;
 
 /// Ares leaves frames out of its messages whose class names start like this.
 const IGNORED: &[&str] = &[
@@ -13,6 +17,13 @@ const IGNORED: &[&str] = &[
     "jdk.internal.loader.",
     "jdk.internal.reflect.",
 ];
+
+/// The cache starts anew when it has this many places.
+const MOST_CACHED: usize = 4096;
+
+/// The name of each place that has been asked for, or none if it is not shown. Making one takes microseconds.
+#[derive(Default)]
+pub(super) struct Cache(Mutex<FxHashMap<(Method, i64), Option<CallSite>>>);
 
 /// A place in the code.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -74,11 +85,27 @@ impl Callers<'_, '_> {
     pub(super) fn call_site(self, depth: usize) -> Result<CallSite> {
         for frame in self.stack.frames().skip(depth) {
             let frame = frame?;
-            if self.at(frame.depth)?.is_some_and(|info| info.author.is_supervised()) && self.is_shown(frame)? {
-                return CallSite::of(self.stack.env, frame);
+            if self.at(frame.depth)?.is_some_and(|info| info.author.is_supervised())
+                && let Some(call_site) = self.shown_call_site(frame)?
+            {
+                return Ok(call_site);
             }
         }
         CallSite::of(self.stack.env, self.frame(depth)?)
+    }
+
+    fn shown_call_site(self, frame: Frame) -> Result<Option<CallSite>> {
+        let (Cache(cache), place) = (&self.attribution.call_sites, (frame.method, frame.location));
+        if let Some(known) = lock(cache).get(&place) {
+            return Ok(known.clone());
+        }
+        let call_site = self.is_shown(frame)?.then(|| CallSite::of(self.stack.env, frame)).transpose()?;
+        let mut cache = lock(cache);
+        if cache.len() >= MOST_CACHED {
+            cache.clear();
+        }
+        cache.insert(place, call_site.clone());
+        Ok(call_site)
     }
 
     /// Whether Ares would see the frame: it is neither hidden nor ignored.

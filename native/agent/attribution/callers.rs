@@ -6,7 +6,6 @@ use ares_jvm::{Error, Frame, Result, Stack};
 use ares_policy::{Request, Site};
 
 use super::frame_info::FrameInfo;
-use super::known_methods::Holder;
 use super::properties::Changes;
 use super::walk::{self, Cause, Frames};
 use super::{Attribution, CallSite, KnownMethod, Owned, Owner};
@@ -96,22 +95,8 @@ impl Frames for Callers<'_, '_> {
     }
 
     fn receiver_owner(&self, depth: usize, method: KnownMethod) -> Result<Option<Owner>> {
-        let (sort, holder) = match method {
-            KnownMethod::Loading => (Owned::Loader, Holder::Itself),
-            KnownMethod::Proxy => (Owned::Proxy, Holder::Itself),
-            KnownMethod::Adapter(holder) => (Owned::Adapter, holder),
-            _ => return Ok(None),
-        };
-        let owners = &self.attribution.owners;
-        owners.find(sort, || {
-            let receiver = self.stack.receiver(depth)?;
-            match holder {
-                Holder::Itself => Ok(Some(receiver)),
-                Holder::Request if owners.of(&receiver)?.is_some() => Ok(Some(receiver)),
-                Holder::Request | Holder::Client => receiver.field("client"),
-                Holder::Target => receiver.field("target"),
-            }
-        })
+        // A pool lends its owner to its workers, and to nothing else that it does.
+        if method == KnownMethod::Pool { Ok(None) } else { self.owner_at(depth, method) }
     }
 
     fn thread_owner(&self) -> Result<Option<Owner>> {

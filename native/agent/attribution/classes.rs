@@ -4,8 +4,8 @@
 
 use std::cell::Cell;
 
-use ares_jvm::{Class, Error, Getter, Object, Result, Stack};
-use ares_policy::rules::supervision::{ClassPattern, Match};
+use ares_jvm::{Class, Error, Getter, NewClass, Object, Result, Stack};
+use ares_policy::rules::supervision::{ClassPattern, Match, Supervision};
 
 use super::tag::Tag;
 use super::{Attribution, Author, CodeSource};
@@ -93,6 +93,27 @@ impl Attribution {
         }
     }
 
+    /// The author of a class that the current thread is about to define. A class that `except` names counts as supervised.
+    pub fn foreseen_author(&self, class: &NewClass<'_>) -> Result<Author> {
+        let Some(loader) = &class.loader else { return Ok(Author::Jdk) };
+        if let Some(replaced) = &class.replaced {
+            return self.author(replaced);
+        }
+        let by_loader = self.loader_author(loader)?;
+        if by_loader != Author::Trusted {
+            return Ok(by_loader);
+        }
+        if let Some(sandbox) = self.definer(&Stack::new(class.env))? {
+            return Ok(Author::Supervised(sandbox));
+        }
+        let source = |domain| CodeSource::known(domain)?.map_or_else(|| self.code_source(domain, loader), Ok);
+        let by_place = class.domain.as_ref().map(source).transpose()?.map_or(Author::Trusted, |it| it.author);
+        let name = class.name.replace('/', ".");
+        let may_cover = |it: &Supervision| it.covers_package(&name) || (name.is_empty() && !it.packages.is_empty());
+        let by_package = self.agent.sandboxes.find(|it| by_place == Author::Trusted && may_cover(it.supervision()));
+        Ok(by_package.map_or(by_place, Author::Supervised))
+    }
+
     /// The sandbox whose code is defining a class on this stack.
     pub fn definer(&self, stack: &Stack<'_>) -> Result<Option<SandboxId>> {
         stack.expect(FRAMES_TO_LOADER);
@@ -141,10 +162,6 @@ impl Attribution {
         let author = match self.author(&class)? {
             Author::Jdk if JDK_LOADERS.contains(&class.internal_name()?.as_str()) => Author::Jdk,
             supervised @ Author::Supervised(_) => supervised,
-            // Without breakpoints, nobody saw the loader being made. Its first class is the next best thing.
-            _ if !self.agent.has_breakpoints() && self.agent.has_supervised_class() => {
-                self.callers(&Stack::new(loader.env())).suspect()?.map_or(Author::Trusted, Author::Supervised)
-            }
             _ => Author::Trusted,
         };
         Tag::Author(author).put_on(loader).map(|()| author)

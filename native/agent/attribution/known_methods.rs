@@ -190,6 +190,16 @@ pub fn at(row: u8) -> Option<KnownMethod> {
     Some(ROWS.get(usize::from(row).checked_sub(1)?)?.2)
 }
 
+/// The class and name of each method that must call `Callers::note_entry`.
+#[cfg(test)]
+pub fn methods_that_note_their_receiver() -> impl Iterator<Item = (&'static str, &'static str)> {
+    let rows = ROWS.iter().filter(|(class, _, known)| {
+        !class.is_empty()
+            && matches!(known, Loading | Pool | Adapter(Holder::Itself | Holder::Client | Holder::Request))
+    });
+    rows.flat_map(|(class, names, _)| names.split('|').map(|name| (*class, name)))
+}
+
 /// The row that lists a method, counted from 1. A name means something only in the right author's class.
 pub fn row_by_name(class: &str, author: Author, name: &str) -> Option<u8> {
     let is_match = |(classes, methods, known): &(&str, &str, KnownMethod)| {

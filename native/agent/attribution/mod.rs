@@ -11,6 +11,7 @@ mod known_methods;
 mod logging;
 mod owners;
 mod properties;
+mod receivers;
 mod shadowing;
 mod tag;
 mod walk;
@@ -23,7 +24,9 @@ use ares_jvm::{Class, Stack};
 pub use self::call_site::{CallSite, Route};
 pub use self::callers::{Callers, Offender};
 pub use self::code_sources::spelled_path;
-pub use self::known_methods::KnownMethod;
+#[cfg(test)]
+pub use self::known_methods::methods_that_note_their_receiver;
+pub use self::known_methods::{Holder, KnownMethod};
 pub use self::owners::{Owned, Owners};
 pub use self::shadowing::names_in_jar;
 pub use self::tag::{Author, CodeSource, Neighbours, Owner};
@@ -39,6 +42,8 @@ pub struct Attribution {
     pub owners: Owners,
     pub trusted_names: shadowing::TrustedNames,
     frame_infos: frame_info::Cache,
+    receivers: receivers::Receivers,
+    call_sites: call_site::Cache,
     /// Another thread can find and run a new class before the one that defines it has settled its author.
     being_defined: Mutex<Vec<classes::Definition>>,
     /// The system properties, before any supervised code ran.
@@ -55,6 +60,8 @@ impl Attribution {
             owners: Owners::default(),
             trusted_names: shadowing::TrustedNames::default(),
             frame_infos: frame_info::Cache::new(),
+            receivers: receivers::Receivers::default(),
+            call_sites: call_site::Cache::default(),
             being_defined: Mutex::default(),
             first_properties: OnceLock::new(),
             logging_configurer: OnceLock::new(),

@@ -65,9 +65,13 @@ impl Owners {
         Ok(if let Some(Tag::Owner(owner)) = Tag::of(object)? { Some(owner) } else { None })
     }
 
+    pub(super) fn has_any(&self, sort: Owned) -> bool {
+        self.sorts.load(Ordering::Acquire) & 1 << sort as u8 != 0
+    }
+
     /// The owner of what `object` gives, which is not asked while nothing of that sort has one.
     pub fn find<'e>(&self, sort: Owned, object: impl FnOnce() -> Result<Option<Object<'e>>>) -> Result<Option<Owner>> {
-        if self.sorts.load(Ordering::Acquire) & 1 << sort as u8 == 0 {
+        if !self.has_any(sort) {
             return Ok(None);
         }
         object()?.map_or(Ok(None), |object| self.of(&object))

@@ -3,7 +3,7 @@
 use ares_jvm::{Field, Object, Result};
 
 use super::native_code::check_method;
-use super::{Call, Hook, breakpoint, gate};
+use super::{Call, Hook, gate, patch};
 use crate::hooks::{Outcome, Stop};
 use crate::log;
 use crate::watch::Topic::{Always, NativeCode};
@@ -13,11 +13,11 @@ const FLAG: &str = "com/sun/management/internal/Flag";
 
 #[rustfmt::skip]
 pub const HOOKS: &[Hook] = &[
-    breakpoint(NativeCode, "sun/tools/attach/HotSpotVirtualMachine", "<init>(", check_method),
+    patch(NativeCode, "sun/tools/attach/HotSpotVirtualMachine", "<init>(", check_method),
     gate(NativeCode, "sun/tools/attach/VirtualMachineImpl", "sendQuitTo(I)", check_method),
     gate(NativeCode, "sun/tools/attach/VirtualMachineImpl", "connect(ILjava/lang/String;)", check_method),
 
-    breakpoint(NativeCode, INSTRUMENTATION, "addTransformer|removeTransformer|redefineModule|setNativeMethodPrefix(", check_method),
+    patch(NativeCode, INSTRUMENTATION, "addTransformer|removeTransformer|redefineModule|setNativeMethodPrefix(", check_method),
     gate(NativeCode, INSTRUMENTATION, "setHasTransformers|setHasRetransformableTransformers(JZ)", check_method),
     gate(NativeCode, INSTRUMENTATION, "setNativeMethodPrefixes(J[Ljava/lang/String;Z)", check_method),
     gate(NativeCode, INSTRUMENTATION, "appendToClassLoaderSearch0|appendToClassLoaderSearchImpl(JLjava/lang/String;Z)", check_method),
@@ -31,7 +31,7 @@ pub const HOOKS: &[Hook] = &[
     gate(NativeCode, FLAG, "setBooleanValue(Ljava/lang/String;Z)", check_method),
     gate(NativeCode, FLAG, "setLongValue(Ljava/lang/String;J)", check_method),
     gate(NativeCode, FLAG, "setStringValue(Ljava/lang/String;Ljava/lang/String;)", check_method),
-    breakpoint(NativeCode, "jdk/jfr/FlightRecorder", "getFlightRecorder()", check_method),
+    patch(NativeCode, "jdk/jfr/FlightRecorder", "getFlightRecorder()", check_method),
 ];
 
 static DEFINED_CLASS: Field = Field::new("java/lang/instrument/ClassDefinition", "mClass");

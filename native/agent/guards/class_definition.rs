@@ -1,8 +1,8 @@
 //! Sees each class that is about to be defined, and refuses a supervised one that would shadow a trusted one.
 
-use ares_jvm::{Object, Result};
+use ares_jvm::{NewClass, Object, Result};
 
-use super::{Call, Hook, gate};
+use super::{Call, Hook, gate, raw_memory};
 use crate::attribution::{Author, CodeSource, Neighbours};
 use crate::enforce::Refusal;
 use crate::hooks::{Outcome, Stop};
@@ -51,7 +51,24 @@ fn code_source(call: &Call<'_>) -> Result<Option<CodeSource>> {
 
 fn by_lookup(call: &Call<'_>) -> Outcome {
     call.attribution.expect_class();
-    if call.int(8)? & HIDDEN == 0 { past_loader(call, 0, 2) } else { Ok(()) }
+    if call.int(8)? & HIDDEN == 0 { past_loader(call, 0, 2) } else { hidden(call).map_err(|_| Stop::Failed) }
+}
+
+/// The JVM shows no agent the file of a hidden class.
+fn hidden(call: &Call<'_>) -> Result<()> {
+    let Some(loader) = call.optional(0)? else { return Ok(()) };
+    let (native, env) = (call.native()?, call.env);
+    let bytes = &native.class_file()?;
+    if !raw_memory::is_named_in(bytes) {
+        return Ok(());
+    }
+    let name = &call.optional(2)?.map(|name| name.text()).transpose()?.unwrap_or_default();
+    let class = NewClass { env, name, loader: Some(loader), domain: call.optional(6)?, replaced: None, bytes };
+    let host = call.object(1)?.into_class()?;
+    if call.author(&host)?.is_supervised() || call.attribution.foreseen_author(&class)?.is_supervised() {
+        native.edit_class_file(raw_memory::guard_calls(call, env, bytes))?;
+    }
+    Ok(())
 }
 
 /// With `Lookup.defineClass`, supervised code could take a name before the loader has looked for it.

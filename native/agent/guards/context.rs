@@ -1,23 +1,35 @@
 //! What a guard has to work with, and how it writes its table.
 
-use std::sync::OnceLock;
+use std::sync::Mutex;
 
-use ares_jvm::{Class, Env, Global, Result};
+use ares_jvm::{Class, Edit, Env, NewClass, Result};
 use ares_policy::Request;
 
 use super::file::moving_folders::CallsInFlight;
 use super::network::Observed;
+use super::raw_memory;
 use crate::agent::Agent;
 use crate::attribution::{Attribution, Author, Callers};
 use crate::enforce::{Enforcer, Refusal};
 use crate::hooks::{self, FailClosed, Hooks, Kind, Outcome};
 use crate::runs::Runs;
-use crate::watch::Topic;
+use crate::sync::lock;
+use crate::watch::{Condition, Topic};
 
 pub type Call<'e> = hooks::Call<'e, Context>;
 pub type Hook = hooks::Hook<Context>;
 
-/// A hook on the first instruction of a Java method.
+/// A hook at the start of a Java method.
+pub const fn patch(topic: Topic, class: &'static str, method: &'static str, run: fn(&Call<'_>) -> Outcome) -> Hook {
+    Hook::new(Kind::Patch, topic, class, method, run)
+}
+
+/// Takes a class's calls of one of its own methods out of it. The method takes a `boolean`, and returns nothing.
+pub const fn omit(class: &'static str, method: &'static str) -> Hook {
+    Hook::new(Kind::Omission, Topic::Always, class, method, |_| Ok(()))
+}
+
+/// As [`patch`], but far slower. It leaves the method's code as it is.
 pub const fn breakpoint(
     topic: Topic,
     class: &'static str,
@@ -41,7 +53,8 @@ pub struct Context {
     pub enforcer: Enforcer,
     pub(super) network: Observed,
     pub(super) file_calls: CallsInFlight,
-    pub(super) unsafe_class: OnceLock<Global>,
+    /// The conditions whose hooks are all in place.
+    installed: Mutex<Vec<Condition>>,
 }
 
 impl Context {
@@ -52,8 +65,8 @@ impl Context {
         runs: &'static Runs,
         enforcer: Enforcer,
     ) -> Self {
-        let (network, file_calls, unsafe_class) = Default::default();
-        Self { agent, hooks, attribution, runs, enforcer, network, file_calls, unsafe_class }
+        let (network, file_calls, installed) = Default::default();
+        Self { agent, hooks, attribution, runs, enforcer, network, file_calls, installed }
     }
 
     /// Installs the hooks of a prepared class, unless it only has the name of one of the JDK's.
@@ -62,9 +75,43 @@ impl Context {
         if is_hooked { self.hooks.install(class, internal_name) } else { Ok(()) }
     }
 
-    /// As [`Self::install_hooks`], for classes that this loads if need be.
-    pub fn install_hooks_in(&self, env: Env<'_>, internal_names: &[&str]) -> Result<()> {
-        internal_names.iter().try_for_each(|name| self.install_hooks(&env.find_class(name)?, name))
+    /// Notes `condition`, and returns once the hooks that wait for it are in all classes that are loaded already.
+    pub fn note(&self, env: Env<'_>, condition: Condition) -> Result<()> {
+        self.agent.watch.note(condition);
+        if self.hooks.waits_for(condition) && !lock(&self.installed).contains(&condition) {
+            // It runs Java code, so threads that get here together do not wait for each other. Each does all of it.
+            self.install_late(&env.loaded_classes()?, Some(condition))?;
+            lock(&self.installed).push(condition);
+        }
+        Ok(())
+    }
+
+    /// See [`Hooks::install_late`]. It picks the JDK's classes.
+    pub fn install_late(&self, classes: &[Class<'_>], condition: Option<Condition>) -> Result<()> {
+        let mut hooked = Vec::new();
+        for class in classes {
+            let name = class.internal_name()?;
+            if self.hooks.has_any_in(&name) && self.attribution.author(class)? == Author::Jdk {
+                hooked.push((class, name));
+            }
+        }
+        self.hooks.install_late(&hooked, condition)
+    }
+
+    /// Patches a class of the JDK, and guards the calls of `Unsafe` in one that may be supervised.
+    pub fn edit(&self, class: &NewClass<'_>) -> Result<Edit> {
+        let has_patches = self.hooks.has_patches_in(class.name);
+        let names_unsafe = class.loader.is_some() && raw_memory::is_named_in(class.bytes);
+        if !has_patches && !names_unsafe {
+            return Ok(Edit::Unchanged);
+        }
+        match self.attribution.foreseen_author(class) {
+            Ok(Author::Jdk) if has_patches => self.hooks.patch(class.name, class.bytes).map(Edit::Changed),
+            Ok(Author::Supervised(_)) | Err(_) if names_unsafe => {
+                Ok(raw_memory::guard_calls(self, class.env, class.bytes))
+            }
+            _ => Ok(Edit::Unchanged),
+        }
     }
 }
 
@@ -90,7 +137,7 @@ impl<'e> Call<'e> {
         self.attribution.callers(&self.stack)
     }
 
-    /// Ask this before reading a breakpoint's arguments, which costs more.
+    /// Whether some supervised code is behind the call, whatever it asks for.
     pub fn may_be_supervised(&self) -> Result<bool> {
         Ok(self.callers().suspect()?.is_some())
     }

@@ -1,13 +1,13 @@
 //! Calls with which supervised code could choose a logging library's settings.
 
-use super::{Call, Hook, breakpoint};
+use super::{Call, Hook, patch};
 use crate::hooks::{Outcome, Stop};
 use crate::watch::Topic::Ownership;
 
 #[rustfmt::skip]
 pub const HOOKS: &[Hook] = &[
-    breakpoint(Ownership, "java/util/logging/LogManager", "readConfiguration|updateConfiguration(Ljava/io/InputStream;", configure),
-    breakpoint(Ownership, "java/net/URLStreamHandler", "<init>(", make_url_handler),
+    patch(Ownership, "java/util/logging/LogManager", "readConfiguration|updateConfiguration(Ljava/io/InputStream;", configure),
+    patch(Ownership, "java/net/URLStreamHandler", "<init>(", make_url_handler),
 ];
 
 fn configure(call: &Call<'_>) -> Outcome {

@@ -12,12 +12,13 @@ pub mod natives;
 mod network;
 mod owned_objects;
 pub mod raw_memory;
+mod receivers;
 mod reflection;
 mod signal;
 mod thread;
 mod virtual_threads;
 
-pub use context::{Call, Context, Hook, breakpoint, gate};
+pub use context::{Call, Context, Hook, breakpoint, gate, omit, patch};
 
 pub const HOOKS: &[&[Hook]] = &[
     agents::HOOKS,
@@ -34,6 +35,7 @@ pub const HOOKS: &[&[Hook]] = &[
     network::traffic::HOOKS,
     owned_objects::HOOKS,
     raw_memory::HOOKS,
+    receivers::HOOKS,
     reflection::HOOKS,
     signal::HOOKS,
     thread::HOOKS,

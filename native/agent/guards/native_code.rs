@@ -6,7 +6,7 @@ use ares_jvm::{Error, Field, Object, Result};
 use ares_policy::Request;
 use ares_policy::paths::covers;
 
-use super::{Call, Hook, breakpoint, gate};
+use super::{Call, Hook, gate, patch};
 use crate::attribution::Author;
 use crate::hooks::Outcome;
 use crate::watch::Topic::NativeCode;
@@ -16,12 +16,12 @@ const REFLECTION: &str = "jdk/internal/reflect/Reflection";
 
 #[rustfmt::skip]
 pub const HOOKS: &[Hook] = &[
-    breakpoint(NativeCode, "java/lang/Runtime", "load0|loadLibrary0(Ljava/lang/Class;Ljava/lang/String;", ask_for_library),
+    patch(NativeCode, "java/lang/Runtime", "load0|loadLibrary0(Ljava/lang/Class;Ljava/lang/String;", ask_for_library),
     gate(NativeCode, LIBRARIES, "load(Ljdk/internal/loader/NativeLibraries$NativeLibraryImpl;Ljava/lang/String;ZZZ)", load_library).until(17),
     gate(NativeCode, LIBRARIES, "load(Ljdk/internal/loader/NativeLibraries$NativeLibraryImpl;Ljava/lang/String;ZZ)", load_library).since(19),
     gate(NativeCode, "jdk/internal/loader/RawNativeLibraries", "load0(Ljdk/internal/loader/RawNativeLibraries$RawNativeLibraryImpl;Ljava/lang/String;)", |call| check_library(call, 1)).since(19),
     // Every restricted method of the foreign-function API comes here. A gate would miss downcalls that the JDK has kept.
-    breakpoint(NativeCode, REFLECTION, "ensureNativeAccess(Ljava/lang/Class;", restricted_method),
+    patch(NativeCode, REFLECTION, "ensureNativeAccess(Ljava/lang/Class;", restricted_method),
 
     // These open a library that a configuration names, by themselves.
     gate(NativeCode, "sun/security/pkcs11/wrapper/PKCS11", "connect(Ljava/lang/String;Ljava/lang/String;)", |call| check_library(call, 0)),

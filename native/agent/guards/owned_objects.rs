@@ -1,64 +1,84 @@
 //! Objects that act later for whoever made them: class loaders, pools, shutdown hooks, and adapters that run a
 //! method chosen by data. None of their frames is supervised, so they get an owner when supervised code makes them.
 
+use std::ffi::CStr;
+
 use ares_jvm::{Object, Result};
 
-use super::{Call, Hook, breakpoint};
-use crate::attribution::{KnownMethod, Owned};
+use super::{Call, Hook, patch};
+use crate::attribution::{KnownMethod, Owned, Owner};
 use crate::hooks::Outcome;
 use crate::watch::Topic::Ownership;
 
 #[rustfmt::skip]
 pub const HOOKS: &[Hook] = &[
-    breakpoint(Ownership, "java/lang/ClassLoader", "<init>(Ljava/lang/Void;", own_loader),
-    breakpoint(Ownership, "jdk/internal/loader/URLClassPath", "<init>([Ljava/net/URL;", own_loader),
-    breakpoint(Ownership, "java/util/concurrent/ThreadPoolExecutor", "<init>(IIJLjava/util/concurrent/TimeUnit;Ljava/util/concurrent/BlockingQueue;Ljava/util/concurrent/ThreadFactory;L", own_pool),
-    breakpoint(Ownership, "java/util/concurrent/ForkJoinPool", "<init>(ILjava/util/concurrent/ForkJoinPool$ForkJoinWorkerThreadFactory;Ljava/lang/Thread$UncaughtExceptionHandler;ZI", own_pool),
-    breakpoint(Ownership, "java/util/concurrent/ThreadPerTaskExecutor", "<init>(", own_pool).since(21),
-    breakpoint(Ownership, "java/lang/Runtime", "addShutdownHook(", own_shutdown_hook),
-    breakpoint(Ownership, "java/lang/reflect/Proxy", "<init>(Ljava/lang/reflect/InvocationHandler;", own_proxy),
-    breakpoint(Ownership, "java/lang/invoke/MethodHandleProxies", "asInterfaceInstance(", own_target),
-    breakpoint(Ownership, "java/beans/EventHandler", "<init>(", own_adapter),
-    breakpoint(Ownership, "javax/management/modelmbean/RequiredModelMBean", "<init>(", own_adapter),
-    breakpoint(Ownership, "javax/management/monitor/Monitor", "<init>(", own_adapter),
-    breakpoint(Ownership, "javax/swing/UIDefaults$ProxyLazyValue", "<init>(", own_adapter),
-    breakpoint(Ownership, "com/sun/org/apache/xalan/internal/xsltc/trax/TemplatesImpl", "<init>|readObject(", own_adapter),
-    breakpoint(Ownership, "com/sun/tools/javac/api/BasicJavacTask", "<init>(", own_adapter),
-    breakpoint(Ownership, "jdk/javadoc/internal/api/JavadocTaskImpl", "<init>(", own_adapter),
-    breakpoint(Ownership, "jdk/internal/net/http/HttpClientImpl", "<init>(", own_adapter),
-    breakpoint(Ownership, "jdk/internal/net/http/MultiExchange", "<init>(", own_adapter),
-    breakpoint(Ownership, "jdk/internal/net/http/ResponseBodyHandlers$PathBodyHandler", "<init>(", own_adapter),
-    breakpoint(Ownership, "jdk/internal/net/http/ResponseBodyHandlers$FileDownloadBodyHandler", "<init>(", own_adapter),
-    breakpoint(Ownership, "jdk/internal/net/http/ResponseSubscribers$PathSubscriber", "<init>(", own_adapter),
-    breakpoint(Ownership, "jdk/internal/net/http/RequestPublishers$FilePublisher", "<init>(", own_adapter),
+    patch(Ownership, "java/lang/ClassLoader", "<init>(Ljava/lang/Void;", own_loader),
+    patch(Ownership, "jdk/internal/loader/URLClassPath", "<init>([Ljava/net/URL;", own_loader),
+    patch(Ownership, "java/util/concurrent/ThreadPoolExecutor", "<init>(IIJLjava/util/concurrent/TimeUnit;Ljava/util/concurrent/BlockingQueue;Ljava/util/concurrent/ThreadFactory;L", own_pool),
+    patch(Ownership, "java/util/concurrent/ForkJoinPool", "<init>(ILjava/util/concurrent/ForkJoinPool$ForkJoinWorkerThreadFactory;Ljava/lang/Thread$UncaughtExceptionHandler;ZI", own_pool),
+    patch(Ownership, "java/util/concurrent/ThreadPerTaskExecutor", "<init>(", own_pool).since(21),
+    patch(Ownership, "java/lang/Runtime", "addShutdownHook(", own_shutdown_hook),
+    patch(Ownership, "java/lang/reflect/Proxy", "<init>(Ljava/lang/reflect/InvocationHandler;", own_proxy),
+    patch(Ownership, "java/lang/invoke/MethodHandleProxies", "asInterfaceInstance(", own_target),
+    patch(Ownership, "java/beans/EventHandler", "<init>(", own_adapter),
+    patch(Ownership, "javax/management/modelmbean/RequiredModelMBean", "<init>(", own_adapter),
+    patch(Ownership, "javax/management/monitor/Monitor", "<init>(", own_adapter),
+    patch(Ownership, "javax/swing/UIDefaults$ProxyLazyValue", "<init>(", own_adapter),
+    patch(Ownership, "com/sun/org/apache/xalan/internal/xsltc/trax/TemplatesImpl", "<init>|readObject(", own_adapter),
+    patch(Ownership, "com/sun/tools/javac/api/BasicJavacTask", "<init>(", own_adapter),
+    patch(Ownership, "jdk/javadoc/internal/api/JavadocTaskImpl", "<init>(", own_adapter),
+    patch(Ownership, "jdk/internal/net/http/HttpClientImpl", "<init>(", own_adapter),
+    patch(Ownership, "jdk/internal/net/http/MultiExchange", "<init>(", own_adapter),
+    patch(Ownership, "jdk/internal/net/http/ResponseBodyHandlers$PathBodyHandler", "<init>(", own_adapter),
+    patch(Ownership, "jdk/internal/net/http/ResponseBodyHandlers$FileDownloadBodyHandler", "<init>(", own_adapter),
+    patch(Ownership, "jdk/internal/net/http/ResponseSubscribers$PathSubscriber", "<init>(", own_adapter),
+    patch(Ownership, "jdk/internal/net/http/RequestPublishers$FilePublisher", "<init>(", own_adapter),
 ];
 
-/// Gives what `object` returns to the supervised code that makes the call, if there is any.
-fn own<'e>(call: &Call<'e>, sort: Owned, object: impl FnOnce() -> Result<Option<Object<'e>>>) -> Outcome {
-    let Some(maker) = call.callers().maker()? else { return Ok(()) };
+/// Gives what `object` returns to the supervised code that makes the call, if there is any. Returns that owner.
+fn own<'e>(call: &Call<'e>, sort: Owned, object: impl FnOnce() -> Result<Option<Object<'e>>>) -> Result<Option<Owner>> {
+    let Some(maker) = call.callers().maker()? else { return Ok(None) };
     let owners = &call.attribution.owners;
-    Ok(object()?.map_or(Ok(()), |object| owners.set(sort, &object, owners.for_maker(maker)))?)
+    let owner = owners.for_maker(maker);
+    object()?.map(|object| owners.set(sort, &object, owner).map(|()| owner)).transpose()
+}
+
+/// For an object whose methods may have no patch that names their receiver.
+fn own_instance(call: &Call<'_>, sort: Owned) -> Outcome {
+    let Some(owner) = own(call, sort, || call.this().map(Some))? else { return Ok(()) };
+    Ok(call.attribution.note_owned_instance(&call.this()?.class()?, owner)?)
 }
 
 fn own_loader(call: &Call<'_>) -> Outcome {
-    own(call, Owned::Loader, || call.this().map(Some))
+    own_instance(call, Owned::Loader)
 }
 
 fn own_adapter(call: &Call<'_>) -> Outcome {
-    own(call, Owned::Adapter, || call.this().map(Some))
+    Ok(own(call, Owned::Adapter, || call.this().map(Some)).map(drop)?)
 }
 
 fn own_target(call: &Call<'_>) -> Outcome {
-    own(call, Owned::Adapter, || call.optional(1))
+    let Some((owner, interface)) = own(call, Owned::Adapter, || call.optional(1))?.zip(call.optional(0)?) else {
+        return Ok(());
+    };
+    Ok(call.attribution.note_owned_instance(&interface.into_class()?, owner)?)
 }
 
 fn own_proxy(call: &Call<'_>) -> Outcome {
     // An annotation is a proxy that everybody shares, and that calls nothing.
-    if call.callers().is_within(KnownMethod::Annotation)? {
+    if has_supervised_handler(call)? || call.callers().is_within(KnownMethod::Annotation)? {
         Ok(())
     } else {
-        own(call, Owned::Proxy, || call.this().map(Some))
+        own_instance(call, Owned::Proxy)
     }
+}
+
+/// Whether each call of the proxy will have a frame of the only sandbox anyway.
+fn has_supervised_handler(call: &Call<'_>) -> Result<bool> {
+    const INVOKE: &CStr = c"(Ljava/lang/Object;Ljava/lang/reflect/Method;[Ljava/lang/Object;)Ljava/lang/Object;";
+    let Some(handler) = call.optional(0)?.filter(|_| call.agent.sandboxes.all().len() == 1) else { return Ok(false) };
+    let invoke = handler.method(c"invoke", INVOKE)?;
+    Ok(call.attribution.frame_info(call.env, invoke)?.author.is_supervised())
 }
 
 fn own_shutdown_hook(call: &Call<'_>) -> Outcome {
@@ -70,7 +90,8 @@ fn own_shutdown_hook(call: &Call<'_>) -> Outcome {
         // A running thread is refused as a hook, and is somebody else's.
         Some(thread) if thread.is_new_thread()? => Ok(Some(thread)),
         _ => Ok(None),
-    })
+    })?;
+    Ok(())
 }
 
 fn own_pool(call: &Call<'_>) -> Outcome {

@@ -3,20 +3,23 @@
 use ares_jvm::{Class, Field, Object, Result};
 use ares_policy::Request;
 
-use super::raw_memory::UNSAFE;
-use super::{Call, Hook, breakpoint};
+use super::raw_memory::{INTERNAL_UNSAFE, UNSAFE};
+use super::{Call, Hook, patch};
 use crate::attribution::Offender;
 use crate::hooks::{Outcome, Stop};
 use crate::watch::Topic::{NativeCode, Ownership, Reflection};
 
 #[rustfmt::skip]
 pub const HOOKS: &[Hook] = &[
-    breakpoint(Ownership, "java/lang/reflect/AccessibleObject", "checkCanSetAccessible(Ljava/lang/Class;Ljava/lang/Class;Z", set_accessible),
-    breakpoint(Ownership, "java/lang/invoke/MethodHandles", "privateLookupIn(", open_class),
+    patch(Ownership, "java/lang/reflect/AccessibleObject", "checkCanSetAccessible(Ljava/lang/Class;Ljava/lang/Class;Z", set_accessible),
+    patch(Ownership, "java/lang/invoke/MethodHandles", "privateLookupIn(", open_class),
     // It hands out constructors and methods that are open already, even for `Unsafe`.
-    breakpoint(Ownership, "sun/reflect/ReflectionFactory", "*(Ljava/lang/Class;", open_class),
-    breakpoint(NativeCode, "sun/reflect/ReflectionFactory", "newConstructorForSerialization(Ljava/lang/Class;Ljava/lang/reflect/Constructor;", borrow_constructor),
+    patch(Ownership, "sun/reflect/ReflectionFactory", "*(Ljava/lang/Class;", open_class),
+    patch(NativeCode, "sun/reflect/ReflectionFactory", "newConstructorForSerialization(Ljava/lang/Class;Ljava/lang/reflect/Constructor;", borrow_constructor),
 ];
+
+/// From the hooked method down to the caller of `setAccessible`.
+const FRAMES_TO_CALLER: usize = 5;
 
 const PUBLIC: i32 = 0x1;
 const STATIC: i32 = 0x8;
@@ -45,9 +48,15 @@ fn caller(call: &Call<'_>) -> Result<Option<Offender>> {
 }
 
 fn set_accessible(call: &Call<'_>) -> Outcome {
-    let Some(caller) = caller(call)? else { return Ok(()) };
     let class = call.object(1)?.into_class()?;
-    if call.author(&class)?.sandbox() == Some(caller.sandbox) {
+    let sandbox = call.author(&class)?.sandbox();
+    // With one sandbox, whoever opens a supervised class is that sandbox or is trusted.
+    if sandbox.is_some() && call.agent.sandboxes.all().len() == 1 {
+        return Ok(());
+    }
+    call.stack.expect(FRAMES_TO_CALLER);
+    let Some(caller) = caller(call)? else { return Ok(()) };
+    if sandbox == Some(caller.sandbox) {
         return Ok(());
     }
     let (name, is_open) = describe(&call.this()?)?;
@@ -90,7 +99,7 @@ fn borrow_constructor(call: &Call<'_>) -> Outcome {
 }
 
 fn check(call: &Call<'_>, class: &Class<'_>, member: String, caller: Offender) -> Outcome {
-    let is_unsafe = [UNSAFE, "jdk/internal/misc/Unsafe"].contains(&class.internal_name()?.as_str());
+    let is_unsafe = [UNSAFE, INTERNAL_UNSAFE].contains(&class.internal_name()?.as_str());
     call.enforcer.check_by(
         &call.stack,
         &if is_unsafe { Request::NativeCode(member) } else { Request::Reflection(member) },

@@ -4,14 +4,14 @@ use ares_jvm::{Error, Field, Object, Result, Thread, vm};
 use ares_policy::rules::threads::{LAMBDA, Tally, ThreadStart};
 
 use super::native_code::check_method;
-use super::{Call, Hook, breakpoint, gate};
+use super::{Call, Hook, gate, patch};
 use crate::attribution::{KnownMethod, Owned, Owner};
 use crate::hooks::Outcome;
 use crate::watch::Topic::{NativeCode, Ownership};
 
 pub const HOOKS: &[Hook] = &[
     gate(Ownership, "java/lang/Thread", "start0()", start),
-    breakpoint(Ownership, "java/lang/VirtualThread", "start(Ljdk/internal/vm/ThreadContainer;", start).since(21),
+    patch(Ownership, "java/lang/VirtualThread", "start(Ljdk/internal/vm/ThreadContainer;", start).since(21),
     gate(NativeCode, "java/lang/Thread", "stop0(Ljava/lang/Object;)", control).until(17),
     gate(NativeCode, "java/lang/Thread", "suspend0()", control).until(17),
 ];
@@ -59,22 +59,16 @@ fn control(call: &Call<'_>) -> Outcome {
 /// Whose a new thread is, and whether it is a pool's worker.
 fn owner(call: &Call<'_>) -> Result<Option<(Owner, bool)>> {
     use KnownMethod::{Invocation, Pool, ServiceThread, SharedThread};
-    let (frames, owners, has_breakpoints) =
-        (call.callers().jdk_frames()?, &call.attribution.owners, call.agent.has_breakpoints());
+    let (frames, owners) = (call.callers().jdk_frames()?, &call.attribution.owners);
     let starter = frames.iter().enumerate().find_map(|(depth, info)| match info.known()? {
-        // Without breakpoints no pool has an owner, and its workers go to whoever makes it grow.
-        Pool if !has_breakpoints => None,
         known @ (Pool | SharedThread | ServiceThread | Invocation) => Some((known, depth)),
         _ => None,
     });
     let by_caller = || Ok::<_, Error>(call.callers().maker()?.map(|maker| owners.for_maker(maker)));
     let (owner, is_worker) = match starter {
-        Some((Pool, depth)) => (owners.find(Owned::Pool, || call.stack.receiver(depth).map(Some))?, true),
+        Some((Pool, depth)) => (call.callers().owner_at(depth, Pool)?, true),
         Some((SharedThread, _)) => (None, false),
         Some((ServiceThread, _)) => (by_caller()?.map(Owner::uncounted), false),
-        _ if !has_breakpoints && call.this()?.class()?.extends("java/util/concurrent/ForkJoinWorkerThread")? => {
-            (None, true)
-        }
         _ => (by_caller()?, frames.iter().any(|info| info.is(Pool))),
     };
     Ok(owner.map(|owner| (owner, is_worker)))

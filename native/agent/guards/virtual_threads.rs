@@ -1,36 +1,33 @@
-//! Keeps the JVM from hiding a thread's events, which it does for a debugger's sake around virtual threads.
+//! Keeps the JVM from hiding a thread's events for good. It hides them around virtual threads, for a debugger's sake.
 //!
 //! The JDK sets a flag, works, and clears it in a `finally` block. A stack overflow in that block leaves the flag set, and
-//! the thread then passes every breakpoint. So each such flag is either never set, or set only with room to clear it.
+//! the thread then loads classes without their patches and binds natives without their gates. So each such flag is either
+//! never set, or set only with room to clear it.
 
-use ares_jvm::{Answer, jdk, vm};
+use ares_jvm::{jdk, vm};
 
-use super::{Call, Hook, breakpoint, gate};
+use super::{Call, Hook, omit, patch};
 use crate::hooks::{Outcome, Stop};
 use crate::log;
-use crate::watch::Condition::NoPinTracing;
+use crate::watch::Condition::{Debugger, NoDebugger, NoPinTracing};
 use crate::watch::Topic::Always;
 
-const VIRTUAL_THREAD: &str = "java/lang/VirtualThread";
+pub const VIRTUAL_THREAD: &str = "java/lang/VirtualThread";
 
 #[rustfmt::skip]
 pub const HOOKS: &[Hook] = &[
-    // The JDK needs this call, so it cannot be skipped like the others. The breakpoint also keeps the frame from growing between the two calls.
-    breakpoint(Always, VIRTUAL_THREAD, "yieldContinuation()", |call| call.env.check_stack_room().map_err(|_| Stop::Thrown)).since(21),
-    // These breakpoints keep the compiler from putting code of its own in place of the gated methods.
-    gate(Always, VIRTUAL_THREAD, "notifyJvmtiHideFrames(Z)", skip).since(21).until(21),
-    breakpoint(Always, VIRTUAL_THREAD, "switchToCarrierThread|switchToVirtualThread(", |_| Ok(())).since(21).until(21),
-    gate(Always, VIRTUAL_THREAD, "notifyJvmtiDisableSuspend(Z)", skip).since(25),
-    breakpoint(Always, VIRTUAL_THREAD, "disableSuspendAndPreempt|enableSuspendAndPreempt(", |_| Ok(())).since(25),
-    breakpoint(Always, VIRTUAL_THREAD, "start(Ljdk/internal/vm/ThreadContainer;", end_tracing).since(21),
+    // The JDK needs this flag. As part of its caller, the method's frame could grow between the two calls.
+    patch(Always, VIRTUAL_THREAD, "yieldContinuation()", need_room).out_of_line().since(21),
+    // Only a debugger needs these.
+    omit(VIRTUAL_THREAD, "notifyJvmtiHideFrames(Z)").only_if(NoDebugger).since(21).until(21),
+    omit(VIRTUAL_THREAD, "notifyJvmtiDisableSuspend(Z)").only_if(NoDebugger).since(25),
+    patch(Always, VIRTUAL_THREAD, "switchToCarrierThread()", need_room).only_if(Debugger).since(21).until(21),
+    patch(Always, VIRTUAL_THREAD, "disableSuspendAndPreempt()", need_room).only_if(Debugger).since(25),
+    patch(Always, VIRTUAL_THREAD, "start(Ljdk/internal/vm/ThreadContainer;", end_tracing).since(21),
 ];
 
-/// A debugger needs the flag, and leaves the agent no breakpoints to lose.
-fn skip(call: &Call<'_>) -> Outcome {
-    if call.agent.has_breakpoints() {
-        call.native()?.answer(Answer::Nothing)?;
-    }
-    Ok(())
+fn need_room(call: &Call<'_>) -> Outcome {
+    call.env.check_stack_room().map_err(|_| Stop::Thrown)
 }
 
 /// With `jdk.tracePinnedThreads`, the JDK prints to `System.out`, which may be anyone's code, while events are hidden.

@@ -6,8 +6,7 @@ use std::sync::Arc;
 use ares_jvm::vm::{self, Event};
 use ares_jvm::{Class, Env, Method, Result, jdk};
 
-use super::{Call, FailClosed, Hook, Hooks, Kind, admits};
-use crate::log;
+use super::{Call, FailClosed, Hook, Hooks, Kind, admits, lacks};
 use crate::watch::{Condition, Watch};
 
 /// Fails beside a debugger.
@@ -18,8 +17,7 @@ pub fn enable_breakpoints(watch: &Watch) -> Result<()> {
 
 impl<S: FailClosed> Hooks<S> {
     pub(super) fn set_breakpoints(&self, class: &Class<'_>, internal_name: &str) -> Result<()> {
-        let is_due = |hook: &&Hook<S>| hook.condition.is_none_or(|condition| self.watch.holds(condition));
-        let hooks: Vec<_> = self.of(internal_name, Kind::Breakpoint).filter(is_due).collect();
+        let hooks: Vec<_> = self.of(internal_name, Kind::Breakpoint).filter(|hook| hook.is_due(self.watch)).collect();
         if hooks.is_empty() || !self.watch.holds(Condition::Breakpoints) {
             return Ok(());
         }
@@ -27,16 +25,14 @@ impl<S: FailClosed> Hooks<S> {
         for method in class.methods()? {
             let name = method.name()?;
             for &hook in &hooks {
-                let is_named =
-                    hook.has_name(&name) || (hook.has_name("*") && method.is_public()? && !method.is_static()?);
-                if is_named && hook.has_descriptor(&method.descriptor()?.0) && !method.is_native()? {
+                if hook.has_name(&name) && hook.has_descriptor(&method.descriptor()?.0) && !method.is_native()? {
                     found.push((method, hook));
                 }
             }
         }
         let is_found = |hook: &Hook<S>| found.iter().any(|(_, found)| ptr::eq(*found, hook));
         if let Some(lacking) = hooks.iter().find(|hook| hook.is_required() && !is_found(hook)) {
-            log::stop(format_args!("this JDK lacks {lacking}, on which a guard rests"));
+            lacks("method", lacking);
         }
         self.breakpoints.rcu(|set| {
             let new = found.iter().filter(|(method, hook)| !hooks_of(set, *method).any(|known| ptr::eq(known, *hook)));

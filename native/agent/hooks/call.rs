@@ -2,11 +2,12 @@
 
 use std::ops::Deref;
 
-use ares_jvm::{Env, Error, Method, NativeCall, Object, Result, Stack};
+use ares_jvm::{Env, Error, Method, NativeCall, Object, ProbeCall, Result, Stack, Type};
 
-/// The same view for breakpoints and gates. Parameters count from 0, without `this`.
+/// The same view for every kind of hook. Parameters count from 0, without `this`.
 ///
 /// At a breakpoint, each read of an argument stops all threads for 20 to 90 µs. Look at the stack first.
+/// A patch has the first four references among its arguments, and the first three ints and flags.
 pub struct Call<'e, S: 'static> {
     pub env: Env<'e>,
     pub stack: Stack<'e>,
@@ -17,6 +18,7 @@ pub struct Call<'e, S: 'static> {
 enum Site<'e> {
     Breakpoint(Method),
     Gate(&'e NativeCall<'e>),
+    Patch(&'e ProbeCall<'e>, &'e [Type]),
 }
 
 impl<S> Deref for Call<'_, S> {
@@ -37,6 +39,10 @@ impl<'e, S> Call<'e, S> {
         Self { env: call.env(), stack: Stack::new(call.env()), state, site: Site::Gate(call) }
     }
 
+    pub(super) fn at_patch(state: &'static S, call: &'e ProbeCall<'e>, parameters: &'e [Type]) -> Self {
+        Self { env: call.env, stack: Stack::without_top(call.env, 1), state, site: Site::Patch(call, parameters) }
+    }
+
     /// The hooked method.
     pub fn method(&self) -> Result<Method> {
         Ok(self.stack.frame(0)?.ok_or(Error::Unexpected)?.method)
@@ -46,6 +52,7 @@ impl<'e, S> Call<'e, S> {
         match self.site {
             Site::Breakpoint(_) => self.stack.receiver(0),
             Site::Gate(call) => call.this(),
+            Site::Patch(call, _) => call.this(),
         }
     }
 
@@ -54,6 +61,7 @@ impl<'e, S> Call<'e, S> {
         match self.site {
             Site::Breakpoint(method) => self.stack.local_object(0, slot(method, index)?),
             Site::Gate(call) => call.optional(index),
+            Site::Patch(call, parameters) => call.optional(parameters, index),
         }
     }
 
@@ -66,12 +74,13 @@ impl<'e, S> Call<'e, S> {
         match self.site {
             Site::Breakpoint(method) => self.stack.local_int(0, slot(method, index)?),
             Site::Gate(call) => call.int(index),
+            Site::Patch(call, parameters) => call.int(parameters, index),
         }
     }
 
     pub fn flag(&self, index: usize) -> Result<bool> {
         match self.site {
-            Site::Breakpoint(_) => Ok(self.int(index)? != 0),
+            Site::Breakpoint(_) | Site::Patch(..) => Ok(self.int(index)? != 0),
             Site::Gate(call) => call.flag(index),
         }
     }
@@ -79,7 +88,7 @@ impl<'e, S> Call<'e, S> {
     /// What only a gate has: native addresses, and the JDK's method to run.
     pub fn native(&self) -> Result<&'e NativeCall<'e>> {
         match self.site {
-            Site::Breakpoint(_) => Err(Error::Unexpected),
+            Site::Breakpoint(_) | Site::Patch(..) => Err(Error::Unexpected),
             Site::Gate(call) => Ok(call),
         }
     }

@@ -1,16 +1,16 @@
 //! Puts gates in front of the JDK's native methods, and makes sure that none is missing.
 
-use std::ptr;
+use ares_jvm::{Class, Env, Interceptor, NativeCall, Result, Unbound, jdk, vm};
 
-use ares_jvm::{Class, Env, Interceptor, NativeCall, Result, Unbound, vm};
-
-use super::{Call, FailClosed, Hook, Hooks, Kind, admits};
-use crate::log;
+use super::{Call, FailClosed, Hook, Hooks, Kind, admits, lacks};
 use crate::sync::lock;
 use crate::watch::{Needs, Watch};
 
 /// The releases on which the tests compare every watched native method with our tables.
 pub const TESTED_RELEASES: [u32; 3] = [17, 21, 25];
+
+/// Parts of the names of hooked classes that only look as if they were in `java.base`.
+const ELSEWHERE: &[&str] = &["/sctp/", "java/ares/", "java/beans/", "/util/logging/", "/util/prefs/", "/net/http/"];
 
 struct Gate<S: 'static> {
     watch: &'static Watch,
@@ -33,15 +33,14 @@ impl<S: FailClosed> Hooks<S> {
     /// Makes every call of a native method go through `hook`.
     pub fn bind(&self, state: &'static S, unbound: Unbound<'_>, hook: &'static Hook<S>) -> Result<()> {
         unbound.intercept(Gate { watch: self.watch, needs: hook.needs(), hook, state })?;
-        lock(&self.bound).push(hook);
+        lock(&self.in_place).push(hook);
         Ok(())
     }
 
     /// Stops the JVM if a prepared class lacks a native method that must be gated.
     pub(super) fn require_gates(&self, class: &Class<'_>, internal_name: &str) -> Result<()> {
-        let is_bound = |hook: &Hook<S>| lock(&self.bound).iter().any(|bound| ptr::eq(*bound, hook));
         let mut lacking: Vec<_> =
-            self.of(internal_name, Kind::Gate).filter(|hook| hook.is_required() && !is_bound(hook)).collect();
+            self.of(internal_name, Kind::Gate).filter(|hook| hook.is_required() && !self.is_in_place(hook)).collect();
         if lacking.is_empty() {
             return Ok(());
         }
@@ -51,29 +50,23 @@ impl<S: FailClosed> Hooks<S> {
                 lacking.retain(|hook| !(hook.has_name(&name) && hook.has_descriptor(&descriptor)));
             }
         }
-        lacking.first().map_or(Ok(()), |hook| lacks(hook))
+        lacking.first().map_or(Ok(()), |hook| lacks("native method", hook))
     }
 
-    /// On a release that we do not test, loads the gated classes of `java.base` now, so that a missing gate stops the start.
-    pub fn require_gates_now(&self, env: Env<'_>) {
+    /// On a release that we do not test, loads the hooked classes of `java.base` now, so that a missing one stops the start.
+    pub fn require_hooks_now(&self, env: Env<'_>) {
         if TESTED_RELEASES.contains(&vm::release()) {
             return;
         }
         let is_in_base = |class: &str| {
             ["java/", "jdk/internal/", "sun/nio/"].iter().any(|package| class.starts_with(package))
-                && !class.contains("/sctp/")
+                && !ELSEWHERE.iter().any(|part| class.contains(part))
         };
-        let gates = self.by_class.values().flatten().filter(|hook| hook.kind == Kind::Gate && hook.is_required());
-        for hook in gates.filter(|hook| is_in_base(hook.class)) {
-            if env.find_class(hook.class).is_err() {
-                lacks(hook);
+        let hooks = self.by_class.values().flatten().filter(|hook| hook.is_required());
+        for hook in hooks.filter(|hook| is_in_base(hook.class)) {
+            if jdk::prepare_class(env, hook.class).is_err() {
+                lacks("method", hook);
             }
         }
     }
-}
-
-fn lacks<S>(hook: &Hook<S>) -> ! {
-    log::stop(format_args!(
-        "this JDK lacks the native method {hook}, on which a guard rests. ares is tested on JDK 17, 21 and 25"
-    ))
 }

@@ -1,16 +1,19 @@
-//! Catching a call inside the JDK, with a breakpoint or a gate.
+//! Catching a call inside the JDK, with a gate, a patch or a breakpoint.
 //!
 //! This layer knows no guard. It is given rows, each with a function that gets the [`Call`], and through it the state `S`.
 
 mod breakpoints;
 mod call;
 mod gates;
+mod patches;
 mod row;
 
 use std::panic::{self, AssertUnwindSafe};
+use std::ptr;
+use std::sync::Mutex;
 
 use arc_swap::ArcSwap;
-use ares_jvm::{Class, Method, Result};
+use ares_jvm::{Class, Method, Result, retransform};
 use rustc_hash::FxHashMap;
 
 pub use self::breakpoints::enable_breakpoints;
@@ -18,7 +21,9 @@ pub use self::call::Call;
 #[cfg(test)]
 pub use self::gates::TESTED_RELEASES;
 pub use self::row::{Hook, Kind};
-use crate::watch::{Topic, Watch};
+use crate::log;
+use crate::sync::lock;
+use crate::watch::{Condition, Topic, Watch};
 
 /// Whether a call may go on.
 pub type Outcome = std::result::Result<(), Stop>;
@@ -53,15 +58,17 @@ pub struct Hooks<S: 'static> {
     by_class: FxHashMap<&'static str, Vec<&'static Hook<S>>>,
     /// Sorted by method.
     breakpoints: ArcSwap<Vec<(Method, &'static Hook<S>)>>,
-    /// The gates that stand in front of some method.
-    bound: std::sync::Mutex<Vec<&'static Hook<S>>>,
+    sites: patches::Sites<S>,
+    /// The gates that stand in front of some method, and the patches that have been made.
+    in_place: Mutex<Vec<&'static Hook<S>>>,
 }
 
 impl<S: FailClosed> Hooks<S> {
     pub fn new(watch: &'static Watch, rows: impl Iterator<Item = &'static Hook<S>>) -> Self {
         let mut by_class = FxHashMap::<_, Vec<_>>::default();
         rows.for_each(|hook| by_class.entry(hook.class).or_default().push(hook));
-        Self { watch, by_class, breakpoints: ArcSwap::default(), bound: Default::default() }
+        let (breakpoints, in_place) = Default::default();
+        Self { watch, by_class, breakpoints, sites: patches::Sites::new(), in_place }
     }
 
     pub fn has_any_in(&self, class: &str) -> bool {
@@ -73,12 +80,40 @@ impl<S: FailClosed> Hooks<S> {
         self.by_class.get(class).into_iter().flatten().copied().filter(move |hook| hook.kind == kind)
     }
 
-    /// Sets the breakpoints of a prepared class of the JDK, and stops the JVM if it lacks a hooked method.
+    /// Completes the hooks of a prepared class of the JDK, and stops the JVM if it lacks a hooked method.
     /// Doing so again does no harm.
     pub fn install(&self, class: &Class<'_>, internal_name: &str) -> Result<()> {
         self.require_gates(class, internal_name)?;
+        self.require_patches(class, internal_name)?;
         self.set_breakpoints(class, internal_name)
     }
+
+    /// Installs the hooks that wait for `condition`, or all, in classes of the JDK that are loaded already.
+    ///
+    /// Changing classes costs milliseconds, however few they are. So all are changed at once.
+    pub fn install_late(&self, classes: &[(&Class<'_>, String)], condition: Option<Condition>) -> Result<()> {
+        let is_new = |hook: &Hook<S>| condition.is_none() || hook.condition == condition;
+        let changed = classes.iter().filter(|(_, name)| self.patches_of(name).any(is_new));
+        retransform(&changed.map(|(class, _)| *class).collect::<Vec<_>>())?;
+        classes
+            .iter()
+            .try_for_each(|(class, name)| if class.is_prepared()? { self.install(class, name) } else { Ok(()) })
+    }
+
+    /// Whether a patch or a breakpoint waits for `condition`. A gate needs no installing.
+    pub fn waits_for(&self, condition: Condition) -> bool {
+        self.by_class.values().flatten().any(|hook| hook.kind != Kind::Gate && hook.condition == Some(condition))
+    }
+
+    fn is_in_place(&self, hook: &Hook<S>) -> bool {
+        lock(&self.in_place).iter().any(|other| ptr::eq(*other, hook))
+    }
+}
+
+fn lacks<S>(what: &str, hook: &Hook<S>) -> ! {
+    log::stop(format_args!(
+        "this JDK lacks the {what} {hook}, on which a guard rests. ares is tested on JDK 17, 21 and 25"
+    ))
 }
 
 /// Runs a hook's guard, and says whether the call may go on. If it may not, an exception is pending.

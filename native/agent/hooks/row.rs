@@ -3,15 +3,19 @@
 use std::fmt::{self, Display};
 use std::ops::RangeInclusive;
 
-use ares_jvm::vm;
+use ares_jvm::{ClassTest, vm};
 
 use super::{Call, Outcome};
-use crate::watch::{Condition, Needs, Topic};
+use crate::watch::{Condition, Needs, Topic, Watch};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
-    /// On the first instruction of a Java method.
+    /// On the first instruction of a Java method. It is a patch while the agent has no breakpoints.
     Breakpoint,
+    /// A call that is put at the start of a Java method, or after a constructor's `super(…)` or `this(…)`.
+    Patch,
+    /// Takes a class's calls of one of its own methods out of it.
+    Omission,
     /// In front of a native method.
     Gate,
 }
@@ -21,13 +25,15 @@ pub struct Hook<S: 'static> {
     pub kind: Kind,
     /// An internal name.
     pub class: &'static str,
-    /// `name(descriptor`. The name may be several, joined by `|`, or `*` for every public instance method. The
+    /// `name(descriptor`. The name may be several, joined by `|`, or `*` for every public method. The
     /// descriptor may stop anywhere, and that of a gate stops after its `)`.
     method: &'static str,
     /// The releases of the JDK that have the method.
     pub releases: RangeInclusive<u32>,
     pub(super) topic: Topic,
     pub(super) condition: Option<Condition>,
+    pub(super) test: Option<ClassTest>,
+    pub(super) is_out_of_line: bool,
     pub(super) run: fn(&Call<'_, S>) -> Outcome,
 }
 
@@ -39,7 +45,17 @@ impl<S> Hook<S> {
         method: &'static str,
         run: fn(&Call<'_, S>) -> Outcome,
     ) -> Self {
-        Self { kind, class, method, releases: 0..=u32::MAX, topic, condition: None, run }
+        Self {
+            kind,
+            class,
+            method,
+            releases: 0..=u32::MAX,
+            topic,
+            condition: None,
+            test: None,
+            is_out_of_line: false,
+            run,
+        }
     }
 
     /// For a method that came with this release of the JDK.
@@ -52,10 +68,23 @@ impl<S> Hook<S> {
         Self { releases: *self.releases.start()..=release, ..self }
     }
 
-    /// For a hook that costs something, and that few JVMs need. Whoever notes the condition installs the hooks of the
-    /// classes that are prepared already.
+    /// For a hook that costs something, and that few JVMs need. `Context::note` installs it.
     pub const fn only_if(self, condition: Condition) -> Self {
         Self { condition: Some(condition), ..self }
+    }
+
+    /// For a patch in a hot method: the probe is called only if this test in bytecode says so.
+    pub const fn only_when(self, test: ClassTest) -> Self {
+        Self { test: Some(test), ..self }
+    }
+
+    /// For a patch whose method must keep a frame of its own.
+    pub const fn out_of_line(self) -> Self {
+        Self { is_out_of_line: true, ..self }
+    }
+
+    pub(super) fn is_due(&self, watch: &Watch) -> bool {
+        self.condition.is_none_or(|condition| watch.holds(condition))
     }
 
     pub(super) fn needs(&self) -> Needs {

@@ -1,4 +1,4 @@
-//! As much of a method's code as it takes to know where a breakpoint belongs.
+//! As much of a method's code as it takes to know where a breakpoint or a patch belongs.
 
 use super::{Method, Position};
 
@@ -43,21 +43,29 @@ impl Instruction {
 
 /// The instructions of `code`, as far as it is well-formed.
 pub(super) fn instructions(method: Method, code: &[u8]) -> impl Iterator<Item = Instruction> {
-    let (mut start, at) = (0, move |start: usize| Position { method, location: start as i64 });
-    std::iter::from_fn(move || {
-        let (length, closes_loop) = measure(code, start)?;
-        let (opcode, position) = (*code.get(start)?, at(start));
-        start += length;
-        Some(Instruction { position, next: (start < code.len()).then(|| at(start)), opcode, closes_loop })
+    let at = move |start: usize| Position { method, location: start as i64 };
+    steps(code).map_while(move |(start, length, jumps)| {
+        let (next, closes_loop) = (start + length, jumps.iter().any(|offset| *offset <= 0));
+        let next = (next < code.len()).then(|| at(next));
+        Some(Instruction { position: at(start), next, opcode: *code.get(start)?, closes_loop })
     })
 }
 
-/// The length of the instruction at `start`, and whether it may jump backwards.
-fn measure(code: &[u8], start: usize) -> Option<(usize, bool)> {
+/// Where each of those starts, its length, and how far it may jump.
+pub(super) fn steps(code: &[u8]) -> impl Iterator<Item = (usize, usize, Vec<i32>)> {
+    let mut next = 0;
+    std::iter::from_fn(move || {
+        let (start, (length, jumps)) = (next, measure(code, next)?);
+        next += length;
+        Some((start, length, jumps))
+    })
+}
+
+fn measure(code: &[u8], start: usize) -> Option<(usize, Vec<i32>)> {
     let int = |at: usize| Some(i32::from_be_bytes(*code.get(at..)?.first_chunk()?));
     Some(match *code.get(start)? {
-        IFEQ..=JSR | IFNULL | IFNONNULL => (3, i16::from_be_bytes(*code.get(start + 1..)?.first_chunk()?) <= 0),
-        GOTO_W | JSR_W => (5, int(start + 1)? <= 0),
+        IFEQ..=JSR | IFNULL | IFNONNULL => (3, vec![i16::from_be_bytes(*code.get(start + 1..)?.first_chunk()?).into()]),
+        GOTO_W | JSR_W => (5, vec![int(start + 1)?]),
         opcode @ (TABLESWITCH | LOOKUPSWITCH) => {
             let default = (start + 1).next_multiple_of(4);
             let (first, cases, stride) = match opcode {
@@ -67,16 +75,16 @@ fn measure(code: &[u8], start: usize) -> Option<(usize, bool)> {
             let cases = usize::try_from(cases).ok()?;
             let offsets = (0..cases).map(|case| first + (case + 1) * stride - 4).chain([default]);
             let offsets = offsets.map(int).collect::<Option<Vec<_>>>()?;
-            (first + cases * stride - start, offsets.iter().any(|offset| *offset <= 0))
+            (first + cases * stride - start, offsets)
         }
-        WIDE => (if *code.get(start + 1)? == IINC { 6 } else { 4 }, false),
+        WIDE => (if *code.get(start + 1)? == IINC { 6 } else { 4 }, Vec::new()),
         // A constant, a local variable, or the type of a new array.
-        16 | 18 | 21..=25 | 54..=58 | RET | 188 => (2, false),
+        16 | 18 | 21..=25 | 54..=58 | RET | 188 => (2, Vec::new()),
         // A short, or an index into the constant pool.
-        17 | 19 | 20 | IINC | 178..=184 | 187 | 189 | 192 | 193 => (3, false),
-        197 => (4, false),
-        185 | INVOKEDYNAMIC => (5, false),
-        _ => (1, false),
+        17 | 19 | 20 | IINC | 178..=184 | 187 | 189 | 192 | 193 => (3, Vec::new()),
+        197 => (4, Vec::new()),
+        185 | INVOKEDYNAMIC => (5, Vec::new()),
+        _ => (1, Vec::new()),
     })
 }
 

@@ -7,7 +7,7 @@ use jni::JNIEnv;
 use jni::sys::{self, JNI_TRUE};
 
 use super::allocation::Allocation;
-use super::{Class, Error, Object, Result, os};
+use super::{Class, Error, Object, Result, jdk, os};
 
 /// The JNI environment of the current thread, for the length of one callback.
 #[derive(Clone, Copy)]
@@ -86,6 +86,11 @@ impl<'e> Env<'e> {
         let raw = self.with(|env| env.find_class(name))?.into_raw();
         // SAFETY: `FindClass` returned a new local reference to a class.
         unsafe { Class::owned(self, raw) }.ok_or(Error::Unexpected)
+    }
+
+    /// Loads and initialises a class of the boot loader. It runs no other loader's code.
+    pub fn find_boot_class(self, name: &str) -> Result<Class<'e>> {
+        jdk::boot_class(self, name)
     }
 
     /// The thread that is running, which may be a virtual one.

@@ -7,7 +7,8 @@ use std::sync::OnceLock;
 use jni::sys::{JNI_OK, JNIEnv, jclass, jint, jmethodID};
 
 use super::bindings::{jlocation, jthread, jvmtiEnv, jvmtiEventCallbacks};
-use super::{Class, Env, Method, Position, Result, Unbound, os, vm};
+use super::transformation::on_class_file;
+use super::{Class, Edit, Env, Method, NewClass, Position, ProbeCall, Result, Unbound, early_natives, os, vm};
 
 static LISTENER: OnceLock<&'static dyn Listener> = OnceLock::new();
 
@@ -21,6 +22,10 @@ pub trait Listener: Sync {
     fn binding_native(&'static self, unbound: Unbound<'_>);
     /// A method is called that [`Unbound::refuse`] has bound. It must be left with an exception pending.
     fn called_refused_native(&'static self, env: Env<'_>);
+    /// Never called for a hidden class.
+    fn class_file(&'static self, class: &NewClass<'_>) -> Edit;
+    /// A patched method is called. It goes on unless an exception is left pending.
+    fn probed(&'static self, call: &ProbeCall<'_>);
     fn class_loaded(&'static self, class: &Class<'_>);
     fn class_prepared(&'static self, class: &Class<'_>);
     fn breakpoint(&'static self, env: Env<'_>, position: Position);
@@ -77,6 +82,7 @@ fn set_callbacks() -> Result<()> {
         VMInit: Some(on_init),
         VMDeath: Some(on_death),
         NativeMethodBind: Some(on_native_bind),
+        ClassFileLoadHook: Some(on_class_file),
         ClassLoad: Some(on_class_load),
         ClassPrepare: Some(on_class_prepare),
         Breakpoint: Some(on_breakpoint),
@@ -110,8 +116,10 @@ unsafe extern "C" fn on_native_bind(
     address: *mut c_void,
     new_address: *mut *mut c_void,
 ) {
-    // Before JNI is up, only `java.lang.Object`'s own natives are bound.
-    if !jni.is_null() {
+    if jni.is_null() || !vm::has_started() {
+        // SAFETY: the JVM passes the method's id.
+        early_natives::note(unsafe { Method::from_raw(method) }, address);
+    } else if !early_natives::is_replacement(address) {
         // SAFETY: the JVM passes this thread's environment, the method's implementation, and the place for another.
         let unbound = unsafe { Unbound::new(Env::from_raw(jni), Method::from_raw(method), address, &mut *new_address) };
         tell(|listener| listener.binding_native(unbound));

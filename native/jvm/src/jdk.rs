@@ -123,3 +123,16 @@ pub fn prepare_class(env: Env<'_>, internal_name: &str) -> Result<()> {
     // To list its fields, the JVM links it.
     local(env, |env| env.call_method(class.as_jni(), "getFields", "()[Ljava/lang/reflect/Field;", &[])?.l()).map(drop)
 }
+
+pub(super) fn boot_class<'e>(env: Env<'e>, internal_name: &str) -> Result<Class<'e>> {
+    let name = new_string(env, &internal_name.replace('/', "."))?;
+    // Asking for `Class` by its name could run the code of the caller's loader.
+    let class_class = name.class()?.class()?;
+    let class = local(env, |env| {
+        let descriptor = "(Ljava/lang/String;ZLjava/lang/ClassLoader;)Ljava/lang/Class;";
+        let (name, boot_loader) = (name.as_jni(), JObject::null());
+        let arguments = [(&name).into(), true.into(), (&boot_loader).into()];
+        env.call_static_method(class_class.as_jni_class(), "forName", descriptor, &arguments)?.l()
+    });
+    class?.ok_or(Error::Unexpected)?.into_class()
+}

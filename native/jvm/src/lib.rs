@@ -35,7 +35,9 @@ mod address_parameters;
 mod allocation;
 mod bytecode;
 mod class;
+mod class_file;
 mod descriptor;
+mod early_natives;
 mod env;
 mod events;
 pub mod jdk;
@@ -44,15 +46,18 @@ mod method;
 mod native_call;
 mod object;
 pub mod os;
+mod probe;
 mod stack;
 mod stack_room;
 mod suspend;
 mod thread;
 mod trampoline;
+mod transformation;
 pub mod vm;
 
 pub use bytecode::Instruction;
 pub use class::Class;
+pub use class_file::{ClassFile, ClassTest, Declared, Edit};
 pub use descriptor::{Descriptor, Type};
 pub use env::Env;
 pub use events::{Listener, on_load};
@@ -60,9 +65,11 @@ pub use member::{Field, Getter};
 pub use method::{Method, Position};
 pub use native_call::{Answer, NativeCall};
 pub use object::{Global, Object, Weak};
+pub use probe::{Probe, ProbeCall};
 pub use stack::{Frame, Stack};
 pub use thread::{Thread, ThreadId, Throwable, add_thread_capabilities};
 pub use trampoline::{Interceptor, Unbound};
+pub use transformation::{NewClass, retransform};
 
 /// Why the JVM gave no answer.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]

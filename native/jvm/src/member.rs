@@ -10,7 +10,7 @@ use std::sync::OnceLock;
 use jni::sys::{jfieldID, jmethodID};
 
 use super::allocation::Allocation;
-use super::{Class, Env, Error, Global, Object, Result, Type};
+use super::{Class, Env, Error, Global, Method, Object, Result, Type};
 
 const STATIC: i32 = 0x8;
 
@@ -152,6 +152,25 @@ impl Field {
 }
 
 impl<'e> Object<'e> {
+    /// The instance method that a call on this object reaches.
+    pub fn method(&self, name: &CStr, descriptor: &CStr) -> Result<Method> {
+        let (env, class) = (self.env(), self.class()?);
+        // SAFETY: the class is valid, and both names are C strings.
+        let id = unsafe { jni!(env, GetMethodID(class.raw(), name.as_ptr(), descriptor.as_ptr())) };
+        // SAFETY: the id came from the JVM.
+        if id.is_null() { Err(env.failure()) } else { Ok(unsafe { Method::from_raw(id) }) }
+    }
+
+    /// The method that this `java.lang.reflect.Method` stands for.
+    pub fn reflected_method(&self) -> Result<Method> {
+        static METHOD: JdkClass = JdkClass::new("java/lang/reflect/Method");
+        METHOD.check(self)?;
+        // SAFETY: just checked.
+        let id = unsafe { jni!(self.env(), FromReflectedMethod(self.raw())) };
+        // SAFETY: the id came from the JVM.
+        if id.is_null() { Err(self.env().failure()) } else { Ok(unsafe { Method::from_raw(id) }) }
+    }
+
     /// Reads the nearest field of that name, looked up anew. Only for objects whose class is known to be the JDK's.
     pub fn field(&self, name: &'static str) -> Result<Option<Object<'e>>> {
         let mut next = Some(self.class()?);

@@ -9,10 +9,13 @@ use std::ptr;
 
 use super::address_parameters::{self, Pointee};
 use super::trampoline::Forward;
-use super::{Descriptor, Env, Error, Method, Object, Result, Type, jdk, os};
+use super::{Descriptor, Edit, Env, Error, Method, Object, Result, Type, jdk, os};
 
 /// An integer or reference argument, as it travels.
 pub(super) type Word = usize;
+
+/// Among the parameters of `ClassLoader.defineClass0`. Its start and length follow.
+const CLASS_FILE_AT: usize = 3;
 
 /// What is known of a native method, against which each use of an argument is checked.
 #[derive(PartialEq, Eq)]
@@ -149,6 +152,28 @@ impl<'e> NativeCall<'e> {
         let word = pinned.get_or_insert_with(|| self.words.to_vec()).get_mut(index + 2).ok_or(Error::Unexpected)?;
         *word = hand_over(copy);
         Ok(path.os_string()?.into())
+    }
+
+    /// The class file that `ClassLoader.defineClass0` is given, which the JDK has copied for itself.
+    pub fn class_file(&self) -> Result<Vec<u8>> {
+        let (bytes, start, length) = (self.object(CLASS_FILE_AT)?.bytes()?, self.int(4)?, self.int(5)?);
+        let range = usize::try_from(start).ok().zip(usize::try_from(length).ok());
+        range.and_then(|(start, length)| bytes.get(start..start + length)).map(<[u8]>::to_vec).ok_or(Error::Unexpected)
+    }
+
+    /// Gives `ClassLoader.defineClass0` another class file.
+    pub fn edit_class_file(&self, edit: Edit) -> Result<()> {
+        let Signature { class, name, descriptor, is_in_boot_loader, .. } = self.signature;
+        let takes_class_file = *is_in_boot_loader && class == "java/lang/ClassLoader" && name == "defineClass0";
+        if !takes_class_file || !descriptor.parameter_descriptors().skip(CLASS_FILE_AT).take(3).eq(["[B", "I", "I"]) {
+            return Err(Error::Unexpected);
+        }
+        let Some(bytes) = edit.into_bytes() else { return Ok(()) };
+        let array = self.env.with(|env| env.byte_array_from_slice(&bytes))?.into_raw();
+        let mut pinned = self.pinned.borrow_mut();
+        let words = pinned.get_or_insert_with(|| self.words.to_vec()).iter_mut().skip(CLASS_FILE_AT + 2);
+        words.zip([array.expose_provenance(), 0, bytes.len()]).for_each(|(word, new)| *word = new);
+        Ok(())
     }
 
     /// Runs the JDK's method, unless the call has its result. An exception that it throws stays pending.

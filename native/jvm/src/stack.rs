@@ -34,11 +34,37 @@ pub struct Stack<'e> {
     fetched: RefCell<Vec<jvmtiFrameInfo>>,
     is_complete: Cell<bool>,
     first_fetch: Cell<usize>,
+    /// The JVM's depth of the frame that is at depth 0 here.
+    offset: i32,
 }
 
 impl<'e> Stack<'e> {
     pub fn new(env: Env<'e>) -> Self {
-        Self { env, fetched: RefCell::default(), is_complete: Cell::new(false), first_fetch: Cell::new(FIRST_FETCH) }
+        Self::without_top(env, 0)
+    }
+
+    /// The stack without that many of its innermost frames.
+    pub fn without_top(env: Env<'e>, frames: u8) -> Self {
+        let (fetched, is_complete) = Default::default();
+        Self { env, fetched, is_complete, first_fetch: Cell::new(FIRST_FETCH), offset: frames.into() }
+    }
+
+    /// The stack as it will be once the frame at `caller` has called `method`.
+    pub fn calling(&self, caller: u8, method: Method) -> Self {
+        let fetched = RefCell::new(vec![jvmtiFrameInfo { method: method.0, location: 0 }]);
+        Self { fetched, offset: self.offset + i32::from(caller) - 1, ..Self::new(self.env) }
+    }
+
+    /// How many frames there are from the one at `depth` outwards. That stays the same while the frame lasts.
+    pub fn height(&self, depth: usize) -> Result<i32> {
+        let mut count = 0;
+        // SAFETY: a null thread is the current one, and the out-parameter is ours.
+        unsafe { jvmti!(GetFrameCount(ptr::null_mut(), &raw mut count)) }?;
+        Ok(count - self.real(depth)?)
+    }
+
+    fn real(&self, depth: usize) -> Result<i32> {
+        narrow(depth)?.checked_add(self.offset).ok_or(Error::Unexpected)
     }
 
     /// Says that the walk will probably end within that many frames.
@@ -59,7 +85,8 @@ impl<'e> Stack<'e> {
     pub fn frame(&self, depth: usize) -> Result<Option<Frame>> {
         let mut fetched = self.fetched.borrow_mut();
         while depth >= fetched.len() && !self.is_complete.get() {
-            self.is_complete.set(fetch_more(&mut fetched, self.first_fetch.get())?);
+            let start = self.real(fetched.len())?;
+            self.is_complete.set(fetch_more(&mut fetched, start, self.first_fetch.get())?);
         }
         Ok(fetched.get(depth).map(|info| Frame {
             // SAFETY: the id came from the JVM.
@@ -71,7 +98,7 @@ impl<'e> Stack<'e> {
 
     /// The `this` of the frame at `depth`. Like every read of a local, this stops all threads for a moment.
     pub fn receiver(&self, depth: usize) -> Result<Object<'e>> {
-        let (depth, mut object) = (narrow(depth)?, ptr::null_mut());
+        let (depth, mut object) = (self.real(depth)?, ptr::null_mut());
         // SAFETY: a null thread is the current one, and the out-parameter gets a new local reference.
         unsafe {
             jvmti!(GetLocalInstance(ptr::null_mut(), depth, &raw mut object))
@@ -80,7 +107,7 @@ impl<'e> Stack<'e> {
     }
 
     pub fn local_object(&self, depth: usize, slot: i32) -> Result<Option<Object<'e>>> {
-        let (depth, mut object) = (narrow(depth)?, ptr::null_mut());
+        let (depth, mut object) = (self.real(depth)?, ptr::null_mut());
         // SAFETY: as in `receiver`. JVMTI checks the slot's type.
         unsafe {
             jvmti!(GetLocalObject(ptr::null_mut(), depth, slot, &raw mut object))
@@ -89,22 +116,22 @@ impl<'e> Stack<'e> {
     }
 
     pub fn local_int(&self, depth: usize, slot: i32) -> Result<i32> {
-        let (depth, mut value) = (narrow(depth)?, 0);
+        let (depth, mut value) = (self.real(depth)?, 0);
         // SAFETY: a null thread is the current one, and the out-parameter is ours.
         unsafe { jvmti!(GetLocalInt(ptr::null_mut(), depth, slot, &raw mut value)) }.map(|()| value)
     }
 }
 
 /// Appends further frames, and says whether they were the last.
-fn fetch_more(fetched: &mut Vec<jvmtiFrameInfo>, at_least: usize) -> Result<bool> {
+fn fetch_more(fetched: &mut Vec<jvmtiFrameInfo>, start: i32, at_least: usize) -> Result<bool> {
     let wanted = at_least.max(fetched.len() * GROWTH);
     fetched.reserve_exact(wanted);
-    let (start, most, mut count) = (narrow(fetched.len())?, narrow(wanted)?, 0);
+    let (most, mut count) = (narrow(wanted)?, 0);
     let buffer = fetched.spare_capacity_mut().as_mut_ptr().cast();
     // SAFETY: a null thread is the current one, and the buffer has room for `most` frames.
     match unsafe { jvmti!(GetStackTrace(ptr::null_mut(), start, most, buffer, &raw mut count)) } {
         // The stack ends exactly where the last fetch did.
-        Err(Error::Jvmti { code: JVMTI_ERROR_ILLEGAL_ARGUMENT, .. }) if start > 0 => return Ok(true),
+        Err(Error::Jvmti { code: JVMTI_ERROR_ILLEGAL_ARGUMENT, .. }) if !fetched.is_empty() => return Ok(true),
         result => result?,
     }
     let count = usize::try_from(count).map_err(|_| Error::Unexpected)?.min(wanted);

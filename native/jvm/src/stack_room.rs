@@ -8,17 +8,26 @@ use std::sync::OnceLock;
 use jni::objects::JStaticMethodID;
 
 use super::member::once;
-use super::{Env, Error, Global, Result};
+use super::{Env, Error, Global, Result, os};
 
 /// Many times what a call needs, and a small part of what the JVM keeps free for native code.
 const SPARE_BYTES: usize = 4096;
 
+/// More than the JVM keeps for its guard zones and for native code, with any flags and page size.
+const PLENTY: usize = 512 * 1024;
+
 static IDLE_METHOD: OnceLock<(Global, JStaticMethodID)> = OnceLock::new();
 
 impl Env<'_> {
-    /// Calls an empty Java method from further down the stack. If that overflows, the error stays pending.
-    #[inline(never)]
+    /// Leaves a `StackOverflowError` pending if the stack is nearly full.
+    #[inline]
     pub fn check_stack_room(self) -> Result<()> {
+        if os::thread::stack_left() > PLENTY { Ok(()) } else { self.call_further_down() }
+    }
+
+    /// Calls an empty Java method from further down the stack.
+    #[inline(never)]
+    fn call_further_down(self) -> Result<()> {
         let (class, method) = once(&IDLE_METHOD, || {
             let class = self.find_class("java/lang/Thread")?;
             Ok((class.keep()?, self.with(|env| env.get_static_method_id(class.as_jni_class(), "onSpinWait", "()V"))?))

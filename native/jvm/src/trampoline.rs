@@ -5,16 +5,15 @@
 //! function that takes as many words, and one of ours serves for each number of words. The JVM tells
 //! that function nothing about the method, so each method has a copy of its own, which knows its slot.
 
-use std::ffi::{CString, c_void};
+use std::ffi::c_void;
 use std::sync::OnceLock;
 use std::{mem, ptr};
 
-use jni::sys::{JNI_OK, JNINativeMethod};
 use seq_macro::seq;
 
 use super::events::{or_stop, tell};
 use super::native_call::{Signature, Word};
-use super::{Env, Error, Method, NativeCall, Result, Type};
+use super::{Env, Error, Method, NativeCall, Result, Type, probe};
 
 /// This many words are always in registers, so passing on more of them than a method has does no harm.
 const IN_REGISTERS: usize = 6;
@@ -82,16 +81,9 @@ impl<'e> Unbound<'e> {
 impl Method {
     /// Makes `interceptor` the implementation of this native method, without exporting a symbol.
     pub fn implement(self, env: Env<'_>, interceptor: impl Interceptor + 'static) -> Result<()> {
-        let encoded = |text: &str| CString::new(simd_cesu8::mutf8::encode(text)).map_err(|_| Error::Unexpected);
-        let (class, name, descriptor) = (self.class(env)?, encoded(&self.name()?)?, encoded(&self.descriptor()?.0)?);
-        let method = JNINativeMethod {
-            name: name.as_ptr().cast_mut(),
-            signature: descriptor.as_ptr().cast_mut(),
-            fnPtr: claim_slot(Signature::of(env, self)?, 0, Box::new(interceptor))?,
-        };
-        // SAFETY: the JVM checks that the method is native, and the function takes that method's words.
-        let status = unsafe { jni!(env, RegisterNatives(class.raw(), &raw const method, 1)) };
-        if status == JNI_OK { Ok(()) } else { Err(env.failure()) }
+        let function = claim_slot(Signature::of(env, self)?, 0, Box::new(interceptor))?;
+        // SAFETY: the function takes that method's words.
+        unsafe { probe::register(&self.class(env)?, &self.name()?, &self.descriptor()?.0, function) }
     }
 }
 

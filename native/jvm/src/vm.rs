@@ -63,28 +63,44 @@ pub fn property(name: &CStr) -> Option<OsString> {
     Some(os::path_from_bytes(value.bytes()).into())
 }
 
+/// Whether JVMTI can name methods yet.
+pub(super) fn has_started() -> bool {
+    let mut phase = 0;
+    // SAFETY: the out-parameter is ours.
+    let is_known = unsafe { jvmti!(GetPhase(&raw mut phase)) }.is_ok();
+    is_known && ![JVMTI_PHASE_ONLOAD, JVMTI_PHASE_PRIMORDIAL].contains(&phase)
+}
+
 /// Takes the capabilities that no other agent competes for. Works only while the agent is being loaded.
-pub fn add_capabilities() -> Result<()> {
+///
+/// Having asked for breakpoints or locals, even once, keeps the compiler from removing some short-lived objects.
+pub fn add_capabilities(with_breakpoints_and_locals: bool) -> Result<()> {
     let mut wanted = jvmtiCapabilities::default();
     wanted.set_can_tag_objects(1);
-    wanted.set_can_access_local_variables(1);
+    wanted.set_can_access_local_variables(with_breakpoints_and_locals.into());
     wanted.set_can_get_line_numbers(1);
     wanted.set_can_get_source_file_name(1);
     wanted.set_can_get_constant_pool(1);
     wanted.set_can_generate_native_method_bind_events(1);
-    // Without this, `Thread.start0` is bound before JVMTI can name it.
-    wanted.set_can_generate_early_vmstart(1);
+    wanted.set_can_retransform_classes(1);
     wanted.set_can_support_virtual_threads(u32::from(release() >= 21));
     // SAFETY: the structure outlives the call.
     unsafe { jvmti!(AddCapabilities(&raw const wanted)) }?;
     // A debugger refuses to start without the breakpoint capability, and only one agent can hold it.
     // Holding it for a moment now is what lets us ask again later, when we know whether there is one.
-    if take_breakpoints().is_ok() {
+    if with_breakpoints_and_locals && take_breakpoints().is_ok() {
         let breakpoints = breakpoint_capability();
         // SAFETY: the structure outlives the call.
         unsafe { jvmti!(RelinquishCapabilities(&raw const breakpoints)) }?;
     }
     Ok(())
+}
+
+/// Whether another agent has taken the right to suspend threads, as a debugger does.
+pub fn has_debugger() -> Result<bool> {
+    let mut available = jvmtiCapabilities::default();
+    // SAFETY: the out-parameter is ours.
+    unsafe { jvmti!(GetPotentialCapabilities(&raw mut available)) }.map(|()| available.can_suspend() == 0)
 }
 
 /// Takes the breakpoint capability. Fails beside a debugger.
@@ -107,6 +123,7 @@ pub enum Event {
     Init = JVMTI_EVENT_VM_INIT,
     Death = JVMTI_EVENT_VM_DEATH,
     NativeBind = JVMTI_EVENT_NATIVE_METHOD_BIND,
+    ClassFile = JVMTI_EVENT_CLASS_FILE_LOAD_HOOK,
     ClassLoad = JVMTI_EVENT_CLASS_LOAD,
     ClassPrepare = JVMTI_EVENT_CLASS_PREPARE,
     Breakpoint = JVMTI_EVENT_BREAKPOINT,

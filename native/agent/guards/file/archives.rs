@@ -5,7 +5,7 @@ use ares_policy::rules::files::Operation::Read;
 
 use super::check;
 use crate::attribution::{KnownMethod, spelled_path};
-use crate::guards::{Call, Hook, breakpoint};
+use crate::guards::{Call, Hook, patch};
 use crate::hooks::{Outcome, Stop};
 use crate::watch::Condition::LoggingLibrary;
 use crate::watch::Topic::Files;
@@ -13,9 +13,9 @@ use crate::watch::Topic::Files;
 const MODULE_READER: &str = "jdk/internal/module/ModuleReferences$JarModuleReader";
 
 pub const HOOKS: &[Hook] = &[
-    breakpoint(Files, "java/util/zip/ZipFile$Source", "get(Ljava/io/File;", open_zip),
-    breakpoint(Files, "sun/net/www/protocol/jar/JarURLConnection", "connect()", open_jar_url),
-    breakpoint(Files, MODULE_READER, "implOpen(", open_in_module),
+    patch(Files, "java/util/zip/ZipFile$Source", "get(Ljava/io/File;", open_zip),
+    patch(Files, "sun/net/www/protocol/jar/JarURLConnection", "connect()", open_jar_url),
+    patch(Files, MODULE_READER, "implOpen(", open_in_module),
 ];
 
 static MODULE_JAR: Field = Field::new(MODULE_READER, "jf");

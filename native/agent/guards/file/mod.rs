@@ -13,7 +13,7 @@ use ares_policy::rules::files::FileAccess;
 use ares_policy::rules::files::Operation::{self, *};
 
 use self::moving_folders::climbs;
-use super::{Call, Hook, breakpoint, gate};
+use super::{Call, Hook, gate, patch};
 use crate::hooks::Outcome;
 use crate::watch::Topic::Files;
 
@@ -33,7 +33,7 @@ pub const HOOKS: &[Hook] = &[
     gate(Files, IO, "setLastModifiedTime|setLastModifiedTime0(Ljava/io/File;J)", |call| check(call, SetAttributes, file(call, 0)?)),
     gate(Files, IO, "setPermission|setPermission0(Ljava/io/File;IZZ)", |call| check(call, SetAttributes, file(call, 0)?)),
     gate(Files, IO, "setReadOnly|setReadOnly0(Ljava/io/File;)", |call| check(call, SetAttributes, file(call, 0)?)),
-    breakpoint(Files, "java/io/DeleteOnExitHook", "add(", delete_on_exit),
+    patch(Files, "java/io/DeleteOnExitHook", "add(", delete_on_exit),
 
     gate(Files, NIO, "open0(JII)", open_by_address),
     gate(Files, NIO, "openat0(IJII)", |call| open(call, in_folder(call, 0)?, Opening::of(call.int(2)?))),
@@ -64,7 +64,7 @@ pub const HOOKS: &[Hook] = &[
     gate(Files, NIO, "flistxattr(IJI)", |call| check(call, Read, opened(call, 0)?)),
     gate(Files, "sun/nio/fs/LinuxWatchService", "inotifyAddWatch(IJI)", |call| check(call, Read, at(call, 1)?)),
     // A watcher adds its watches on a thread of its own.
-    breakpoint(Files, "sun/nio/fs/AbstractPoller", "register(", watch),
+    patch(Files, "sun/nio/fs/AbstractPoller", "register(", watch),
 
     gate(Files, "java/util/prefs/FileSystemPreferences", "chmod(Ljava/lang/String;I)", |call| check(call, SetAttributes, named(call, 0)?)),
     gate(Files, "java/util/prefs/FileSystemPreferences", "lockFile0(Ljava/lang/String;IZ)", |call| check(call, Write, named(call, 0)?)),

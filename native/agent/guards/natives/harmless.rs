@@ -35,7 +35,7 @@ const SEEN_AT_LOAD: &str = "gives a class whose author is settled in the ClassLo
 const INHERITED: &str = "works on the channel that the process was started with";
 const AFTER_ATTACH: &str = "works on a connection that a gated call made";
 
-/// Class, reason, and the methods' names on JDK 17, 21 or 25.
+/// Class, reason, and the methods' names on JDK 17, 21 or 25, and for `VirtualThread` on 26.
 #[rustfmt::skip]
 const HARMLESS: &[(&str, &str, &str)] = &[
     ("java/io/Console", MACHINE, "echo encoding istty ttyStatus"),
@@ -52,8 +52,9 @@ const HARMLESS: &[(&str, &str, &str)] = &[
     ("java/lang/ProcessHandleImpl", MACHINE, "getCurrentPid0 getProcessPids0 isAlive0 parent0 waitForProcessExit0"),
     ("java/lang/ProcessHandleImpl$Info", MACHINE, "info0"),
     ("java/lang/Runtime", JVM, "availableProcessors freeMemory gc maxMemory totalMemory"),
+    ("java/lang/Shutdown", JVM, "beforeHalt"),
     ("java/lang/Thread", OWN_THREADS, "clearInterruptEvent currentCarrierThread currentThread dumpThreads ensureMaterializedForStackWalk findScopedValueBindings getAllThreads getNextThreadIdOffset getStackTrace0 getThreads holdsLock interrupt0 isAlive resume0 scopedValueCache setCurrentThread setNativeName setPriority0 setScopedValueCache sleep sleep0 sleepNanos0 yield yield0"),
-    ("java/lang/VirtualThread", OWN_THREADS, "notifyJvmtiEnd notifyJvmtiMount notifyJvmtiStart notifyJvmtiUnmount postPinnedEvent takeVirtualThreadListToUnblock"),
+    ("java/lang/VirtualThread", OWN_THREADS, "endFirstTransition endTransition notifyJvmtiDisableSuspend notifyJvmtiEnd notifyJvmtiHideFrames notifyJvmtiMount notifyJvmtiStart notifyJvmtiUnmount postPinnedEvent startFinalTransition startTransition takeVirtualThreadListToUnblock"),
     ("java/net/AbstractPlainDatagramSocketImpl", SET_UP, "isReusePortAvailable0"),
     ("java/net/AbstractPlainSocketImpl", SET_UP, "isReusePortAvailable0"),
     ("java/net/Inet4AddressImpl", MACHINE, "getLocalHostName"),

@@ -8,6 +8,7 @@ use ares_jvm::{Env, Result, Stack, Unbound};
 use ares_policy::{Reason, Request};
 
 use super::native_code::method_name;
+use super::virtual_threads::VIRTUAL_THREAD;
 use super::{Call, Context, Hook, gate};
 use crate::enforce::Refusal;
 use crate::hooks::{Hooks, Kind, Outcome};
@@ -51,6 +52,10 @@ pub fn bind(context: &'static Context, unbound: Unbound<'_>) -> Result<()> {
     match treatment(hooks, &class, &name, &descriptor) {
         Treatment::Gated(hook) => hooks.bind(context, unbound, hook),
         Treatment::Left => Ok(()),
+        // It may run in the middle of a switch between threads, where asking the JVM for a stack never returns.
+        Treatment::Unknown if class == VIRTUAL_THREAD => log::stop(format_args!(
+            "this JDK has a native method that ares does not know and cannot guard: {class}.{name}{descriptor}"
+        )),
         Treatment::Unknown => {
             log::warn(format_args!(
                 "this JDK has a native method that ares does not know, so supervised code may not use it: {class}.{name}{descriptor}"

@@ -15,7 +15,7 @@ use ares_policy::Request;
 use ares_policy::rules::network::{Endpoint, NetworkAccess, Use};
 
 pub use self::observed::Observed;
-use super::{Call, Hook, breakpoint, gate};
+use super::{Call, Hook, gate, patch};
 use crate::hooks::{Outcome, Stop};
 use crate::watch::Topic::{Network, Ownership};
 
@@ -37,7 +37,7 @@ pub const HOOKS: &[Hook] = &[
     gate(Network, "java/net/Inet4AddressImpl", "isReachable0([BI[BI)", ping),
     gate(Network, "java/net/Inet6AddressImpl", "isReachable0([BII[BII)", ping),
     // URLs share their kept connections across the JVM, so no gate sees a second user.
-    breakpoint(Network, "sun/net/www/http/HttpClient", "writeRequests(", request_by_url),
+    patch(Network, "sun/net/www/http/HttpClient", "writeRequests(", request_by_url),
 
     gate(Network, SCTP, "connect0(ILjava/net/InetAddress;I)", |call| connect(call, 1, 2)),
     gate(Network, SCTP, "listen0(II)", |call| listen(call, call.int(0)?)),

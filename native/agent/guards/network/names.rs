@@ -6,14 +6,14 @@ use ares_policy::rules::network::NetworkAccess;
 
 use super::{check_access, ip, ip_from_bytes};
 use crate::attribution::KnownMethod;
-use crate::guards::{Call, Hook, breakpoint, gate};
+use crate::guards::{Call, Hook, gate, patch};
 use crate::hooks::{Outcome, Stop};
 use crate::watch::Topic::{Always, Network};
 
 #[rustfmt::skip]
 pub const HOOKS: &[Hook] = &[
     // The JDK keeps answers, so the gates do not see every question.
-    breakpoint(Network, "java/net/InetAddress", "getAllByName0(Ljava/lang/String;", ask),
+    patch(Network, "java/net/InetAddress", "getAllByName0(Ljava/lang/String;", ask),
     gate(Always, "java/net/Inet4AddressImpl", "lookupAllHostAddr(Ljava/lang/String;)", look_up),
     gate(Always, "java/net/Inet6AddressImpl", "lookupAllHostAddr(Ljava/lang/String;)", look_up).until(17),
     gate(Always, "java/net/Inet6AddressImpl", "lookupAllHostAddr(Ljava/lang/String;I)", look_up).since(18),

@@ -13,7 +13,7 @@ use ares_policy::rules::network::Use::{self, Connect, Receive, Send};
 use ares_policy::rules::network::{Endpoint, NetworkAccess};
 
 use super::{OLD_DATAGRAM, OLD_SOCKET_FD, check_access, socket_address};
-use crate::guards::{Call, Hook, breakpoint, gate};
+use crate::guards::{Call, Hook, gate, patch};
 use crate::hooks::Outcome;
 use crate::watch::Topic::{Network, Traffic};
 
@@ -35,8 +35,8 @@ pub const HOOKS: &[Hook] = &[
     gate(Network, SCTP, "send0(IJILjava/net/InetAddress;IIIZI)", send_sctp),
     gate(Traffic, SCTP, "receive0(ILsun/nio/ch/sctp/ResultContainer;JIZ)", |call| on_socket(call, Receive, call.int(0)?)),
     // These may finish on one of the JDK's shared threads.
-    breakpoint(Traffic, ASYNCHRONOUS, "read(Z", |call| on_channel(call, Receive)),
-    breakpoint(Traffic, ASYNCHRONOUS, "write(Z", |call| on_channel(call, Send)),
+    patch(Traffic, ASYNCHRONOUS, "read(Z", |call| on_channel(call, Receive)),
+    patch(Traffic, ASYNCHRONOUS, "write(Z", |call| on_channel(call, Send)),
 
     gate(Network, OLD_DATAGRAM, "send0(Ljava/net/DatagramPacket;)", send_old_datagram).until(17),
     gate(Network, OLD_DATAGRAM, "receive0|peekData(Ljava/net/DatagramPacket;)", receive_old_datagram).until(17),

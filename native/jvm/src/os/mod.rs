@@ -7,6 +7,7 @@ pub mod file;
 pub mod library;
 pub mod process;
 pub mod socket;
+pub mod thread;
 
 use std::ffi::{CStr, OsStr};
 use std::fmt::Display;

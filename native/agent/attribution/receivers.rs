@@ -1,0 +1,137 @@
+//! The owner of the object for which a frame works.
+//!
+//! Reading a frame's receiver stops all threads, and cannot be done at all with `breakpoints=off`. So the JDK's methods
+//! have a patch that notes the owner with the frame's height. Only a later frame of that height can replace the note.
+
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use ares_jvm::{Class, Object, Result, Thread, ThreadId, Weak};
+use rustc_hash::FxHashMap;
+
+use super::known_methods::Holder;
+use super::{Attribution, Author, Callers, KnownMethod, Owned, Owner};
+use crate::sync::lock;
+
+#[derive(Default)]
+pub(super) struct Receivers {
+    /// Spares the lock until some method has worked for an owner.
+    has_notes: AtomicBool,
+    notes: Mutex<Notes>,
+    /// With `breakpoints=off`: the names of the classes and interfaces of which some instance has an owner.
+    by_class: Mutex<FxHashMap<String, Owner>>,
+}
+
+#[derive(Default)]
+struct Notes {
+    /// Each thread's are in the order of their heights.
+    by_thread: FxHashMap<ThreadId, (Weak, Vec<Note>)>,
+    /// The number of threads at which those that have ended are dropped.
+    sweep_at: usize,
+}
+
+struct Note {
+    height: i32,
+    sort: Owned,
+    owner: Owner,
+}
+
+fn sort_and_holder(method: KnownMethod) -> Option<(Owned, Holder)> {
+    Some(match method {
+        KnownMethod::Loading => (Owned::Loader, Holder::Itself),
+        KnownMethod::Proxy => (Owned::Proxy, Holder::Itself),
+        KnownMethod::Pool => (Owned::Pool, Holder::Itself),
+        KnownMethod::Adapter(holder) => (Owned::Adapter, holder),
+        _ => return None,
+    })
+}
+
+impl Attribution {
+    /// Says that an instance of `class` has this owner, or works for an object that has.
+    pub fn note_owned_instance(&self, class: &Class<'_>, owner: Owner) -> Result<()> {
+        if self.agent.options.is_without_breakpoints {
+            let name = class.internal_name()?;
+            lock(&self.receivers.by_class).entry(name).or_insert(owner);
+            class.superclass().map_or(Ok(()), |superclass| self.note_owned_instance(&superclass, owner))?;
+        }
+        Ok(())
+    }
+
+    fn owner_through(&self, receiver: Object<'_>, holder: Holder) -> Result<Option<Owner>> {
+        let held_in = |field| receiver.field(field)?.map_or(Ok(None), |object| self.owners.of(&object));
+        match holder {
+            Holder::Itself => self.owners.of(&receiver),
+            Holder::Request => self.owners.of(&receiver)?.map_or_else(|| held_in("client"), |owner| Ok(Some(owner))),
+            Holder::Client => held_in("client"),
+            Holder::Target => held_in("target"),
+        }
+    }
+}
+
+impl<'e> Callers<'_, 'e> {
+    /// Notes whom the innermost frame works for, which is one of `method`.
+    pub fn note_entry(self, method: KnownMethod, receiver: impl FnOnce() -> Result<Object<'e>>) -> Result<()> {
+        let Attribution { owners, receivers, .. } = self.attribution;
+        let Some((sort, holder)) = sort_and_holder(method).filter(|it| owners.has_any(it.0)) else { return Ok(()) };
+        let owner = self.attribution.owner_through(receiver()?, holder)?;
+        if owner.is_none() && !receivers.has_notes.load(Ordering::Acquire) {
+            return Ok(());
+        }
+        let thread = Thread::current(self.stack.env)?;
+        let has_own = || lock(&receivers.notes).by_thread.get(&thread.id).is_some_and(|(_, own)| !own.is_empty());
+        if owner.is_none() && !has_own() {
+            return Ok(());
+        }
+        let height = self.stack.height(0)?;
+        receivers.has_notes.store(true, Ordering::Release);
+        let Notes { by_thread, sweep_at } = &mut *lock(&receivers.notes);
+        if !by_thread.contains_key(&thread.id) {
+            if by_thread.len() >= *sweep_at {
+                by_thread.retain(|_, (weak, _)| weak.keep_unless_ended(self.stack.env));
+                *sweep_at = by_thread.len() * 2 + 64;
+            }
+            by_thread.insert(thread.id, (thread.downgrade()?, Vec::new()));
+        }
+        if let Some((_, own)) = by_thread.get_mut(&thread.id) {
+            own.retain(|note| note.height < height);
+            own.extend(owner.map(|owner| Note { height, sort, owner }));
+        }
+        Ok(())
+    }
+
+    /// The owner of the object for which the frame at `depth` works, which is one of `method`.
+    pub fn owner_at(self, depth: usize, method: KnownMethod) -> Result<Option<Owner>> {
+        let Attribution { agent, owners, receivers, .. } = self.attribution;
+        let Some((sort, holder)) = sort_and_holder(method).filter(|it| owners.has_any(it.0)) else { return Ok(None) };
+        let is_generated = sort == Owned::Proxy || holder == Holder::Target;
+        if !is_generated && self.at(depth)?.is_some_and(|info| info.author == Author::Jdk) {
+            return self.noted_owner(depth, sort);
+        }
+        if !agent.options.is_without_breakpoints {
+            return self.attribution.owner_through(self.stack.receiver(depth)?, holder);
+        }
+        // The receiver could be any instance of its class, so it counts as one that has an owner if there is one.
+        let class = self.frame(depth)?.method.class(self.stack.env)?;
+        let types = if holder == Holder::Target { class.interfaces()? } else { vec![class] };
+        let names = types.iter().map(Class::internal_name).collect::<Result<Vec<_>>>()?;
+        Ok(names.iter().find_map(|name| lock(&receivers.by_class).get(name).copied()))
+    }
+
+    fn noted_owner(self, depth: usize, sort: Owned) -> Result<Option<Owner>> {
+        let receivers = &self.attribution.receivers;
+        if !receivers.has_notes.load(Ordering::Acquire) {
+            return Ok(None);
+        }
+        let thread = Thread::current(self.stack.env)?.id;
+        let find = |is_it: &dyn Fn(&Note) -> bool| {
+            let notes = lock(&receivers.notes);
+            notes.by_thread.get(&thread)?.1.iter().find(|note| note.sort == sort && is_it(note)).map(|note| note.owner)
+        };
+        // Counting the frames costs most.
+        if find(&|_| true).is_none() {
+            return Ok(None);
+        }
+        let height = self.stack.height(depth)?;
+        Ok(find(&|note| note.height == height))
+    }
+}
