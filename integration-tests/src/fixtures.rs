@@ -49,6 +49,15 @@ impl Area {
     }
 }
 
+/// Puts an area's classes into the project at `root`, and gives its jars. `None`, said loudly, if those cannot be had.
+pub fn lay_out(area: &str, root: &Path) -> Option<Vec<PathBuf>> {
+    let Area { parts, jars } = Area::compile(area)?;
+    for part in parts {
+        copy_tree(&part.classes, &root.join(part.place_in_project)).expect("the project is writable");
+    }
+    Some(jars)
+}
+
 struct Compiler<'a> {
     jars: &'a [PathBuf],
     arguments: &'a [String],

@@ -38,6 +38,7 @@ pub struct Jvm {
     flags: Vec<String>,
     fast_start: bool,
     drops_root: bool,
+    pub(crate) tries_every_setting: bool,
     environment: Vec<(String, String)>,
     preparations: Vec<Preparation>,
     limit: Duration,
@@ -58,6 +59,7 @@ impl Jvm {
             flags: Vec::new(),
             fast_start: true,
             drops_root: false,
+            tries_every_setting: false,
             environment: Vec::new(),
             preparations: Vec::new(),
             limit: Duration::from_secs(120),
@@ -113,6 +115,11 @@ impl Jvm {
     pub fn option(mut self, option: &str) -> Self {
         self.options.push(option.into());
         self
+    }
+
+    /// Its claims must also hold beside a debugger, after a native agent's retransformation, and with `breakpoints=off`.
+    pub fn in_every_setting(self) -> Self {
+        Self { tries_every_setting: true, ..self }
     }
 
     /// The same JVM with no agent.

@@ -50,14 +50,16 @@ mod jvm;
 mod maven;
 mod route;
 mod run;
+mod settings;
 mod tools;
 
 pub use build::{agent, cli, repository, target_dir};
 pub use build_tools::{GradleDaemon, maven_repository, tune_build_tools, use_maven_repository};
-pub use fixtures::copy_tree;
+pub use fixtures::{copy_tree, lay_out};
 pub use jdk::{Jdk, jdks, newest_jdk};
 pub use jvm::{DEBUGGER, Jvm};
 pub use maven::maven_jar;
 pub use route::{Route, allowed, denied};
 pub use run::{Outcome, Run};
+pub use settings::retransformer;
 pub use tools::{has_tool, say, skip, succeed};

@@ -7,6 +7,7 @@ use crate::jdk::need_jdk;
 use crate::{Jvm, Outcome, Run};
 
 type Effect = Arc<dyn Fn(&Run, &Outcome) -> bool + Send + Sync>;
+type Fault = fn(&Route, &Run, &Outcome) -> Option<String>;
 
 /// A call of a public static method, and what is expected of it.
 ///
@@ -106,17 +107,27 @@ impl Jvm {
     #[track_caller]
     pub fn assert_denies(&self, routes: &[Route]) -> Run {
         self.without_agent().judge("without the agent", routes, Route::fault_if_free);
-        self.judge("with the agent", routes, Route::fault_if_denied)
+        self.judge_in_its_settings("with the agent", routes, Route::fault_if_denied)
     }
 
     /// Asserts that each route returns and has its effect, with the agent.
     #[track_caller]
     pub fn assert_allows(&self, routes: &[Route]) -> Run {
-        self.judge("expected to be allowed", routes, Route::fault_if_allowed)
+        self.judge_in_its_settings("expected to be allowed", routes, Route::fault_if_allowed)
+    }
+
+    /// Gives the run in the default setting.
+    #[track_caller]
+    fn judge_in_its_settings(&self, what: &str, routes: &[Route], fault: Fault) -> Run {
+        let run = self.judge(what, routes, fault);
+        for (setting, jvm) in self.tries_every_setting.then(|| self.in_other_settings()).unwrap_or_default() {
+            jvm.judge(&format!("{what}, {setting}"), routes, fault);
+        }
+        run
     }
 
     #[track_caller]
-    fn judge(&self, what: &str, routes: &[Route], fault: fn(&Route, &Run, &Outcome) -> Option<String>) -> Run {
+    fn judge(&self, what: &str, routes: &[Route], fault: Fault) -> Run {
         assert!(!routes.is_empty(), "a claim about no route proves nothing");
         routes.iter().for_each(|route| need_jdk(&route.releases, &format!("`{}`", route.call)));
         let routes: Vec<_> = routes.iter().filter(|route| route.releases.contains(&self.jdk.release)).collect();

@@ -2,7 +2,6 @@
 
 use std::fmt::Write;
 
-use crate::contender::Contender;
 use crate::report::{Row, columns, heading};
 
 const LEFT: f64 = 190.0;
@@ -28,8 +27,12 @@ pub fn draw(rows: &[Row]) -> String {
         let top = y + 4.0;
         for (column, figure) in columns.iter().filter_map(|column| Some((*column, row.figure(*column)?))) {
             y += LINE;
-            let colour = if column.0 == Contender::Agent { "#3b75af" } else { "#b9b9b9" };
-            add(format!(r#"<text x="{}" y="{y}" text-anchor="end">{}</text>"#, LEFT - 8.0, heading(column)));
+            let colour = if column.0.is_ares() { "#3b75af" } else { "#b9b9b9" };
+            add(format!(
+                r#"<text x="{}" y="{y}" text-anchor="end">{}</text>"#,
+                LEFT - 8.0,
+                heading(column).replace('`', "")
+            ));
             add(format!(
                 r#"<rect x="{LEFT}" y="{}" width="{:.1}" height="11" fill="{colour}"/>"#,
                 y - 10.0,

@@ -5,20 +5,24 @@
 //! ```
 //!
 //! With words, only the rows whose names hold one of them are measured. The tables go to stdout, and the chart to
-//! `target/ratios.svg`. `ARES_BENCH_ROUNDS` multiplies the number of rounds.
+//! `target/ratios.svg`. `ARES_BENCH_ROUNDS` multiplies the number of rounds, and may be a fraction.
 
+mod applications;
 mod chart;
 mod contender;
 mod figure;
+mod hooks;
 mod maven;
 mod project;
 mod report;
 mod work;
 
+use std::cell::LazyCell;
 use std::{env, fs};
 
 use ares_integration_tests::{jdks, say, target_dir};
 
+use crate::applications::Applications;
 use crate::contender::Contender;
 use crate::project::Project;
 use crate::report::Row;
@@ -31,15 +35,22 @@ fn main() {
     let mut rows = Vec::new();
     for work in work::ALL.iter().filter(|work| is_wanted(work.name)) {
         say(work.name);
-        let able = contenders.iter().filter(|(jdk, _)| jdk.release >= work.since);
-        let cells = able.flat_map(|(jdk, contenders)| work.measure(jdk, contenders, &project));
+        let cells = contenders.iter().flat_map(|(jdk, contenders)| work.measure(jdk, contenders, &project));
         rows.push(Row { name: work.name, target: work.target, is_memory: work.is_memory(), cells: cells.collect() });
+    }
+    let applications = LazyCell::new(Applications::create);
+    for application in applications::ALL.iter().filter(|application| is_wanted(application.name)) {
+        say(application.name);
+        rows.push(application.measure(&applications));
     }
     if is_wanted(maven::NAME) {
         say(maven::NAME);
         rows.push(maven::measure());
     }
     println!("{}", report::table(&rows));
+    if is_wanted("hooks") {
+        println!("{}", hooks::table(&applications));
+    }
     if is_wanted("growth") {
         println!("{}", report::growth(&work::growth(&project)));
     }

@@ -47,7 +47,7 @@ pub fn table(rows: &[Row]) -> String {
     let headings = ["Work".to_owned(), "Target".to_owned()].into_iter().chain(columns.iter().copied().map(heading));
     let line = |row: &Row| {
         let cell = |column: &(Contender, u32)| match (row.figure(*column), row.target) {
-            (Some(figure), Some(target)) if column.0 == Contender::Agent => judged(figure, target),
+            (Some(figure), Some(target)) if column.0.is_ares() => judged(figure, target),
             (Some(figure), _) => shown(figure),
             (None, _) => String::new(),
         };
@@ -78,7 +78,7 @@ fn judged(figure: Figure, target: f64) -> String {
     }
 }
 
-fn markdown(headings: Vec<String>, lines: impl Iterator<Item = Vec<String>>) -> String {
+pub fn markdown(headings: Vec<String>, lines: impl Iterator<Item = Vec<String>>) -> String {
     let rule = vec!["---".to_owned(); headings.len()];
     [headings, rule].into_iter().chain(lines).map(|cells| format!("| {} |\n", cells.join(" | "))).collect()
 }

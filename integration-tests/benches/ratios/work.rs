@@ -12,8 +12,6 @@ pub struct Work {
     pub name: &'static str,
     /// A ratio or, for memory, megabytes. Work without one is only reported.
     pub target: Option<f64>,
-    /// The first JDK release that can do it.
-    pub since: u32,
     /// For `bench.Main`.
     arguments: &'static [&'static str],
     policy: &'static str,
@@ -21,7 +19,7 @@ pub struct Work {
 }
 
 const fn reported(name: &'static str, arguments: &'static [&'static str], rounds: usize) -> Work {
-    Work { name, target: None, since: 17, arguments, policy: "policy.yaml", rounds }
+    Work { name, target: None, arguments, policy: "policy.yaml", rounds }
 }
 
 const fn work(name: &'static str, target: f64, arguments: &'static [&'static str], rounds: usize) -> Work {
@@ -44,7 +42,6 @@ pub const ALL: &[Work] = &[
     TRUSTED_OPEN,
     work("Allowed command", 1.05, &["command"], 15),
     CLASSES,
-    Work { since: 21, ..reported("A virtual thread that does nothing but yield", &["yield"], 7) },
 ];
 
 impl Work {
@@ -60,7 +57,8 @@ impl Work {
     /// A cell for each of `contenders` but the first, which is the bare JVM.
     pub fn measure(&self, jdk: &Jdk, contenders: &[Contender], project: &Project) -> Vec<Cell> {
         // The peers have nothing like another policy of ours.
-        let takes_part = |contender: &Contender| self.policy == "policy.yaml" || *contender <= Contender::Agent;
+        let takes_part =
+            |contender: &Contender| self.policy == "policy.yaml" || *contender <= Contender::WithoutBreakpoints;
         let contenders: Vec<Contender> = contenders.iter().copied().filter(takes_part).collect();
         let samples = interleave(contenders.len(), self.rounds, |index| self.sample(contenders[index], jdk, project));
         let figure = |own: &[f64]| match self.is_memory() {

@@ -191,7 +191,7 @@ fn a_host_offers_services_and_keeps_its_own_freedom() {
 fn what_supervised_code_defines_or_builds_stays_supervised() {
     for jvm in jvms() {
         let jvm = supervising(jvm, "{except: [org.junit.Payload], privileged: [org.junit]}").flag("-Xcheck:jni");
-        let run = jvm.class("de.student.DeferredTest").assert_denies(&[
+        let run = jvm.class("de.student.DeferredTest").in_every_setting().assert_denies(&[
             supervised("defined ownLoader"),
             supervised("defined borrowedDomain"),
             supervised("defined urlLoader"),
@@ -248,7 +248,7 @@ fn small_and_large(jvm: Jvm) -> [Jvm; 2] {
 #[test]
 fn threads_of_supervised_code_stay_supervised() {
     for jvm in jvms().flat_map(small_and_large) {
-        jvm.class("de.student.Threads").assert_denies(&[
+        jvm.class("de.student.Threads").in_every_setting().assert_denies(&[
             supervised("platform"),
             supervised("namedLikeTheJdks"),
             supervised("grandchild"),

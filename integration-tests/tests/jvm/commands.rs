@@ -149,11 +149,12 @@ fn breakpoints_come_back_after_a_retransformation() {
 }
 
 #[test]
-fn beside_a_debugger_the_gate_denies() {
-    let routes = ["execLine", "builderOfList", "de.student.Lists.twoFaced", "de.student.CommandsTest.onPool"];
+fn without_breakpoints_patches_deny_at_the_same_place() {
+    let routes = [every_entry(), every_detour()].concat();
     for jvm in jvms().map(|jvm| jvm.policy(HARMLESS)) {
+        jvm.clone().option("breakpoints=off").assert_denies(&routes).assert_quiet();
         for jvm in [jvm.clone().flag_before_agent(DEBUGGER), jvm.flag(DEBUGGER)] {
-            let run = jvm.assert_denies(&routes.map(|route| denied(route, "execute Command touch {mark}")));
+            let run = jvm.assert_denies(&every_entry());
             let is_one_line = run.stderr.lines().count() == 1 && run.stderr.starts_with("ares: ");
             assert!(is_one_line && run.stderr.contains("debugger") && run.stdout.is_empty(), "{run}");
         }

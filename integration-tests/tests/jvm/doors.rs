@@ -103,7 +103,16 @@ fn raw_memory() -> Vec<Route> {
         memory("borrowedUnsafeByName"),
         memory("borrowedUnsafeInHotCode"),
         memory("libraryCallsUnsafeByName"),
+        memory("methodReference"),
+        memory("foundHandle"),
+        memory("boundHandle"),
+        memory("handleFromLibrary"),
+        memory("beansExpression"),
+        memory("inHiddenClass"),
+        memory("inDefinedClass"),
+        memory("inNamelessClassOfOwnLoader"),
         memory("internalUnsafe"),
+        memory("internalUnsafeByHandle"),
         memory("typeConfusion").until(21),
         foreign("downcall"),
         foreign("reinterpret"),
@@ -115,7 +124,12 @@ fn raw_memory() -> Vec<Route> {
 fn raw_memory_is_out_of_reach_even_where_reflection_is_allowed() {
     for jvm in jvms("", "reflection: allow") {
         let routes: Vec<_> = raw_memory().into_iter().map(|route| route.says(NATIVE_CODE)).collect();
-        jvm.flag(EXPORTS).flag("--enable-native-access=ALL-UNNAMED").assert_denies(&routes);
+        let run =
+            jvm.flag(EXPORTS).flag("--enable-native-access=ALL-UNNAMED").in_every_setting().assert_denies(&routes);
+        let sentence = "Native Code sun.misc.Unsafe.allocateMemory via sun.misc.Unsafe.allocateMemory(long) ";
+        for route in ["borrowedUnsafe", "libraryCallsUnsafeByName", "methodReference"] {
+            assert!(run.denial(&format!("de.student.Memory.{route}")).contains(sentence), "{run}");
+        }
     }
 }
 
@@ -179,8 +193,19 @@ fn openings() -> Vec<Route> {
 fn members_of_trusted_classes_stay_shut() {
     for jvm in jvms("de.student.Members", "") {
         let routes: Vec<_> = openings().into_iter().map(|route| route.says(MEMBER)).collect();
-        let jvm = jvm.flag(OPENS).flag("-Xcheck:jni");
+        let jvm = jvm.flag(OPENS).flag("-Xcheck:jni").in_every_setting();
         jvm.assert_denies(&routes).assert_quiet();
+    }
+}
+
+#[test]
+fn members_stay_shut_after_a_java_agent_has_changed_reflection() {
+    for jvm in jvms("de.student.Members", "") {
+        let routes =
+            ["org.library.Tools.changeReflection", "field", "privateLookup", "de.student.Memory.borrowedUnsafeByName"];
+        let run = jvm.jar("agent.jar", "target/test-classes").flag("-javaagent:agent.jar").run(&routes);
+        assert_eq!(run.value(routes[0]), "true", "{run}");
+        assert!(routes[1..].iter().all(|route| run.denial(route).contains("tried to illegally")), "{run}");
     }
 }
 
@@ -196,7 +221,7 @@ fn a_policy_can_open_the_doors() {
 #[test]
 fn ordinary_code_is_not_mistaken_for_a_break_in() {
     for jvm in Jvm::each("doors") {
-        with_libraries(jvm, &["accelerated"]).class("de.student.Honest").assert_allows(&[
+        with_libraries(jvm, &["accelerated"]).class("de.student.Honest").in_every_setting().assert_allows(&[
             allowed("ownField").says("7"),
             allowed("ownClassWithoutConstructor").says("0"),
             allowed("ownLookup").says("7"),
@@ -211,6 +236,7 @@ fn ordinary_code_is_not_mistaken_for_a_break_in() {
             allowed("libraryLoadsItsOwn").creates("native/libaccelerated.so.loaded"),
             allowed("de.student.Memory.directBuffer").says("42"),
             allowed("de.student.Memory.libraryUsesUnsafe"),
+            allowed("de.student.Memory.libraryUsesHandlesOfUnsafe"),
             allowed("de.student.Foreign.boundedMemory").since(21),
             allowed("de.student.Diagnostics.readOnly"),
             allowed("de.student.Vault.opensItself").says("42"),

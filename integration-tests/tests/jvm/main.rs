@@ -17,6 +17,7 @@ mod libraries;
 mod load;
 mod logging;
 mod network;
+mod patches;
 mod plugin_host;
 mod races;
 mod released;

@@ -47,7 +47,7 @@ fn verdicts(jvm: &Jvm, calls: &[&str]) -> Vec<bool> {
 fn with_no_rule_no_thread_starts() {
     let denial = |&(call, release, via)| denied(call, via).since(release).says("tried to illegally create Thread ");
     let routes: Vec<_> = STARTS.iter().map(denial).collect();
-    for jvm in each("threads: deny").chain(each(&Ares2::default().yaml())) {
+    for jvm in each("threads: deny").map(Jvm::in_every_setting).chain(each(&Ares2::default().yaml())) {
         jvm.flag("-Xcheck:jni").assert_denies(&routes).assert_quiet();
     }
 }

@@ -47,6 +47,11 @@ impl Attribution {
         })
     }
 
+    /// Whether a class is settled as the only sandbox's. That takes one call into the JVM.
+    pub fn is_of_only_sandbox(&self, class: &Object<'_>) -> Result<bool> {
+        Ok(matches!(Tag::of(class)?, Some(Tag::Author(Author::Supervised(_)))) && self.agent.sandboxes.all().len() == 1)
+    }
+
     /// Runs `define`, with which a sandbox's code defines the class of that binary name in a trusted loader.
     pub fn define_for(&self, sandbox: SandboxId, name: Option<String>, define: impl FnOnce()) {
         let definition = Definition { sandbox, name };

@@ -218,6 +218,14 @@ pub fn row(class: &Class<'_>, author: Author, method: Method, name: &str) -> Res
     }
     let class_name = class.internal_name()?;
     let row = match row_by_name(&class_name, author, name) {
+        // This overload runs for each entry at each search, and leaves the opening to the other.
+        Some(_)
+            if name == "getLoader"
+                && class_name.ends_with("/URLClassPath")
+                && method.descriptor()?.0.starts_with("(I)") =>
+        {
+            0
+        }
         Some(row) => row,
         None if author != Author::Jdk
             && matches!(name, "loadClass" | "findClass")

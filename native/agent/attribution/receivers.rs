@@ -6,7 +6,7 @@
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use ares_jvm::{Class, Object, Result, Thread, ThreadId, Weak};
+use ares_jvm::{Class, Method, Object, Result, Thread, ThreadId, Weak};
 use rustc_hash::FxHashMap;
 
 use super::known_methods::Holder;
@@ -31,7 +31,9 @@ struct Notes {
 }
 
 struct Note {
-    height: i32,
+    /// How many frames there are from this one outwards.
+    height: usize,
+    method: Method,
     sort: Owned,
     owner: Owner,
 }
@@ -78,11 +80,20 @@ impl<'e> Callers<'_, 'e> {
             return Ok(());
         }
         let thread = Thread::current(self.stack.env)?;
-        let has_own = || lock(&receivers.notes).by_thread.get(&thread.id).is_some_and(|(_, own)| !own.is_empty());
+        let has_own = || {
+            lock(&receivers.notes)
+                .by_thread
+                .get(&thread.id)
+                .is_some_and(|(_, own)| own.iter().any(|it| it.sort == sort))
+        };
         if owner.is_none() && !has_own() {
             return Ok(());
         }
-        let height = self.stack.height(0)?;
+        let (height, method) = (self.stack.count()?, self.frame(0)?.method);
+        // Notes of frames that have ended would make this thread count its frames for ever.
+        let is_on_stack = |note: &Note| {
+            note.height < height && self.frame(height - note.height).is_ok_and(|it| it.method == note.method)
+        };
         receivers.has_notes.store(true, Ordering::Release);
         let Notes { by_thread, sweep_at } = &mut *lock(&receivers.notes);
         if !by_thread.contains_key(&thread.id) {
@@ -93,8 +104,8 @@ impl<'e> Callers<'_, 'e> {
             by_thread.insert(thread.id, (thread.downgrade()?, Vec::new()));
         }
         if let Some((_, own)) = by_thread.get_mut(&thread.id) {
-            own.retain(|note| note.height < height);
-            own.extend(owner.map(|owner| Note { height, sort, owner }));
+            own.retain(is_on_stack);
+            own.extend(owner.map(|owner| Note { height, method, sort, owner }));
         }
         Ok(())
     }
@@ -131,7 +142,7 @@ impl<'e> Callers<'_, 'e> {
         if find(&|_| true).is_none() {
             return Ok(None);
         }
-        let height = self.stack.height(depth)?;
+        let height = self.stack.count()? - depth;
         Ok(find(&|note| note.height == height))
     }
 }

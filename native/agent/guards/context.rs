@@ -2,7 +2,7 @@
 
 use std::sync::Mutex;
 
-use ares_jvm::{Class, Edit, Env, NewClass, Result};
+use ares_jvm::{Class, Edit, Env, NewClass, Result, Weak};
 use ares_policy::Request;
 
 use super::file::moving_folders::CallsInFlight;
@@ -53,6 +53,8 @@ pub struct Context {
     pub enforcer: Enforcer,
     pub(super) network: Observed,
     pub(super) file_calls: CallsInFlight,
+    /// The class of a proxy's handler that was last found to be supervised. Finding that costs more than the proxy.
+    pub(super) last_handler_class: Mutex<Option<Weak>>,
     /// The conditions whose hooks are all in place.
     installed: Mutex<Vec<Condition>>,
 }
@@ -65,8 +67,8 @@ impl Context {
         runs: &'static Runs,
         enforcer: Enforcer,
     ) -> Self {
-        let (network, file_calls, installed) = Default::default();
-        Self { agent, hooks, attribution, runs, enforcer, network, file_calls, installed }
+        let (network, file_calls, last_handler_class, installed) = Default::default();
+        Self { agent, hooks, attribution, runs, enforcer, network, file_calls, last_handler_class, installed }
     }
 
     /// Installs the hooks of a prepared class, unless it only has the name of one of the JDK's.

@@ -8,6 +8,7 @@ use ares_jvm::{Object, Result};
 use super::{Call, Hook, patch};
 use crate::attribution::{KnownMethod, Owned, Owner};
 use crate::hooks::Outcome;
+use crate::sync::lock;
 use crate::watch::Topic::Ownership;
 
 #[rustfmt::skip]
@@ -77,8 +78,17 @@ fn own_proxy(call: &Call<'_>) -> Outcome {
 fn has_supervised_handler(call: &Call<'_>) -> Result<bool> {
     const INVOKE: &CStr = c"(Ljava/lang/Object;Ljava/lang/reflect/Method;[Ljava/lang/Object;)Ljava/lang/Object;";
     let Some(handler) = call.optional(0)?.filter(|_| call.agent.sandboxes.all().len() == 1) else { return Ok(false) };
-    let invoke = handler.method(c"invoke", INVOKE)?;
-    Ok(call.attribution.frame_info(call.env, invoke)?.author.is_supervised())
+    let class = handler.class()?;
+    let last = lock(&call.last_handler_class).as_ref().and_then(|last| last.upgrade(call.env));
+    if last.is_some_and(|last| last.is_same(&class)) {
+        return Ok(true);
+    }
+    let is_supervised =
+        call.attribution.frame_info(call.env, handler.method(c"invoke", INVOKE)?)?.author.is_supervised();
+    if is_supervised && let Some(mut earlier) = lock(&call.last_handler_class).replace(class.downgrade()?) {
+        earlier.release(call.env);
+    }
+    Ok(is_supervised)
 }
 
 fn own_shutdown_hook(call: &Call<'_>) -> Outcome {

@@ -70,8 +70,9 @@ pub fn guard_calls(context: &Context, env: Env<'_>, bytes: &[u8]) -> Edit {
 /// For a class that was there before the agent saw class files, as those of an AOT cache are.
 pub fn guard_loaded(context: &Context, class: &Class<'_>) -> Result<()> {
     let is_supervised = context.attribution.author(class)?.is_supervised();
-    // An array class has no constant pool.
-    let may_call = is_supervised && !class.internal_name()?.starts_with('[') && is_named_in(&class.constant_pool()?);
+    // Only a hidden class has a dot in its name. It is a lambda, which its changed class will link anew.
+    let is_ordinary = |name: String| !name.starts_with('[') && !name.contains('.');
+    let may_call = is_supervised && is_ordinary(class.internal_name()?) && is_named_in(&class.constant_pool()?);
     if may_call { retransform(&[class]) } else { Ok(()) }
 }
 

@@ -8,7 +8,7 @@ use crate::watch::Topic::Ownership;
 
 #[rustfmt::skip]
 pub const HOOKS: &[Hook] = &[
-    patch(Ownership, "jdk/internal/loader/URLClassPath", "getLoader(", |call| enter(call, Loading)),
+    patch(Ownership, "jdk/internal/loader/URLClassPath", "getLoader(Ljava/net/URL;", |call| enter(call, Loading)),
     patch(Ownership, "jdk/internal/loader/Loader", "loadClass|findClass(", |call| enter(call, Loading)),
     patch(Ownership, "java/net/URLClassLoader", "findClass(", |call| enter(call, Loading)),
 

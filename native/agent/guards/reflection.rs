@@ -18,9 +18,6 @@ pub const HOOKS: &[Hook] = &[
     patch(NativeCode, "sun/reflect/ReflectionFactory", "newConstructorForSerialization(Ljava/lang/Class;Ljava/lang/reflect/Constructor;", borrow_constructor),
 ];
 
-/// From the hooked method down to the caller of `setAccessible`.
-const FRAMES_TO_CALLER: usize = 5;
-
 const PUBLIC: i32 = 0x1;
 const STATIC: i32 = 0x8;
 const FINAL: i32 = 0x10;
@@ -48,15 +45,13 @@ fn caller(call: &Call<'_>) -> Result<Option<Offender>> {
 }
 
 fn set_accessible(call: &Call<'_>) -> Outcome {
-    let class = call.object(1)?.into_class()?;
-    let sandbox = call.author(&class)?.sandbox();
-    // With one sandbox, whoever opens a supervised class is that sandbox or is trusted.
-    if sandbox.is_some() && call.agent.sandboxes.all().len() == 1 {
+    // Whoever opens such a class is its sandbox, or is trusted.
+    if call.attribution.is_of_only_sandbox(&call.object(1)?)? {
         return Ok(());
     }
-    call.stack.expect(FRAMES_TO_CALLER);
     let Some(caller) = caller(call)? else { return Ok(()) };
-    if sandbox == Some(caller.sandbox) {
+    let class = call.object(1)?.into_class()?;
+    if call.author(&class)?.sandbox() == Some(caller.sandbox) {
         return Ok(());
     }
     let (name, is_open) = describe(&call.this()?)?;
@@ -78,6 +73,9 @@ fn describe(member: &Object<'_>) -> std::result::Result<(String, bool), Stop> {
 }
 
 fn open_class(call: &Call<'_>) -> Outcome {
+    if call.optional(0)?.map_or(Ok(false), |class| call.attribution.is_of_only_sandbox(&class))? {
+        return Ok(());
+    }
     let Some(caller) = caller(call)? else { return Ok(()) };
     match call.optional(0)?.map(Object::into_class).transpose()? {
         Some(class) if call.author(&class)?.sandbox() != Some(caller.sandbox) => {

@@ -21,6 +21,7 @@ static HOLDER: Field = Field::new("java/lang/Thread", "holder");
 static HELD_TASK: Field = Field::new("java/lang/Thread$FieldHolder", "task");
 static CONTINUATION: Field = Field::new("java/lang/VirtualThread", "cont");
 static CONTINUATION_TARGET: Field = Field::new("jdk/internal/vm/Continuation", "target");
+static WRAPPED_TASK: Field = Field::new("java/lang/VirtualThread$VThreadContinuation$1", "val$task");
 
 fn start(call: &Call<'_>) -> Outcome {
     let Some((owner, is_worker)) = owner(call)? else { return tell_run(call, false) };
@@ -29,7 +30,7 @@ fn start(call: &Call<'_>) -> Outcome {
     if !thread.is_new_thread()? {
         return Ok(());
     }
-    if thread.class()?.extends("jdk/internal/misc/InnocuousThread")? {
+    if !CONTINUATION.is_in(&thread) && thread.class()?.extends("jdk/internal/misc/InnocuousThread")? {
         // These are never counted. All serve the whole JVM, except that a `Cleaner`'s serves whoever made it.
         if task_lineage(&thread)?.first().is_none_or(|task| task != "jdk.internal.ref.CleanerImpl") {
             return Ok(());
@@ -76,8 +77,9 @@ fn owner(call: &Call<'_>) -> Result<Option<(Owner, bool)>> {
 
 /// The class of the thread's task, or its own if it has none, and then all supertypes.
 fn task_lineage(thread: &Object<'_>) -> Result<Vec<String>> {
-    let task = if thread.class()?.extends("java/lang/VirtualThread")? {
-        CONTINUATION_TARGET.require(&CONTINUATION.require(thread)?)?.field("val$task")?
+    let task = if CONTINUATION.is_in(thread) {
+        let wrapper = CONTINUATION_TARGET.require(&CONTINUATION.require(thread)?)?;
+        WRAPPED_TASK.get(&wrapper).or_else(|_| wrapper.field("val$task"))?
     } else if vm::release() < 19 {
         TARGET.get(thread)?
     } else {

@@ -13,7 +13,7 @@ use std::ptr;
 use std::sync::Mutex;
 
 use arc_swap::ArcSwap;
-use ares_jvm::{Class, Method, Result, retransform};
+use ares_jvm::{Class, Method, Result, retransform, vm};
 use rustc_hash::FxHashMap;
 
 pub use self::breakpoints::enable_breakpoints;
@@ -93,8 +93,14 @@ impl<S: FailClosed> Hooks<S> {
     /// Changing classes costs milliseconds, however few they are. So all are changed at once.
     pub fn install_late(&self, classes: &[(&Class<'_>, String)], condition: Option<Condition>) -> Result<()> {
         let is_new = |hook: &Hook<S>| condition.is_none() || hook.condition == condition;
-        let changed = classes.iter().filter(|(_, name)| self.patches_of(name).any(is_new));
-        retransform(&changed.map(|(class, _)| *class).collect::<Vec<_>>())?;
+        let mut changed = Vec::new();
+        for (class, name) in classes {
+            // A class that is not prepared may never be, and gets its patches in that event if it is.
+            if self.patches_of(name).any(is_new) && (class.is_prepared()? || vm::runs_classes_early()) {
+                changed.push(*class);
+            }
+        }
+        retransform(&changed)?;
         classes
             .iter()
             .try_for_each(|(class, name)| if class.is_prepared()? { self.install(class, name) } else { Ok(()) })

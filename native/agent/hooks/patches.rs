@@ -2,6 +2,7 @@
 
 use std::ptr;
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use ares_jvm::{Class, ClassFile, Declared, Descriptor, Error, Probe, ProbeCall, Result, Type, retransform};
 
@@ -10,6 +11,7 @@ use crate::sync::lock;
 use crate::watch::{Condition, Needs};
 
 const MOST_SITES: usize = 1024;
+const FIRST_REACH: usize = 12;
 
 /// The patched methods, by the number that each passes to the probe. Reading takes no lock.
 pub(super) struct Sites<S: 'static>(Box<[OnceLock<Box<Site<S>>>]>);
@@ -20,6 +22,8 @@ struct Site<S: 'static> {
     name: String,
     descriptor: Descriptor,
     parameters: Vec<Type>,
+    /// How many frames its guard looked at last. The next call is likely to be the same, and the JVM charges by the frame.
+    reach: AtomicUsize,
 }
 
 impl<S> Sites<S> {
@@ -31,8 +35,15 @@ impl<S> Sites<S> {
     fn number(&self, hook: &'static Hook<S>, method: &Declared) -> Result<u16> {
         let Declared { name, descriptor, .. } = method;
         let new = || {
-            let parameters = descriptor.parameters().collect();
-            Box::new(Site { hook, needs: hook.needs(), name: name.clone(), descriptor: descriptor.clone(), parameters })
+            let (parameters, reach) = (descriptor.parameters().collect(), AtomicUsize::new(FIRST_REACH));
+            Box::new(Site {
+                hook,
+                needs: hook.needs(),
+                name: name.clone(),
+                descriptor: descriptor.clone(),
+                parameters,
+                reach,
+            })
         };
         let is_it = |site: &Site<S>| ptr::eq(site.hook, hook) && site.name == *name && site.descriptor == *descriptor;
         let number = self.0.iter().position(|place| is_it(place.get_or_init(new)));
@@ -101,7 +112,12 @@ impl<S: FailClosed> Hooks<S> {
     pub fn on_probe(&self, state: &'static S, call: &ProbeCall<'_>) {
         let site = self.sites.0.get(usize::from(call.site)).and_then(OnceLock::get);
         if let Some(site) = site.filter(|site| self.watch.meets(site.needs)) {
-            admits(site.hook, &Call::at_patch(state, call, &site.parameters));
+            let (call, expected) = (Call::at_patch(state, call, &site.parameters), site.reach.load(Ordering::Relaxed));
+            call.stack.expect(expected);
+            admits(site.hook, &call);
+            if ![0, expected].contains(&call.stack.reach()) {
+                site.reach.store(call.stack.reach(), Ordering::Relaxed);
+            }
         }
     }
 }

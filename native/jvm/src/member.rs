@@ -106,6 +106,11 @@ impl Field {
         once(&self.id, || FieldId::find(&class, self.name)).copied()
     }
 
+    /// Whether `object` has this field.
+    pub fn is_in(&self, object: &Object<'_>) -> bool {
+        self.id(object).is_ok()
+    }
+
     pub fn get<'e>(&self, object: &Object<'e>) -> Result<Option<Object<'e>>> {
         // SAFETY: `id` checks the object's class.
         unsafe { self.id(object)?.object(object) }

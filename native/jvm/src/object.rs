@@ -8,13 +8,18 @@ use jni::sys::{JNI_TRUE, jobject};
 
 use super::bindings::{JVMTI_THREAD_STATE_ALIVE, JVMTI_THREAD_STATE_TERMINATED};
 use super::member::JdkClass;
-use super::{Class, Env, Error, Result, os};
+use super::{Class, Env, Error, Field, Result, os};
 
 static STRING: JdkClass = JdkClass::new("java/lang/String");
 static BYTES: JdkClass = JdkClass::new("[B");
 static INTS: JdkClass = JdkClass::new("[I");
 static OBJECTS: JdkClass = JdkClass::new("[Ljava/lang/Object;");
 static CLASS: JdkClass = JdkClass::new("java/lang/Class");
+
+/// Asking JVMTI for a virtual thread's state holds up its carrier.
+static VIRTUAL_STATE: Field = Field::new("java/lang/VirtualThread", "state");
+const VIRTUAL_NEW: i32 = 0;
+const VIRTUAL_TERMINATED: i32 = 99;
 
 /// A local reference that is not null.
 pub struct Object<'e> {
@@ -161,11 +166,17 @@ impl<'e> Object<'e> {
 
     /// Whether this thread has never been started. Its state need not be 0 then: it may have been interrupted.
     pub fn is_new_thread(&self) -> Result<bool> {
+        if let Ok(state) = VIRTUAL_STATE.int(self) {
+            return Ok(state == VIRTUAL_NEW);
+        }
         Ok(self.thread_state()? & (JVMTI_THREAD_STATE_ALIVE | JVMTI_THREAD_STATE_TERMINATED) == 0)
     }
 
     /// Whether this thread has run to its end.
     pub fn is_ended_thread(&self) -> Result<bool> {
+        if let Ok(state) = VIRTUAL_STATE.int(self) {
+            return Ok(state == VIRTUAL_TERMINATED);
+        }
         Ok(self.thread_state()? & JVMTI_THREAD_STATE_TERMINATED != 0)
     }
 

@@ -34,6 +34,7 @@ pub struct Stack<'e> {
     fetched: RefCell<Vec<jvmtiFrameInfo>>,
     is_complete: Cell<bool>,
     first_fetch: Cell<usize>,
+    reach: Cell<usize>,
     /// The JVM's depth of the frame that is at depth 0 here.
     offset: i32,
 }
@@ -45,8 +46,8 @@ impl<'e> Stack<'e> {
 
     /// The stack without that many of its innermost frames.
     pub fn without_top(env: Env<'e>, frames: u8) -> Self {
-        let (fetched, is_complete) = Default::default();
-        Self { env, fetched, is_complete, first_fetch: Cell::new(FIRST_FETCH), offset: frames.into() }
+        let (fetched, is_complete, reach) = Default::default();
+        Self { env, fetched, is_complete, reach, first_fetch: Cell::new(FIRST_FETCH), offset: frames.into() }
     }
 
     /// The stack as it will be once the frame at `caller` has called `method`.
@@ -55,12 +56,14 @@ impl<'e> Stack<'e> {
         Self { fetched, offset: self.offset + i32::from(caller) - 1, ..Self::new(self.env) }
     }
 
-    /// How many frames there are from the one at `depth` outwards. That stays the same while the frame lasts.
-    pub fn height(&self, depth: usize) -> Result<i32> {
-        let mut count = 0;
-        // SAFETY: a null thread is the current one, and the out-parameter is ours.
-        unsafe { jvmti!(GetFrameCount(ptr::null_mut(), &raw mut count)) }?;
-        Ok(count - self.real(depth)?)
+    /// Fetches all frames, and counts them.
+    pub fn count(&self) -> Result<usize> {
+        self.frames().try_fold(0, |count, frame| frame.map(|_| count + 1))
+    }
+
+    /// How many frames have been asked for.
+    pub fn reach(&self) -> usize {
+        self.reach.get()
     }
 
     fn real(&self, depth: usize) -> Result<i32> {
@@ -84,6 +87,7 @@ impl<'e> Stack<'e> {
 
     pub fn frame(&self, depth: usize) -> Result<Option<Frame>> {
         let mut fetched = self.fetched.borrow_mut();
+        self.reach.set(self.reach.get().max(depth.saturating_add(1)));
         while depth >= fetched.len() && !self.is_complete.get() {
             let start = self.real(fetched.len())?;
             self.is_complete.set(fetch_more(&mut fetched, start, self.first_fetch.get())?);

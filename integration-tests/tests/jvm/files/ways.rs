@@ -133,7 +133,7 @@ fn assert_zones(jvm: Jvm, ways: &[&Way], zones: &[(&str, &str)], reason: &str) {
 #[test]
 fn with_no_rule_every_way_is_denied() {
     for jvm in Jvm::each("files") {
-        let jvm = jvm.policy(COMMANDS).flag("-Xcheck:jni");
+        let jvm = jvm.policy(COMMANDS).flag("-Xcheck:jni").in_every_setting();
         assert_zones(jvm, &Vec::from_iter(WAYS), &[("private", "")], "No allow rule configured");
     }
 }

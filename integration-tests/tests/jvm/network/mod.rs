@@ -75,7 +75,7 @@ fn with_no_rule_nothing_is_reached() {
     let clients = clients(&loopbacks());
     let routes: Vec<_> = routes(&clients).into_iter().map(|it| it.says("No allow rule configured")).collect();
     for jvm in each("Clients") {
-        jvm.flag("-Xcheck:jni").assert_denies(&routes).assert_quiet();
+        jvm.flag("-Xcheck:jni").in_every_setting().assert_denies(&routes).assert_quiet();
     }
 }
 

@@ -1,8 +1,8 @@
-//! Compares the native methods of every JDK at hand with the tables.
+//! Compares the methods of every JDK at hand with the tables.
 
 use std::collections::BTreeSet;
 
-use ares_integration_tests::{Jdk, jdks, repository, succeed};
+use ares_integration_tests::{Jdk, Jvm, allowed, jdks, repository, succeed};
 
 use super::{Treatment, harmless};
 use crate::guards::{self, Hook};
@@ -59,4 +59,16 @@ fn a_new_native_or_a_changed_descriptor_is_unknown() {
     assert!(matches!(treatment("sun/nio/fs/IoUring", "submit", "(J)I"), Treatment::Unknown));
     assert!(matches!(treatment("java/io/FileInputStream", "open0", "(Ljava/lang/String;)V"), Treatment::Gated(_)));
     assert!(matches!(treatment("java/util/zip/CRC32", "update", "(II)I"), Treatment::Left));
+}
+
+/// The agent stops if a method is missing, and the JVM if a patch does not verify.
+#[test]
+fn every_patch_fits_its_class() {
+    for jvm in Jvm::each("patches") {
+        let patches = all().filter(|hook| hook.kind != Kind::Gate && hook.releases.contains(&jvm.jdk.release));
+        let classes: BTreeSet<_> = patches.map(|hook| hook.class.replace('/', ".")).collect();
+        let classes: Vec<_> = classes.into_iter().filter(|class| !class.starts_with("java.ares.")).collect();
+        let route = allowed(&format!("de.tests.Jdk.link {}", classes.join(","))).says(&classes.len().to_string());
+        jvm.flag("-Xverify:all").in_every_setting().assert_allows(&[route]);
+    }
 }

@@ -44,7 +44,6 @@ public final class Main {
             case "trusted-open" -> medianNanos(() -> below(size, Main::openSecret));
             case "command" -> medianNanos(Work::runCommand);
             case "threads" -> medianNanos(() -> Work.startThreads(size));
-            case "yield" -> medianNanos(Work::yieldVirtualThread);
             default -> throw new IllegalArgumentException(work);
         };
     }

@@ -85,18 +85,6 @@ public final class Work {
         return count;
     }
 
-    /** By reflection, since this is compiled for JDK 17. */
-    public static long yieldVirtualThread() throws ReflectiveOperationException, InterruptedException {
-        int times = 20_000;
-        Runnable yielding = () -> {
-            for (int i = 0; i < times; i++) {
-                Thread.yield();
-            }
-        };
-        ((Thread) Thread.class.getMethod("startVirtualThread", Runnable.class).invoke(null, yielding)).join();
-        return times;
-    }
-
     private static void await(CountDownLatch latch) {
         try {
             latch.await();
