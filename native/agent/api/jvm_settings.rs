@@ -4,7 +4,7 @@
 use ares_jvm::jdk;
 
 use crate::enforce::Refusal;
-use crate::guards::{Call, Hook, breakpoint};
+use crate::guards::{Call, Hook, patch};
 use crate::hooks::Outcome;
 use crate::runs::NO_RUN;
 use crate::watch::Condition::SettingsKept;
@@ -27,7 +27,7 @@ enum Setting {
 use Setting::*;
 
 const fn setter(class: &'static str, method: &'static str, run: fn(&Call<'_>) -> Outcome) -> Hook {
-    breakpoint(Ownership, class, method, run).only_if(SettingsKept)
+    patch(Ownership, class, method, run).only_if(SettingsKept)
 }
 
 #[rustfmt::skip]

@@ -45,7 +45,7 @@ impl Api {
             "org/junit/platform/launcher/core/LauncherFactory" if is_trusted()? => {
                 test_settings::refuse_what_cannot_be_hidden(context, class)
             }
-            "org/apache/maven/surefire/booter/ForkedBooter" => context.meet(class.env(), Condition::Surefire),
+            "org/apache/maven/surefire/booter/ForkedBooter" => context.note(class.env(), Condition::Surefire),
             _ => Ok(()),
         }
     }

@@ -3,7 +3,7 @@
 use ares_jvm::{Field, jdk};
 
 use super::test_settings::is_hidden_service;
-use crate::guards::{Call, Hook, breakpoint};
+use crate::guards::{Call, Hook, patch};
 use crate::hooks::Outcome;
 use crate::watch::Condition::ModulesUnderTest;
 use crate::watch::Topic::Always;
@@ -12,8 +12,7 @@ const CATALOG: &str = "jdk/internal/module/ServicesCatalog";
 const PROVIDER: &str = "jdk/internal/module/ServicesCatalog$ServiceProvider";
 
 /// A `ServiceLoader` asks this of each class loader and layer.
-pub const HOOKS: &[Hook] =
-    &[breakpoint(Always, CATALOG, "findServices(Ljava/lang/String;", hide).only_if(ModulesUnderTest)];
+pub const HOOKS: &[Hook] = &[patch(Always, CATALOG, "findServices(Ljava/lang/String;", hide).only_if(ModulesUnderTest)];
 
 static BY_SERVICE: Field = Field::new(CATALOG, "map");
 static MODULE: Field = Field::new(PROVIDER, "module");

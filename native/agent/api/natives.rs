@@ -167,7 +167,7 @@ fn missing_submission(api: &Api, _: &NativeCall<'_>) -> Reply {
 
 fn keep_settings(api: &Api, call: &NativeCall<'_>) -> Reply {
     runs(api).set_settings_keeper(&class(call)?)?;
-    api.context.meet(call.env(), Condition::SettingsKept)?;
+    api.context.note(call.env(), Condition::SettingsKept)?;
     Ok(Answer::Nothing)
 }
 

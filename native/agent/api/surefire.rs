@@ -6,7 +6,7 @@ use ares_jvm::os::file::STANDARD_STREAMS;
 use ares_policy::rules::files::{FileAccess, Operation};
 use ares_policy::{Reason, Request};
 
-use crate::guards::{Call, Hook, breakpoint};
+use crate::guards::{Call, Hook, patch};
 use crate::hooks::Outcome;
 use crate::watch::Condition::Surefire;
 use crate::watch::Topic::Files;
@@ -16,8 +16,8 @@ const OUTPUT: &str = "java/io/FileOutputStream";
 
 #[rustfmt::skip]
 pub const HOOKS: &[Hook] = &[
-    breakpoint(Files, INPUT, "<init>(Ljava/io/FileDescriptor;)", |call| wrap(call, Operation::Read)).only_if(Surefire),
-    breakpoint(Files, OUTPUT, "<init>(Ljava/io/FileDescriptor;)", |call| wrap(call, Operation::Write)).only_if(Surefire),
+    patch(Files, INPUT, "<init>(Ljava/io/FileDescriptor;)", |call| wrap(call, Operation::Read)).only_if(Surefire),
+    patch(Files, OUTPUT, "<init>(Ljava/io/FileDescriptor;)", |call| wrap(call, Operation::Write)).only_if(Surefire),
 ];
 
 fn wrap(call: &Call<'_>, operation: Operation) -> Outcome {

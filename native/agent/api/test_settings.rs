@@ -45,7 +45,7 @@ pub fn note_class(context: &Context, env: Env<'_>, internal_name: &str) -> Resul
         return Ok(());
     }
     watch.note(TestTool);
-    vm::property(c"jdk.module.path").map_or(Ok(()), |_| context.meet(env, ModulesUnderTest))
+    vm::property(c"jdk.module.path").map_or(Ok(()), |_| context.note(env, ModulesUnderTest))
 }
 
 /// Whether a submission's providers of a service are kept from the caller. A test tool gets none, not even of the JDK's

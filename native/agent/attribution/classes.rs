@@ -4,8 +4,8 @@
 
 use std::cell::Cell;
 
-use ares_jvm::{Class, Error, Getter, Object, Result, Stack};
-use ares_policy::rules::supervision::{ClassPattern, Match};
+use ares_jvm::{Class, Error, Getter, NewClass, Object, Result, Stack};
+use ares_policy::rules::supervision::{ClassPattern, Match, Supervision};
 
 use super::tag::Tag;
 use super::{Attribution, Author, CodeSource};
@@ -45,6 +45,11 @@ impl Attribution {
             let is_it = |definition: &&Definition| definition.name.as_ref().is_none_or(|it| *it == name);
             Ok(lock(&self.being_defined).iter().find(is_it).map(|definition| definition.sandbox))
         })
+    }
+
+    /// Whether a class is settled as the only sandbox's. That takes one call into the JVM.
+    pub fn is_of_only_sandbox(&self, class: &Object<'_>) -> Result<bool> {
+        Ok(matches!(Tag::of(class)?, Some(Tag::Author(Author::Supervised(_)))) && self.agent.sandboxes.all().len() == 1)
     }
 
     /// Runs `define`, with which a sandbox's code defines the class of that binary name in a trusted loader.
@@ -91,6 +96,27 @@ impl Attribution {
             let sandbox = definer().unwrap_or(Some(SandboxId::DEFAULT));
             let _ = sandbox.map(|sandbox| Tag::Author(Author::Supervised(sandbox)).put_on(class));
         }
+    }
+
+    /// The author of a class that the current thread is about to define. A class that `except` names counts as supervised.
+    pub fn foreseen_author(&self, class: &NewClass<'_>) -> Result<Author> {
+        let Some(loader) = &class.loader else { return Ok(Author::Jdk) };
+        if let Some(replaced) = &class.replaced {
+            return self.author(replaced);
+        }
+        let by_loader = self.loader_author(loader)?;
+        if by_loader != Author::Trusted {
+            return Ok(by_loader);
+        }
+        if let Some(sandbox) = self.definer(&Stack::new(class.env))? {
+            return Ok(Author::Supervised(sandbox));
+        }
+        let source = |domain| CodeSource::known(domain)?.map_or_else(|| self.code_source(domain, loader), Ok);
+        let by_place = class.domain.as_ref().map(source).transpose()?.map_or(Author::Trusted, |it| it.author);
+        let name = class.name.replace('/', ".");
+        let may_cover = |it: &Supervision| it.covers_package(&name) || (name.is_empty() && !it.packages.is_empty());
+        let by_package = self.agent.sandboxes.find(|it| by_place == Author::Trusted && may_cover(it.supervision()));
+        Ok(by_package.map_or(by_place, Author::Supervised))
     }
 
     /// The sandbox whose code is defining a class on this stack.
@@ -141,10 +167,6 @@ impl Attribution {
         let author = match self.author(&class)? {
             Author::Jdk if JDK_LOADERS.contains(&class.internal_name()?.as_str()) => Author::Jdk,
             supervised @ Author::Supervised(_) => supervised,
-            // Without breakpoints, nobody saw the loader being made. Its first class is the next best thing.
-            _ if !self.agent.has_breakpoints() && self.agent.has_supervised_class() => {
-                self.callers(&Stack::new(loader.env())).suspect()?.map_or(Author::Trusted, Author::Supervised)
-            }
             _ => Author::Trusted,
         };
         Tag::Author(author).put_on(loader).map(|()| author)

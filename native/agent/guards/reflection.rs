@@ -3,19 +3,19 @@
 use ares_jvm::{Class, Field, Object, Result};
 use ares_policy::Request;
 
-use super::raw_memory::UNSAFE;
-use super::{Call, Hook, breakpoint};
+use super::raw_memory::{INTERNAL_UNSAFE, UNSAFE};
+use super::{Call, Hook, patch};
 use crate::attribution::Offender;
 use crate::hooks::{Outcome, Stop};
 use crate::watch::Topic::{NativeCode, Ownership, Reflection};
 
 #[rustfmt::skip]
 pub const HOOKS: &[Hook] = &[
-    breakpoint(Ownership, "java/lang/reflect/AccessibleObject", "checkCanSetAccessible(Ljava/lang/Class;Ljava/lang/Class;Z", set_accessible),
-    breakpoint(Ownership, "java/lang/invoke/MethodHandles", "privateLookupIn(", open_class),
+    patch(Ownership, "java/lang/reflect/AccessibleObject", "checkCanSetAccessible(Ljava/lang/Class;Ljava/lang/Class;Z", set_accessible),
+    patch(Ownership, "java/lang/invoke/MethodHandles", "privateLookupIn(", open_class),
     // It hands out constructors and methods that are open already, even for `Unsafe`.
-    breakpoint(Ownership, "sun/reflect/ReflectionFactory", "*(Ljava/lang/Class;", open_class),
-    breakpoint(NativeCode, "sun/reflect/ReflectionFactory", "newConstructorForSerialization(Ljava/lang/Class;Ljava/lang/reflect/Constructor;", borrow_constructor),
+    patch(Ownership, "sun/reflect/ReflectionFactory", "*(Ljava/lang/Class;", open_class),
+    patch(NativeCode, "sun/reflect/ReflectionFactory", "newConstructorForSerialization(Ljava/lang/Class;Ljava/lang/reflect/Constructor;", borrow_constructor),
 ];
 
 const PUBLIC: i32 = 0x1;
@@ -45,6 +45,10 @@ fn caller(call: &Call<'_>) -> Result<Option<Offender>> {
 }
 
 fn set_accessible(call: &Call<'_>) -> Outcome {
+    // Whoever opens such a class is its sandbox, or is trusted.
+    if call.attribution.is_of_only_sandbox(&call.object(1)?)? {
+        return Ok(());
+    }
     let Some(caller) = caller(call)? else { return Ok(()) };
     let class = call.object(1)?.into_class()?;
     if call.author(&class)?.sandbox() == Some(caller.sandbox) {
@@ -69,6 +73,9 @@ fn describe(member: &Object<'_>) -> std::result::Result<(String, bool), Stop> {
 }
 
 fn open_class(call: &Call<'_>) -> Outcome {
+    if call.optional(0)?.map_or(Ok(false), |class| call.attribution.is_of_only_sandbox(&class))? {
+        return Ok(());
+    }
     let Some(caller) = caller(call)? else { return Ok(()) };
     match call.optional(0)?.map(Object::into_class).transpose()? {
         Some(class) if call.author(&class)?.sandbox() != Some(caller.sandbox) => {
@@ -90,7 +97,7 @@ fn borrow_constructor(call: &Call<'_>) -> Outcome {
 }
 
 fn check(call: &Call<'_>, class: &Class<'_>, member: String, caller: Offender) -> Outcome {
-    let is_unsafe = [UNSAFE, "jdk/internal/misc/Unsafe"].contains(&class.internal_name()?.as_str());
+    let is_unsafe = [UNSAFE, INTERNAL_UNSAFE].contains(&class.internal_name()?.as_str());
     call.enforcer.check_by(
         &call.stack,
         &if is_unsafe { Request::NativeCode(member) } else { Request::Reflection(member) },

@@ -4,14 +4,14 @@ use ares_jvm::{Error, Field, Object, Result, Thread, vm};
 use ares_policy::rules::threads::{LAMBDA, Tally, ThreadStart};
 
 use super::native_code::check_method;
-use super::{Call, Hook, breakpoint, gate};
+use super::{Call, Hook, gate, patch};
 use crate::attribution::{KnownMethod, Owned, Owner};
 use crate::hooks::Outcome;
 use crate::watch::Topic::{NativeCode, Ownership};
 
 pub const HOOKS: &[Hook] = &[
     gate(Ownership, "java/lang/Thread", "start0()", start),
-    breakpoint(Ownership, "java/lang/VirtualThread", "start(Ljdk/internal/vm/ThreadContainer;", start).since(21),
+    patch(Ownership, "java/lang/VirtualThread", "start(Ljdk/internal/vm/ThreadContainer;", start).since(21),
     gate(NativeCode, "java/lang/Thread", "stop0(Ljava/lang/Object;)", control).until(17),
     gate(NativeCode, "java/lang/Thread", "suspend0()", control).until(17),
 ];
@@ -21,6 +21,7 @@ static HOLDER: Field = Field::new("java/lang/Thread", "holder");
 static HELD_TASK: Field = Field::new("java/lang/Thread$FieldHolder", "task");
 static CONTINUATION: Field = Field::new("java/lang/VirtualThread", "cont");
 static CONTINUATION_TARGET: Field = Field::new("jdk/internal/vm/Continuation", "target");
+static WRAPPED_TASK: Field = Field::new("java/lang/VirtualThread$VThreadContinuation$1", "val$task");
 
 fn start(call: &Call<'_>) -> Outcome {
     let Some((owner, is_worker)) = owner(call)? else {
@@ -33,7 +34,7 @@ fn start(call: &Call<'_>) -> Outcome {
         return Ok(());
     }
     let (maker, task) = (owners.maker(owner), task_lineage(&thread)?);
-    let is_innocuous = thread.class()?.extends("jdk/internal/misc/InnocuousThread")?;
+    let is_innocuous = !CONTINUATION.is_in(&thread) && thread.class()?.extends("jdk/internal/misc/InnocuousThread")?;
     // All of those serve the whole JVM, except that a `Cleaner`'s serves whoever made it.
     if is_innocuous && task.first().is_none_or(|task| task != "jdk.internal.ref.CleanerImpl") {
         return Ok(());
@@ -78,22 +79,16 @@ fn control(call: &Call<'_>) -> Outcome {
 /// Whose a new thread is, and whether it is a pool's worker.
 fn owner(call: &Call<'_>) -> Result<Option<(Owner, bool)>> {
     use KnownMethod::{Invocation, Pool, ServiceThread, SharedThread};
-    let (frames, owners, has_breakpoints) =
-        (call.callers().jdk_frames()?, &call.attribution.owners, call.agent.has_breakpoints());
+    let (frames, owners) = (call.callers().jdk_frames()?, &call.attribution.owners);
     let starter = frames.iter().enumerate().find_map(|(depth, info)| match info.known()? {
-        // Without breakpoints no pool has an owner, and its workers go to whoever makes it grow.
-        Pool if !has_breakpoints => None,
         known @ (Pool | SharedThread | ServiceThread | Invocation) => Some((known, depth)),
         _ => None,
     });
     let by_caller = || Ok::<_, Error>(call.callers().maker()?.map(|maker| owners.for_maker(maker)));
     let (owner, is_worker) = match starter {
-        Some((Pool, depth)) => (owners.find(Owned::Pool, || call.stack.receiver(depth).map(Some))?, true),
+        Some((Pool, depth)) => (call.callers().owner_at(depth, Pool)?, true),
         Some((SharedThread, _)) => (None, false),
         Some((ServiceThread, _)) => (by_caller()?.map(Owner::uncounted), false),
-        _ if !has_breakpoints && call.this()?.class()?.extends("java/util/concurrent/ForkJoinWorkerThread")? => {
-            (None, true)
-        }
         _ => (by_caller()?, frames.iter().any(|info| info.is(Pool))),
     };
     Ok(owner.map(|owner| (owner, is_worker)))
@@ -101,8 +96,9 @@ fn owner(call: &Call<'_>) -> Result<Option<(Owner, bool)>> {
 
 /// The class of the thread's task, or its own if it has none, and then all supertypes.
 fn task_lineage(thread: &Object<'_>) -> Result<Vec<String>> {
-    let task = if thread.class()?.extends("java/lang/VirtualThread")? {
-        CONTINUATION_TARGET.require(&CONTINUATION.require(thread)?)?.field("val$task")?
+    let task = if CONTINUATION.is_in(thread) {
+        let wrapper = CONTINUATION_TARGET.require(&CONTINUATION.require(thread)?)?;
+        WRAPPED_TASK.get(&wrapper).or_else(|_| wrapper.field("val$task"))?
     } else if vm::release() < 19 {
         TARGET.get(thread)?
     } else {

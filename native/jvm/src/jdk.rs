@@ -176,8 +176,10 @@ pub fn empty(container: &Object<'_>) -> Result<bool> {
 
 /// Loads the class of that name in a `Module`, without initialising it.
 pub fn class_in_module<'e>(module: &Object<'e>, name: &Object<'_>) -> Result<Class<'e>> {
-    name.ends_with("")
-        .and_then(|_| module.class()?.extends("java/lang/Module")?.then_some(()).ok_or(Error::Unexpected))?;
+    // JNI checks neither argument's class.
+    if name.text().is_err() || !module.class()?.extends("java/lang/Module")? {
+        return Err(Error::Unexpected);
+    }
     let (descriptor, arguments) =
         ("(Ljava/lang/Module;Ljava/lang/String;)Ljava/lang/Class;", [module.as_jni(), name.as_jni()]);
     let class = local(module.env(), |env| {
@@ -193,4 +195,17 @@ pub fn notify(class: &Class<'_>, method: &str, numbers: [i32; 2]) -> Result<()> 
         .env()
         .with(|env| env.call_static_method(class.as_jni_class(), method, "(II)V", &numbers.map(Into::into)))
         .map(drop)
+}
+
+pub(super) fn boot_class<'e>(env: Env<'e>, internal_name: &str) -> Result<Class<'e>> {
+    let name = new_string(env, &internal_name.replace('/', "."))?;
+    // Asking for `Class` by its name could run the code of the caller's loader.
+    let class_class = name.class()?.class()?;
+    let class = local(env, |env| {
+        let descriptor = "(Ljava/lang/String;ZLjava/lang/ClassLoader;)Ljava/lang/Class;";
+        let (name, boot_loader) = (name.as_jni(), JObject::null());
+        let arguments = [(&name).into(), true.into(), (&boot_loader).into()];
+        env.call_static_method(class_class.as_jni_class(), "forName", descriptor, &arguments)?.l()
+    });
+    class?.ok_or(Error::Unexpected)?.into_class()
 }
