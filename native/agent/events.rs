@@ -103,10 +103,6 @@ impl Listener for Root {
         // If this fails, one sample is lost.
         let _ = self.context.runs.on_allocation(object, size);
     }
-
-    fn heap_exhausted(&'static self, env: Env<'_>) {
-        self.api.reserve.release(env);
-    }
 }
 
 impl Root {

@@ -1,7 +1,6 @@
 //! The agent's side of `java-shim`, and all that is particular to JUnit and Surefire.
 
 mod aborts;
-mod heap_reserve;
 mod jvm_settings;
 mod missing_submission;
 mod module_services;
@@ -21,12 +20,11 @@ pub const HOOKS: &[&[Hook]] =
 pub struct Api {
     context: &'static Context,
     policies: policies::Policies,
-    pub reserve: heap_reserve::HeapReserve,
 }
 
 impl Api {
     pub fn new(context: &'static Context) -> Self {
-        Self { context, policies: policies::Policies::new(context.agent), reserve: Default::default() }
+        Self { context, policies: policies::Policies::new(context.agent) }
     }
 
     /// Looks at a prepared class, whose internal name is `name`.

@@ -34,7 +34,6 @@ const NATIVES: &[(&str, Body)] = &[
     ("isLeftover(Ljava/lang/Thread;)Z", |api, call| Ok(Answer::Flag(runs(api).is_leftover(&thread(call)?)?))),
     ("hasBacktrace(Ljava/lang/Throwable;)Z", |_, call| Ok(Answer::Flag(Throwable::of(call.object(0)?)?.has_backtrace()?))),
     ("keepSettings(Ljava/lang/Class;)V", keep_settings),
-    ("keepReserve(Ljava/lang/Object;)V", |api, call| Ok(api.reserve.keep(&call.object(0)?).map(|()| Answer::Nothing)?)),
     (OUTPUT, output),
     ("heldOutput(I)[[B", |api, call| Ok(Answer::ByteArrays(runs(api).outputs.finish(call.int(0)?).into()))),
     ("memoryVerdict(Ljava/lang/Thread;Z)Ljava/lang/String;", |api, call| Ok(text(runs(api).memory_verdict(&thread(call)?, call.flag(1)?)?))),

@@ -31,6 +31,11 @@ pub enum Refusal<'a> {
 impl Enforcer {
     /// Records a denial and, unless it is only to be recorded, throws it.
     pub fn deny(&self, stack: &Stack<'_>, request: &Request, reason: Reason, offender: &Offender) -> Outcome {
+        // What a thread tries while it is being ended, as when its pool replaces it, is our doing.
+        if self.runs.is_being_ended(stack.env) {
+            stack.env.throw_security_exception("ares is ending this thread");
+            return Err(Stop::Thrown);
+        }
         let attempt = Attempt::of(request, reason, &self.agent.site.project_root);
         let (call_site, route) = (&offender.call_site, self.attribution.callers(stack).route());
         let enforced = self.agent.enforces();
@@ -110,8 +115,7 @@ impl Enforcer {
     }
 
     fn audit(&self, env: Env<'_>, denial: impl FnOnce() -> audit::Denial) {
-        // What a thread tries while it is being ended, as when a pool replaces it, is our doing.
-        if let Some(audit) = self.agent.audit.as_ref().filter(|_| !self.runs.is_being_ended(env)) {
+        if let Some(audit) = &self.agent.audit {
             let thread = env.current_thread().and_then(|thread| THREAD_NAME.require(&thread)?.text());
             audit.record(denial(), shorten(thread.as_deref().unwrap_or(UNKNOWN)).into_owned());
         }

@@ -66,6 +66,8 @@ pub struct Orders {
     by_thread: Mutex<BTreeMap<ThreadId, Order>>,
     /// Every guarded call reads this.
     has_any: AtomicBool,
+    /// Held to interrupt a thread, and by one that clears its interrupt on the way out of supervised code.
+    interrupting: Mutex<()>,
 }
 
 impl Orders {
@@ -94,7 +96,7 @@ impl Runs {
     /// Whether the current thread is being ended, or has been abandoned.
     #[inline]
     pub fn is_condemned(&self, env: Env<'_>) -> bool {
-        let Orders { by_thread, has_any } = &self.orders;
+        let Orders { by_thread, has_any, .. } = &self.orders;
         has_any.load(Ordering::Acquire)
             && Thread::current(env).ok().is_none_or(|it| lock(by_thread).contains_key(&it.id))
     }
@@ -121,6 +123,7 @@ impl Runs {
         match extent {
             _ if !self.may_throw_in(env, &frames, extent) => None,
             Extent::Borrowed => {
+                drop(lock(&self.orders.interrupting));
                 Thread::clear_interrupt(env);
                 Some(Unwinding::Cancelled)
             }
@@ -141,7 +144,14 @@ impl Runs {
         unblock: impl Fn() -> Vec<Disabled>,
     ) -> Result<()> {
         let points = UnwindPoints::new(self);
-        let mut ending = Ending { runs: self, env, condemned: BTreeSet::new(), points, sockets: Vec::new() };
+        let mut ending = Ending {
+            runs: self,
+            env,
+            condemned: BTreeSet::new(),
+            interrupted: BTreeSet::new(),
+            points,
+            sockets: Vec::new(),
+        };
         let (start, mut waited, mut quiet, mut fewest_frames) = (Instant::now(), Duration::ZERO, 0, usize::MAX);
         for (stage, until) in STAGES {
             let (mut round, mut last_round) = (0, LEAST_ROUNDS);
@@ -214,6 +224,7 @@ struct Ending<'a, 'e> {
     runs: &'a Runs,
     env: Env<'e>,
     condemned: BTreeSet<ThreadId>,
+    interrupted: BTreeSet<(ThreadId, Stage)>,
     points: UnwindPoints,
     sockets: Vec<Disabled>,
 }
@@ -230,12 +241,21 @@ impl Ending<'_, '_> {
                 Some(Order::End { extent: *extent, reason: reason.downgrade()? }),
             );
         }
-        // A thread that is running would keep the interrupt for whatever it does next.
-        if (thread.is_waiting() || thread.is_in_native_code()) && self.runs.may_stop(target) {
+        self.interrupt(target, stage);
+        Ok(())
+    }
+
+    /// A thread that is running would keep the interrupt for whatever it does next. So would one that gets a second while
+    /// it wakes from the first, which only matters if it goes on.
+    fn interrupt(&mut self, target: &Target<'_>, stage: Stage) {
+        let Target { thread, extent, .. } = target;
+        let _until_interrupted = lock(&self.runs.orders.interrupting);
+        let is_in_kernel = || thread.is_in_native_code() && thread.frames().first().is_some_and(Frame::is_native);
+        let is_due = (thread.is_waiting() || is_in_kernel()) && self.runs.may_stop(target);
+        if is_due && (*extent == Extent::Whole || self.interrupted.insert((thread.id, stage))) {
             // This fails on a thread that has just ended.
             let _ = thread.interrupt();
         }
-        Ok(())
     }
 
     fn abandon(&mut self, targets: &[Target<'_>]) {

@@ -35,8 +35,6 @@ pub trait Listener: Sync {
     fn lock_taken(&'static self, env: Env<'_>);
     /// See [`vm::sample_allocations`].
     fn allocated(&'static self, object: &Object<'_>, size: u64);
-    /// The JVM is about to throw an `OutOfMemoryError` for a full heap.
-    fn heap_exhausted(&'static self, env: Env<'_>);
 }
 
 /// Exports `Agent_OnLoad`. `$load` gets the agent's options, and gives the [`Listener`] unless the agent stays off.
@@ -97,7 +95,6 @@ fn set_callbacks() -> Result<()> {
         MonitorContendedEnter: Some(on_lock_contended),
         MonitorContendedEntered: Some(on_lock_taken),
         SampledObjectAlloc: Some(on_allocation),
-        ResourceExhausted: Some(on_exhaustion),
         ..Default::default()
     };
     // SAFETY: the JVM copies as much of the structure as it knows.
@@ -187,19 +184,5 @@ unsafe extern "C" fn on_allocation(
     // SAFETY: as in `on_lock_contended`.
     if let Some(object) = unsafe { Object::borrowed(Env::from_raw(jni), object) } {
         tell(|listener| listener.allocated(&object, size.unsigned_abs()));
-    }
-}
-
-unsafe extern "C" fn on_exhaustion(
-    _: *mut jvmtiEnv,
-    jni: *mut JNIEnv,
-    flags: jint,
-    _: *const c_void,
-    _: *const c_char,
-) {
-    const JAVA_HEAP: jint = 0x2;
-    if flags & JAVA_HEAP != 0 {
-        // SAFETY: the JVM passes this thread's environment.
-        tell(|listener| listener.heap_exhausted(unsafe { Env::from_raw(jni) }));
     }
 }

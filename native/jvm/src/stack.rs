@@ -22,6 +22,10 @@ pub struct Frame {
 }
 
 impl Frame {
+    pub fn is_native(&self) -> bool {
+        self.location < 0
+    }
+
     /// The binary name of its class. Empty if the class has been unloaded.
     pub fn class_name(&self, env: Env<'_>) -> String {
         self.method.class(env).and_then(|class| class.name()).unwrap_or_default()

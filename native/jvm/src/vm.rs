@@ -127,7 +127,6 @@ pub enum Event {
     ClassLoad = JVMTI_EVENT_CLASS_LOAD,
     ClassPrepare = JVMTI_EVENT_CLASS_PREPARE,
     Breakpoint = JVMTI_EVENT_BREAKPOINT,
-    Exhaustion = JVMTI_EVENT_RESOURCE_EXHAUSTED,
     LockContended = JVMTI_EVENT_MONITOR_CONTENDED_ENTER,
     LockTaken = JVMTI_EVENT_MONITOR_CONTENDED_ENTERED,
 }
@@ -155,12 +154,4 @@ pub fn sample_allocations(interval: Option<u64>) -> Result<()> {
 pub fn collect_garbage() -> Result<()> {
     // SAFETY: it takes no argument.
     unsafe { jvmti!(ForceGarbageCollection()) }
-}
-
-/// Has the listener told when the heap is exhausted.
-pub fn watch_heap() -> Result<()> {
-    let mut wanted = jvmtiCapabilities::default();
-    wanted.set_can_generate_resource_exhaustion_heap_events(1);
-    // SAFETY: the structure outlives the call.
-    unsafe { jvmti!(AddCapabilities(&raw const wanted)) }.and_then(|()| enable(Event::Exhaustion))
 }

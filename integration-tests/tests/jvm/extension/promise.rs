@@ -121,6 +121,10 @@ fn assert_shuffled(grading: &Grading, seed: u64, is_parallel: bool) {
     let run = grading.assert(&[arguments, &[order, &seeded]].concat(), &results());
 
     assert!(!run.stderr.contains("abandoned"), "a thread was abandoned");
+    assert!(
+        !run.stderr.contains("Security Error") && !run.stdout.contains("jvmti"),
+        "something was said without cause"
+    );
     assert!(run.read("longest").parse::<usize>().unwrap() < 400_000, "a trace was not cut");
     let (head, tail) = run.stdout.split_once("bytes here. The limit for output is 1 MB.]").expect("a notice");
     assert!(head.contains("the first line") && tail.contains("the last line"));

@@ -98,9 +98,6 @@ final class Agent {
     /** Has the agent call this class's {@code changing} before anybody changes a {@link Setting}. */
     static native void keepSettings(Class<?> keeper);
 
-    /** Has the agent clear this object's fields whenever the heap runs out. */
-    static native void keepReserve(Object holder);
-
     /** How many of these bytes the calling thread's run may write now. The agent holds the rest back, or drops it. */
     static native int output(boolean isErr, byte[] bytes, int offset, int length);
 

@@ -4,21 +4,22 @@ package io.github.aresagent;
 final class Heap {
     private static final Runtime RUNTIME = Runtime.getRuntime();
     private static final long SIZE = RUNTIME.maxMemory();
-    /** At least a region of G1, which has nothing to allocate from until a whole one is free. */
-    private static final int RESERVE_BYTES = (int) Math.min(Math.max(SIZE / 1024, 1 << 20), 64 << 20);
+    /** More than a region of G1, which has nothing to allocate from until a whole one is free. */
+    private static final int RESERVE_BYTES = (int) Math.min(Math.max(SIZE / 1024, 2 << 20), 64 << 20);
 
-    /** Room for JUnit to pass the error on. The agent frees it, and supervised code may take it after all. */
-    private static final Reserve FIRST = new Reserve();
     /** Room to report the failure in. */
     private static volatile byte[] reserve;
     private static volatile boolean wasFull;
 
-    private static final class Reserve {
-        volatile byte[] bytes;
-    }
-
     static {
-        Agent.keepReserve(FIRST);
+        // JUnit passes the error on with these. A class whose initialiser meets a full heap is broken for good.
+        for (String name : new String[] {"ExceptionUtils", "Preconditions", "UnrecoverableExceptions"}) {
+            try {
+                Class.forName("org.junit.platform.commons.util." + name);
+            } catch (ClassNotFoundException inOtherVersions) {
+                // Then it is not needed either.
+            }
+        }
     }
 
     private Heap() {
@@ -34,7 +35,6 @@ final class Heap {
         }
         try {
             reserve = reserve == null ? new byte[RESERVE_BYTES] : reserve;
-            FIRST.bytes = FIRST.bytes == null ? new byte[RESERVE_BYTES] : FIRST.bytes;
         } catch (OutOfMemoryError stillFull) {
             wasFull = true;
         }
@@ -42,7 +42,6 @@ final class Heap {
 
     /** Allocates nothing. */
     static void useReserve() {
-        FIRST.bytes = null;
         reserve = null;
         wasFull = true;
     }
