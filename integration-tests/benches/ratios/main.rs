@@ -13,6 +13,7 @@ mod contender;
 mod figure;
 mod hooks;
 mod maven;
+mod memory_limit;
 mod project;
 mod report;
 mod work;
@@ -46,6 +47,10 @@ fn main() {
     if is_wanted(maven::NAME) {
         say(maven::NAME);
         rows.push(maven::measure());
+    }
+    for (name, method) in memory_limit::ALL.into_iter().filter(|(name, _)| is_wanted(name)) {
+        say(name);
+        rows.push(memory_limit::measure(name, method));
     }
     println!("{}", report::table(&rows));
     if is_wanted("hooks") {

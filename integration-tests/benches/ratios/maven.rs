@@ -1,7 +1,7 @@
 //! `mvn test` of the example exercise, with the agent and the shim and without both.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use ares_integration_tests::{Jdk, agent, copy_tree, jdks, newest_jdk, repository, succeed};
@@ -13,8 +13,15 @@ use crate::report::{Cell, Row};
 
 pub const NAME: &str = "`mvn test` of the example exercise";
 
+/// Builds and installs the shim, and gives its jar.
+pub fn install_shim() -> PathBuf {
+    let shim = repository().join("java-shim");
+    succeed(mvn(newest_jdk(), &shim).args(["install", "-DskipTests"]));
+    shim.join(format!("target/ares-junit-{}.jar", env!("CARGO_PKG_VERSION")))
+}
+
 pub fn measure() -> Row {
-    succeed(mvn(newest_jdk(), &repository().join("java-shim")).args(["install", "-DskipTests"]));
+    install_shim();
     let exercises = [exercise(without_ares), exercise(str::to_owned)];
     let cell = |jdk: &Jdk| {
         let test = |index: usize| {
