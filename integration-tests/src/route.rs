@@ -120,7 +120,7 @@ impl Jvm {
     #[track_caller]
     fn judge_in_its_settings(&self, what: &str, routes: &[Route], fault: Fault) -> Run {
         let run = self.judge(what, routes, fault);
-        for (setting, jvm) in self.tries_every_setting.then(|| self.in_other_settings()).unwrap_or_default() {
+        for (setting, jvm) in self.in_other_settings() {
             jvm.judge(&format!("{what}, {setting}"), routes, fault);
         }
         run

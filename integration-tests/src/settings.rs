@@ -21,8 +21,11 @@ pub fn retransformer() -> Option<PathBuf> {
 }
 
 impl Jvm {
-    /// This JVM in each further setting, with the setting's name. Only the newest JDK tries them one by one.
+    /// This JVM in each further setting that it is to try, with the setting's name. Only the newest JDK tries them one by one.
     pub(crate) fn in_other_settings(&self) -> Vec<(&'static str, Self)> {
+        if !self.tries_every_setting {
+            return Vec::new();
+        }
         let debugged = |jvm: Self| jvm.flag(DEBUGGER);
         let without_breakpoints = |jvm: Self| jvm.option("breakpoints=off");
         let retransformed = |jvm: Self| match retransformer() {

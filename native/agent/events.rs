@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 
 use ares_jvm::vm::{self, Event};
-use ares_jvm::{Class, Edit, Env, Listener, NewClass, Position, Probe, ProbeCall, Result, Unbound};
+use ares_jvm::{Class, Edit, Env, Listener, NewClass, Position, Probe, ProbeCall, Result, Unbound, jdk};
 use ares_policy::rules::supervision::Supervision;
 
 use crate::api::Api;
@@ -94,6 +94,10 @@ impl Listener for Root {
 impl Root {
     fn begin_to_enforce(&'static self, env: Env<'_>) -> Result<()> {
         let Context { agent, hooks, .. } = self.context;
+        // The JVM leaves changed classes out, and crashes without `ClassLoader`. It refuses a CDS archive by itself.
+        if vm::release() >= 24 && jdk::is_training(env) {
+            log::stop("an AOT cache cannot be made with the agent. Make it without, and then use it with the agent");
+        }
         agent.watch.note(if vm::has_debugger()? { Condition::Debugger } else { Condition::NoDebugger });
         if !agent.options.is_without_breakpoints && hooks::enable_breakpoints(&agent.watch).is_err() {
             log::warn(

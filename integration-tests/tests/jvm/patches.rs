@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use ares_integration_tests::{Jdk, Jvm, Route, allowed, denied, succeed};
+use ares_integration_tests::{Jdk, Jvm, Route, allowed, denied, maven_jar, succeed};
 
 fn jvms() -> impl Iterator<Item = Jvm> {
     Jvm::each("patches").into_iter().map(|jvm| jvm.class("de.student.Finder"))
@@ -32,6 +32,15 @@ fn a_patch_that_is_first_needed_late_is_in_time() {
     for jvm in jvms() {
         let jvm = jvm.flag("--add-exports=java.base/jdk.internal.misc=ALL-UNNAMED").flag("-Xcheck:jni");
         jvm.assert_denies(&[denied("de.student.Internal.unsafe", "jdk.internal.misc.Unsafe.getUnsafe")]).assert_quiet();
+    }
+}
+
+#[test]
+fn patches_hold_in_a_class_that_mockito_changes_before_or_after_the_agent() {
+    let Some(mockito) = maven_jar("org.mockito:mockito-core:5.20.0") else { return };
+    let (jvm, flag) = (Jvm::newest("mocks").policy("threads: allow"), format!("-javaagent:{}", mockito.display()));
+    for jvm in [jvm.clone().flag_before_agent(&flag), jvm.flag(&flag)] {
+        jvm.assert_denies(&[denied("de.tests.Mocks.useStudentsPool", "de.student.Pools.make tried")]);
     }
 }
 
@@ -82,6 +91,8 @@ fn classes_from_a_cds_archive_are_guarded() {
 #[test]
 fn classes_from_an_aot_cache_are_guarded() {
     for jvm in Jvm::since(25, "patches") {
+        let training = jvm.clone().flag("-XX:AOTCacheOutput=app.aot").run(&[]);
+        assert!(training.status == Some(1) && training.stderr.contains("Make it without"), "{training}");
         let jvm = with_archive(jvm.class("de.student.Finder"), "-XX:AOTCacheOutput=app.aot");
         assert_guarded_from_archive(&jvm.flag("-XX:AOTMode=on").flag("-XX:AOTCache=app.aot"));
     }

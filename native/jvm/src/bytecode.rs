@@ -41,18 +41,28 @@ impl Instruction {
     }
 }
 
+/// One way on from an instruction.
+pub(super) struct Jump {
+    /// From the instruction's start.
+    pub offset: i32,
+    /// Where in the code the offset is written.
+    pub at: usize,
+    /// Whether it takes four bytes rather than two.
+    pub is_wide: bool,
+}
+
 /// The instructions of `code`, as far as it is well-formed.
 pub(super) fn instructions(method: Method, code: &[u8]) -> impl Iterator<Item = Instruction> {
     let at = move |start: usize| Position { method, location: start as i64 };
     steps(code).map_while(move |(start, length, jumps)| {
-        let (next, closes_loop) = (start + length, jumps.iter().any(|offset| *offset <= 0));
+        let (next, closes_loop) = (start + length, jumps.iter().any(|jump| jump.offset <= 0));
         let next = (next < code.len()).then(|| at(next));
         Some(Instruction { position: at(start), next, opcode: *code.get(start)?, closes_loop })
     })
 }
 
-/// Where each of those starts, its length, and how far it may jump.
-pub(super) fn steps(code: &[u8]) -> impl Iterator<Item = (usize, usize, Vec<i32>)> {
+/// Where each of those starts, its length, and its jumps.
+pub(super) fn steps(code: &[u8]) -> impl Iterator<Item = (usize, usize, Vec<Jump>)> {
     let mut next = 0;
     std::iter::from_fn(move || {
         let (start, (length, jumps)) = (next, measure(code, next)?);
@@ -61,11 +71,15 @@ pub(super) fn steps(code: &[u8]) -> impl Iterator<Item = (usize, usize, Vec<i32>
     })
 }
 
-fn measure(code: &[u8], start: usize) -> Option<(usize, Vec<i32>)> {
+fn measure(code: &[u8], start: usize) -> Option<(usize, Vec<Jump>)> {
     let int = |at: usize| Some(i32::from_be_bytes(*code.get(at..)?.first_chunk()?));
+    let wide = |at: usize| Some(Jump { offset: int(at)?, at, is_wide: true });
+    let narrow = |at: usize| {
+        Some(Jump { offset: i16::from_be_bytes(*code.get(at..)?.first_chunk()?).into(), at, is_wide: false })
+    };
     Some(match *code.get(start)? {
-        IFEQ..=JSR | IFNULL | IFNONNULL => (3, vec![i16::from_be_bytes(*code.get(start + 1..)?.first_chunk()?).into()]),
-        GOTO_W | JSR_W => (5, vec![int(start + 1)?]),
+        IFEQ..=JSR | IFNULL | IFNONNULL => (3, vec![narrow(start + 1)?]),
+        GOTO_W | JSR_W => (5, vec![wide(start + 1)?]),
         opcode @ (TABLESWITCH | LOOKUPSWITCH) => {
             let default = (start + 1).next_multiple_of(4);
             let (first, cases, stride) = match opcode {
@@ -74,7 +88,7 @@ fn measure(code: &[u8], start: usize) -> Option<(usize, Vec<i32>)> {
             };
             let cases = usize::try_from(cases).ok()?;
             let offsets = (0..cases).map(|case| first + (case + 1) * stride - 4).chain([default]);
-            let offsets = offsets.map(int).collect::<Option<Vec<_>>>()?;
+            let offsets = offsets.map(wide).collect::<Option<Vec<_>>>()?;
             (first + cases * stride - start, offsets)
         }
         WIDE => (if *code.get(start + 1)? == IINC { 6 } else { 4 }, Vec::new()),

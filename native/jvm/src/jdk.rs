@@ -136,3 +136,10 @@ pub(super) fn boot_class<'e>(env: Env<'e>, internal_name: &str) -> Result<Class<
     });
     class?.ok_or(Error::Unexpected)?.into_class()
 }
+
+/// Whether the JVM is going to write an AOT cache, or what it makes one from.
+pub fn is_training(env: Env<'_>) -> bool {
+    let ask =
+        |env: &mut JNIEnv<'_>| env.call_static_method("jdk/internal/misc/CDS", "isDumpingArchive", "()Z", &[])?.z();
+    env.with(ask).unwrap_or(false)
+}

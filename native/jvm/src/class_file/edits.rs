@@ -82,24 +82,25 @@ impl Code {
         bytecode::steps(&self.bytes).filter_map(read).collect()
     }
 
-    fn overwrite(&mut self, start: usize, with: &[u8]) -> Result<()> {
+    pub(super) fn overwrite(&mut self, start: usize, with: &[u8]) -> Result<()> {
         self.bytes.get_mut(start..start + with.len()).map(|place| place.copy_from_slice(with)).ok_or(MALFORMED)
     }
 
-    /// The place after a constructor's call of `super(…)` or `this(…)`, before which it may not pass `this` on.
-    fn after_first_constructor(&self, pool: &Pool) -> Result<u16> {
-        let mut new_objects = 0;
+    /// The places after a constructor's calls of `super(…)` or `this(…)`, before which it may not pass `this` on.
+    /// There are several once Mockito has changed it.
+    fn after_first_constructors(&self, pool: &Pool) -> Result<Vec<u16>> {
+        let (mut new_objects, mut places) = (0, Vec::new());
         for (start, opcode, operand) in self.with_operand() {
             match opcode {
                 NEW => new_objects += 1,
                 INVOKESPECIAL if pool.method_at(operand)?.name == b"<init>" => match new_objects {
-                    0 => return Ok(start as u16 + 3),
+                    0 => places.push(start as u16 + 3),
                     _ => new_objects -= 1,
                 },
                 _ => {}
             }
         }
-        Err(MALFORMED)
+        if places.is_empty() { Err(MALFORMED) } else { Ok(places) }
     }
 }
 
@@ -124,13 +125,15 @@ impl ClassFile {
             call.extend(arguments(method));
             call.extend(instruction(INVOKESTATIC, pool.method(&probe.class, probe::METHOD, probe::DESCRIPTOR)?));
             code.max_stack = code.max_stack.saturating_add(probe::SLOTS);
-            let at = if is_constructor { code.after_first_constructor(pool)? } else { 0 };
-            let Some(test) = test else { return code.insert(pool, at, call, None) };
+            let Some(test) = test else {
+                let places = if is_constructor { code.after_first_constructors(pool)? } else { vec![0] };
+                return places.into_iter().rev().try_for_each(|at| code.insert(pool, at, call.clone(), None));
+            };
             let mut tested = test.code(pool, this_class)?;
             tested.extend(instruction(IFEQ, 3 + call.len() as u16));
             tested.extend(call);
             let landing = tested.len() as u16;
-            code.insert(pool, at, tested, Some(landing))
+            code.insert(pool, 0, tested, Some(landing))
         })
     }
 

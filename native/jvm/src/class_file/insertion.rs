@@ -33,21 +33,15 @@ impl Gap {
 }
 
 impl Code {
-    /// Inserts `added` at a place that no jump crosses. It leaves the stack as it was.
+    /// Inserts `added` before the instruction at `at`, and no jump leads to it. It leaves the stack as it was.
     ///
     /// With `landing`, it has a jump to that offset, where only the method's parameters are set.
     pub(super) fn insert(&mut self, pool: &mut Pool, at: u16, mut added: Vec<u8>, landing: Option<u16>) -> Result<()> {
-        let is_before = |place: i64| place < at.into();
-        for (start, _, jumps) in bytecode::steps(&self.bytes) {
-            let start = start as i64;
-            if jumps.iter().any(|offset| is_before(start + i64::from(*offset)) != is_before(start)) {
-                return Err(Error::Missing("place for a patch in this method"));
-            }
-        }
         // Switches are aligned to four bytes. The last `nop` keeps the landing apart from a frame that the method has.
         added.resize((added.len() + 1).next_multiple_of(4), NOP);
         u16::try_from(self.bytes.len() + added.len()).map_err(|_| TOO_LARGE)?;
         let gap = Gap { at, length: added.len() as u16 };
+        self.move_jumps(gap)?;
         self.bytes.splice(usize::from(at)..usize::from(at), added);
         for [start, end, handler, _] in &mut self.handlers {
             (*start, *end, *handler) = (gap.instruction(*start), gap.border(*end), gap.instruction(*handler));
@@ -67,6 +61,20 @@ impl Code {
                 }
                 b"StackMapTable" => *body = move_frames(body, gap, landing)?,
                 _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn move_jumps(&mut self, gap: Gap) -> Result<()> {
+        for (start, _, jumps) in bytecode::steps(&self.bytes).collect::<Vec<_>>() {
+            for jump in jumps {
+                let target = u16::try_from(start as i64 + i64::from(jump.offset)).map_err(|_| MALFORMED)?;
+                let offset = i32::from(gap.instruction(target)) - i32::from(gap.instruction(start as u16));
+                match jump.is_wide {
+                    true => self.overwrite(jump.at, &offset.to_be_bytes())?,
+                    false => self.overwrite(jump.at, &i16::try_from(offset).map_err(|_| TOO_LARGE)?.to_be_bytes())?,
+                }
             }
         }
         Ok(())
@@ -152,12 +160,12 @@ mod tests {
     }
 
     #[test]
-    fn nothing_is_inserted_beneath_a_jump() {
+    fn jumps_and_handlers_keep_their_targets() {
         let bytes = vec![167, 0, 4, NOP, 177];
         let mut code =
             Code { max_stack: 0, max_locals: 0, bytes, handlers: vec![[0, 4, 4, 0]], attributes: Vec::new() };
-        assert!(code.insert(&mut Pool::new(), 3, vec![NOP], None).is_err());
+        assert_eq!(code.insert(&mut Pool::new(), 3, vec![NOP], None), Ok(()));
         assert_eq!(code.insert(&mut Pool::new(), 0, vec![NOP], None), Ok(()));
-        assert_eq!((code.bytes.len(), code.handlers[0]), (9, [4, 8, 8, 0]));
+        assert_eq!((&code.bytes[4..7], code.bytes[12], code.handlers[0]), (&[167, 0, 8][..], 177, [4, 12, 12, 0]));
     }
 }
