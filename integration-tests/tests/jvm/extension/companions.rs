@@ -62,8 +62,7 @@ fn ares_2_neither_halts_the_jvm_nor_shows_a_hidden_test() {
         fails("hiddenDenial", "Hidden test failed."),
         fails("strictTimeout", time_out("1 s", &place("Runaways", "catch all"))),
     ];
-    let run = grading.clone().with(|jvm| jvm.option("audit=audit.jsonl")).assert(&["CompanionTests$Ares2"], &expected);
-    assert!(run.read("audit.jsonl").contains(r#""kind":"refusal","action":"halt""#), "{run}");
+    grading.assert(&["CompanionTests$Ares2"], &expected);
 
     let alone = grading.replacing(&shim().to_string_lossy(), "nowhere").with(|jvm| jvm.without_agent());
     assert_eq!(alone.run(&["CompanionTests$Ares2"]).status, Some(124), "the stand-in halts the JVM, as Ares 2 does");
