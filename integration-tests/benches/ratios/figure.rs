@@ -34,15 +34,14 @@ impl Figure {
     }
 }
 
-/// Takes one sample of each of `count` things in every round, in an order that turns. The first round only warms caches.
+/// Takes one sample of each of `count` things in every round, in an order that turns.
 pub fn interleave(count: usize, rounds: usize, mut sample: impl FnMut(usize) -> f64) -> Vec<Vec<f64>> {
     let factor =
         env::var("ARES_BENCH_ROUNDS").map_or(1.0, |factor| factor.parse().expect("ARES_BENCH_ROUNDS is a number"));
     let mut samples = vec![Vec::new(); count];
-    for round in 0..=(rounds as f64 * factor).ceil() as usize {
+    for round in 0..(rounds as f64 * factor).ceil() as usize {
         for index in (0..count).map(|turn| (turn + round) % count) {
-            let value = sample(index);
-            samples[index].extend((round > 0).then_some(value));
+            samples[index].push(sample(index));
         }
     }
     samples

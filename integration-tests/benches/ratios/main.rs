@@ -40,8 +40,8 @@ fn main() {
     }
     let applications = LazyCell::new(Applications::create);
     for application in applications::ALL.iter().filter(|application| is_wanted(application.name)) {
-        say(application.name);
         rows.push(application.measure(&applications));
+        say(report::table(&rows[rows.len() - 1..]).lines().last().unwrap_or_default());
     }
     if is_wanted(maven::NAME) {
         say(maven::NAME);
