@@ -67,6 +67,6 @@ lay_out() {
 
 # lay_out_shim PREFIX
 lay_out_shim() {
-    put 644 "$repository/java-shim/target/ares-junit-$version.jar" "$1/share/ares/ares-junit-$version.jar"
-    put 644 "$repository/java-shim/pom.xml" "$1/share/ares/ares-junit-$version.pom"
+    put 644 "$repository/java-shim/junit/target/ares-junit-$version.jar" "$1/share/ares/ares-junit-$version.jar"
+    put 644 "$repository/java-shim/junit/pom.xml" "$1/share/ares/ares-junit-$version.pom"
 }

@@ -15,7 +15,7 @@ pub const NAME: &str = "`mvn test` of the example exercise";
 
 /// Builds and installs the shim, and gives its jar.
 pub fn install_shim() -> PathBuf {
-    let shim = repository().join("java-shim");
+    let shim = repository().join("java-shim/junit");
     succeed(mvn(newest_jdk(), &shim).args(["install", "-DskipTests"]));
     shim.join(format!("target/ares-junit-{}.jar", env!("CARGO_PKG_VERSION")))
 }

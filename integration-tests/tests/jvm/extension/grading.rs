@@ -28,7 +28,7 @@ pub fn maven(jdk: &Jdk) -> Command {
 /// The shim's jar, built and installed on first use. Its version is the agent's.
 pub fn shim() -> &'static Path {
     static JAR: LazyLock<PathBuf> = LazyLock::new(|| {
-        let (original, copy) = (repository().join("java-shim"), tempfile::tempdir().expect("a temporary folder"));
+        let (original, copy) = (repository().join("java-shim/junit"), tempfile::tempdir().expect("a temporary folder"));
         copy_tree(&original.join("src"), &copy.path().join("src")).expect("the sources can be copied");
         fs::copy(original.join("pom.xml"), copy.path().join("pom.xml")).expect("the sources can be copied");
         succeed(maven(newest_jdk()).current_dir(&copy).arg("install"));
