@@ -28,7 +28,7 @@ pub fn agent(options: &OsStr) -> Result<Option<Agent>, Box<dyn Error>> {
     if vm::release() < 17 {
         return Err(format!("JDK 17 or later is needed, and this is JDK {}", vm::release()).into());
     }
-    let site = Arc::new(site()?);
+    let site = Arc::new(site(&options)?);
     let mut policy = match &options.policy {
         Some(file) => Policy::load(file, site.clone())?,
         None => Policy::empty(site.clone()),
@@ -65,15 +65,16 @@ pub fn agent(options: &OsStr) -> Result<Option<Agent>, Box<dyn Error>> {
     Ok(Some(Agent { options, site, sandboxes: Sandboxes::new(policy, &watch, enforce::is_guarded), watch, audit }))
 }
 
-fn site() -> Result<Site, Box<dyn Error>> {
+fn site(options: &Options) -> Result<Site, Box<dyn Error>> {
     let path = |name: &CStr| vm::property(name).map(PathBuf::from);
     let project_root = env::current_dir().map_err(|cause| format!("cannot find the working directory: {cause}"))?;
-    let site = Site::new(
+    let mut site = Site::new(
         project_root,
         path(c"java.home").ok_or(ares_jvm::Error::Missing("java.home"))?,
         path(c"user.home").or_else(os::user_home).or_else(env::home_dir).unwrap_or_else(|| "?".into()),
         path(c"java.io.tmpdir").unwrap_or_else(|| "/tmp".into()),
     );
+    site.main_output = options.main_output.iter().map(|path| site.real_path(path)).collect();
     site.class_path().extend(&class_path().into_iter().map(|entry| site.real_path(entry)).collect::<Vec<_>>());
     Ok(site)
 }

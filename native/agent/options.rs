@@ -6,13 +6,16 @@ use std::path::PathBuf;
 use ares_jvm::os::path_from_bytes;
 use ares_policy::message::Language;
 
-const GRAMMAR: &str = "the options are POLICY[,audit=FILE][,mode=enforce|audit][,lang=en|de][,breakpoints=on|off]";
+const GRAMMAR: &str = "the options are POLICY[,audit=FILE][,mode=enforce|audit][,lang=en|de][,breakpoints=on|off]\
+                       [,main=PATH]...";
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Options {
     /// The empty policy if none.
     pub policy: Option<PathBuf>,
     pub audit: Option<PathBuf>,
+    /// The folders and jars of the build's main output, if the build tool has named them.
+    pub main_output: Vec<PathBuf>,
     pub mode: Mode,
     /// The JVM's locale decides if none.
     pub language: Option<Language>,
@@ -54,13 +57,17 @@ impl Options {
             let (key, value) = (halves.next().unwrap_or_default(), halves.next());
             match (key, value) {
                 (b"audit", Some(file)) if !file.is_empty() => options.audit = Some(path_from_bytes(file)),
+                (b"main", Some(path)) if !path.is_empty() => {
+                    options.main_output.push(path_from_bytes(path));
+                    continue;
+                }
                 (b"mode", Some(b"enforce")) => options.mode = Mode::Enforce,
                 (b"mode", Some(b"audit")) => options.mode = Mode::Audit,
                 (b"lang", Some(b"en")) => options.language = Some(Language::English),
                 (b"lang", Some(b"de")) => options.language = Some(Language::German),
                 (b"breakpoints", Some(value @ (b"on" | b"off"))) => options.is_without_breakpoints = value == b"off",
                 (b"launcher", Some(b"ares")) => options.is_launched = true,
-                (b"audit" | b"mode" | b"lang" | b"breakpoints" | b"launcher", Some(_)) => {
+                (b"audit" | b"main" | b"mode" | b"lang" | b"breakpoints" | b"launcher", Some(_)) => {
                     return Err(Error::BadValue(shown()));
                 }
                 // A path may hold a `=`, but not before its first `/` or `.`.
@@ -92,13 +99,14 @@ mod tests {
         let expected = Options {
             policy: Some("a=b/p.yaml".into()),
             audit: Some("x=1.log".into()),
+            main_output: vec!["out".into(), "a.jar".into()],
             mode: Mode::Audit,
             language: Some(Language::German),
             is_without_breakpoints: true,
             is_launched: false,
         };
         assert_eq!(
-            parse("./a=b/p.yaml,audit=x=1.log,mode=audit,lang=de,breakpoints=off"),
+            parse("./a=b/p.yaml,audit=x=1.log,mode=audit,lang=de,breakpoints=off,main=out,main=a.jar"),
             Ok(Options { policy: Some("./a=b/p.yaml".into()), ..expected })
         );
     }

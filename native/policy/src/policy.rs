@@ -42,6 +42,8 @@ pub struct Policy {
     pub output: Option<Size>,
     /// How much memory each test's supervised code may keep alive.
     pub memory: Option<Size>,
+    /// Whether a test fails if an exception ends a thread that supervised code started. None if the policy is silent.
+    pub fails_on_uncaught: Option<bool>,
     /// What the file asks for and the agent does not do, in plain words.
     pub unenforced: Vec<String>,
 }
@@ -149,6 +151,7 @@ impl Policy {
             timeout: None,
             output: None,
             memory: None,
+            fails_on_uncaught: None,
             unenforced: Vec::new(),
         }
     }

@@ -16,6 +16,8 @@ pub struct Site {
     pub user_home: PathBuf,
     /// `${java.io.tmpdir}`.
     pub temp_dir: PathBuf,
+    /// The real paths of the build's main output, if the build tool has named them.
+    pub main_output: Vec<PathBuf>,
     class_path: PathSet,
     protected: PathSet,
 }
@@ -28,6 +30,7 @@ impl Site {
             java_home,
             user_home,
             temp_dir,
+            main_output: Vec::new(),
             class_path: PathSet::default(),
             protected: PathSet::default(),
         }

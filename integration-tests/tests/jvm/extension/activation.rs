@@ -42,7 +42,8 @@ fn give_copy_a_later_protocol(root: &Path) {
     let source = fs::read_to_string(source).expect("the source is there").replace("PROTOCOL = ", "PROTOCOL = 9");
     fs::write(root.join("Agent.java"), source).expect("the project is writable");
     succeed(newest_jdk().tool("javac").current_dir(root).args(["-cp", "shim", "-d", "shim", "Agent.java"]));
-    copy_tree(&repository().join("java-shim/junit/src/main/resources"), &root.join("shim")).expect("the project is writable");
+    copy_tree(&repository().join("java-shim/junit/src/main/resources"), &root.join("shim"))
+        .expect("the project is writable");
 }
 
 #[test]

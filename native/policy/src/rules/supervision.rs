@@ -23,8 +23,12 @@ pub struct Supervision {
 }
 
 impl Supervision {
-    /// The build's main output, as far as it exists: `target/classes` and `build/classes/*/main`.
+    /// The build's main output: what the build tool has named, or what exists of `target/classes` and
+    /// `build/classes/*/main`.
     pub fn main_output(site: &Site) -> Vec<PathBuf> {
+        if !site.main_output.is_empty() {
+            return site.main_output.clone();
+        }
         let languages = fs::read_dir(site.project_root.join("build/classes")).into_iter().flatten().flatten();
         let mut folders: Vec<PathBuf> = languages.map(|language| language.path().join("main")).collect();
         folders.sort();

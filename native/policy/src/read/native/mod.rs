@@ -52,6 +52,16 @@ pub(super) struct Document {
     output: Option<Amount>,
     /// How much memory a test's supervised code may keep alive, such as 256MB, or unlimited. The JUnit extension enforces it.
     memory: Option<Amount>,
+    /// Whether a test fails if an exception ends a thread that supervised code started. Ignored if left out.
+    uncaught_exceptions: Option<Uncaught>,
+}
+
+#[derive(PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+enum Uncaught {
+    Fail,
+    Ignore,
 }
 
 #[derive(Default, Deserialize)]
@@ -171,6 +181,7 @@ impl Document {
             timeout: self.timeout.map(|timeout| timeout.0),
             output: self.output.map(|amount| amount.0),
             memory: self.memory.map(|amount| amount.0),
+            fails_on_uncaught: self.uncaught_exceptions.map(|it| it == Uncaught::Fail),
             ..Policy::denying(Arc::clone(&site), self.supervise.into_rules(&site))
         }
     }
