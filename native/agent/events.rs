@@ -78,6 +78,7 @@ impl Listener for Root {
         let guarded = class.internal_name().and_then(|name| {
             self.context.attribution.on_prepare(class, &name);
             self.context.install_hooks(class, &name)?;
+            self.context.mark_linked(class)?;
             self.api.on_prepare(class, &name)
         });
         or_stop(guarded, || class.name().unwrap_or_default());
@@ -136,6 +137,18 @@ impl Root {
             hooks.set_breakpoints_now(env);
         }
         hooks.require_hooks_now(env);
+        self.watch_apis(env)
+    }
+
+    /// A policy's names are looked up now if the supervised classes are on the class path, and so before `main`.
+    fn watch_apis(&self, env: Env<'_>) -> Result<()> {
+        let Context { agent, attribution, .. } = self.context;
+        for sandbox in agent.sandboxes.all().iter().filter(|it| it.starting_policy.apis.is_guarded()) {
+            let (loader, supervision) = (jdk::system_loader(env)?, sandbox.supervision());
+            attribution.survey_class_path(&loader)?;
+            let loader = agent.site.class_path().any(|entry| supervision.covers_location(entry)).then_some(&loader);
+            self.context.watch_apis(env, &sandbox.starting_policy, loader).unwrap_or_else(|cause| log::stop(cause));
+        }
         Ok(())
     }
 }

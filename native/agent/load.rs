@@ -74,6 +74,7 @@ fn site(options: &Options) -> Result<Site, Box<dyn Error>> {
         path(c"user.home").or_else(os::user_home).or_else(env::home_dir).unwrap_or_else(|| "?".into()),
         path(c"java.io.tmpdir").unwrap_or_else(|| "/tmp".into()),
     );
+    site.enforces_imports = options.enforces_imports;
     site.main_output = options.main_output.iter().map(|path| site.real_path(path)).collect();
     site.class_path().extend(&class_path().into_iter().map(|entry| site.real_path(entry)).collect::<Vec<_>>());
     Ok(site)

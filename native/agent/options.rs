@@ -7,7 +7,7 @@ use ares_jvm::os::path_from_bytes;
 use ares_policy::message::Language;
 
 const GRAMMAR: &str = "the options are POLICY[,audit=FILE][,mode=enforce|audit][,lang=en|de][,breakpoints=on|off]\
-                       [,main=PATH]...";
+                       [,imports=enforce|ignore][,main=PATH]...";
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Options {
@@ -21,6 +21,8 @@ pub struct Options {
     pub language: Option<Language>,
     /// Whether the agent never asks for breakpoints and local variables, which cost the compiler some optimisations.
     pub is_without_breakpoints: bool,
+    /// Whether Ares 2's `regardingPackageImports` holds.
+    pub enforces_imports: bool,
     /// Whether `ares run` gave the agent to every JVM of a build, the build tool's own among them.
     pub is_launched: bool,
 }
@@ -66,8 +68,9 @@ impl Options {
                 (b"lang", Some(b"en")) => options.language = Some(Language::English),
                 (b"lang", Some(b"de")) => options.language = Some(Language::German),
                 (b"breakpoints", Some(value @ (b"on" | b"off"))) => options.is_without_breakpoints = value == b"off",
+                (b"imports", Some(value @ (b"enforce" | b"ignore"))) => options.enforces_imports = value == b"enforce",
                 (b"launcher", Some(b"ares")) => options.is_launched = true,
-                (b"audit" | b"main" | b"mode" | b"lang" | b"breakpoints" | b"launcher", Some(_)) => {
+                (b"audit" | b"main" | b"mode" | b"lang" | b"breakpoints" | b"imports" | b"launcher", Some(_)) => {
                     return Err(Error::BadValue(shown()));
                 }
                 // A path may hold a `=`, but not before its first `/` or `.`.
@@ -103,10 +106,11 @@ mod tests {
             mode: Mode::Audit,
             language: Some(Language::German),
             is_without_breakpoints: true,
+            enforces_imports: true,
             is_launched: false,
         };
         assert_eq!(
-            parse("./a=b/p.yaml,audit=x=1.log,mode=audit,lang=de,breakpoints=off,main=out,main=a.jar"),
+            parse("./a=b/p.yaml,audit=x=1.log,mode=audit,lang=de,breakpoints=off,imports=enforce,main=out,main=a.jar"),
             Ok(Options { policy: Some("./a=b/p.yaml".into()), ..expected })
         );
     }

@@ -15,6 +15,7 @@ pub enum Topic {
     Exit,
     NativeCode,
     Reflection,
+    Apis,
     /// Keeping track of what supervised code makes and starts, under any policy.
     Ownership,
     /// What must be seen even before there is a supervised class.
@@ -48,6 +49,8 @@ pub enum Condition {
     InternalUnsafeInReach,
     /// `jdk.tracePinnedThreads` is known to be off.
     NoPinTracing,
+    /// Some policy forbids APIs.
+    ApiRules,
 }
 
 /// A set of topics and conditions.

@@ -1,5 +1,7 @@
 //! The agent in real JVMs, one module for each area. The library's documentation says how to add a case.
 
+mod advice;
+mod apis;
 mod ares2;
 mod attribution;
 mod build_scripts;

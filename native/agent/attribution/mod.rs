@@ -2,6 +2,7 @@
 
 mod call_site;
 mod callers;
+mod class_names;
 mod class_path;
 mod classes;
 mod code_sources;
@@ -23,12 +24,12 @@ use ares_jvm::{Class, Stack};
 
 pub use self::call_site::{CallSite, Route};
 pub use self::callers::{Callers, Offender};
+pub use self::class_names::{classes_in, names_in_jar};
 pub use self::code_sources::spelled_path;
 #[cfg(test)]
 pub use self::known_methods::methods_that_note_their_receiver;
 pub use self::known_methods::{Holder, KnownMethod};
 pub use self::owners::{Owned, Owners};
-pub use self::shadowing::names_in_jar;
 pub use self::tag::{Author, CodeSource, Neighbours, Owner};
 use crate::agent::Agent;
 use crate::sandboxes::SandboxId;

@@ -4,13 +4,12 @@
 //! and jars are listed once for each supervised package.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs::{self, File};
+use std::fs;
 use std::io::{self, ErrorKind};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Mutex;
 
-use rawzip::{RECOMMENDED_BUFFER_SIZE, ZipArchive};
-
+use super::names_in_jar;
 use super::tag::Neighbours;
 use crate::log;
 use crate::sync::lock;
@@ -132,22 +131,4 @@ fn list_folder(folder: PathBuf) -> io::Result<Option<Classes>> {
         Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Ok(None),
         Err(_) => Ok(Some(Classes::Unlisted(folder))),
     }
-}
-
-/// Shows `visit` the name of each file in a jar, as a class loader would ask for it. What is no jar has none.
-pub fn names_in_jar(path: &Path, mut visit: impl FnMut(&[u8])) -> io::Result<()> {
-    if !path.is_file() {
-        return Ok(());
-    }
-    let mut buffer = vec![0; RECOMMENDED_BUFFER_SIZE];
-    let Ok(archive) = ZipArchive::from_file(File::open(path)?, &mut buffer) else { return Ok(()) };
-    let mut entries = archive.entries(&mut buffer);
-    while let Ok(Some(entry)) = entries.next_entry() {
-        let path = entry.file_path();
-        let name: &[u8] = path.as_ref();
-        let versioned =
-            name.strip_prefix(b"META-INF/versions/").and_then(|rest| rest.splitn(2, |byte| *byte == b'/').nth(1));
-        visit(versioned.unwrap_or(name));
-    }
-    Ok(())
 }

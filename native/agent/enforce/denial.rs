@@ -3,14 +3,18 @@
 use std::path::Path;
 
 use ares_jvm::{Env, Field, Position, Stack, jdk};
+use ares_policy::advice::Reader;
 use ares_policy::audit::{self, Details};
 use ares_policy::message::{Attempt, Kind, Language, Sentence, UNKNOWN, printable, shorten};
-use ares_policy::{Reason, Request};
+use ares_policy::rules::network::NetworkAccess;
+use ares_policy::{Policy, Reason, Request};
 
 use super::Enforcer;
 use crate::attribution::{CallSite, Offender, Route};
 use crate::hooks::{Outcome, Stop};
 use crate::runs::{Denial, Unwinding};
+use crate::sandboxes::SandboxId;
+use crate::watch::Condition;
 
 const HEADING: &str = "Ares Security Error (Reason: Student-Code; Stage: Execution):";
 
@@ -37,7 +41,10 @@ impl Enforcer {
             return Err(Stop::Thrown);
         }
         let attempt = Attempt::of(request, reason, &self.agent.site.project_root);
-        let (call_site, route) = (&offender.call_site, self.attribution.callers(stack).route());
+        let (call_site, mut route) = (&offender.call_site, self.attribution.callers(stack).route());
+        if let Request::Api(used) = request {
+            route.via = used.signature();
+        }
         let enforced = self.agent.enforces();
         self.audit(stack.env, || audit::Denial {
             enforced,
@@ -47,18 +54,37 @@ impl Enforcer {
         if !enforced {
             return Ok(());
         }
+        let objectors = self.objectors(stack.env, offender.sandbox, request);
+        let advice = objectors.first().and_then(|policy| self.advice(stack.env, policy, request));
+        let advised = |text: String| advice.iter().fold(text, |text, advice| format!("{text} {advice}"));
         let (offender, called_by) = (&call_site.qualified_method(), route.called_by.as_deref());
         let sentence = Sentence { offender, attempt: &attempt, via: &route.via, called_by, reason };
         let sentence = sentence.in_language(self.language(stack.env));
+        let is_harmless = !objectors.is_empty() && objectors.iter().all(|it| it.is_harmless(request, self.look_up));
+        if is_harmless {
+            ordinary_failure(request, &route).iter().for_each(|class| stack.env.throw(class, &sentence));
+            stack.env.throw_security_exception(&sentence);
+            return Err(Stop::Thrown);
+        }
         let denial = Denial {
             action: attempt.action,
             target: attempt.target.clone(),
-            message: with_place(&sentence, call_site),
+            message: advised(with_place(&sentence, call_site)),
             exit_status: if let Request::Exit(status) = request { *status } else { None },
         };
         self.runs.note_denial(stack.env, &denial, Some(&attempt));
-        stack.env.throw_security_exception(&sentence);
+        stack.env.throw_security_exception(&advised(sentence));
         Err(Stop::Thrown)
+    }
+
+    /// What a student is told if the sandbox's code makes `request` on the current thread. None if it may.
+    pub fn advice_against(&self, env: Env<'_>, sandbox: SandboxId, request: &Request) -> Option<String> {
+        self.objectors(env, sandbox, request).first().map(|it| self.advice(env, it, request).unwrap_or_default())
+    }
+
+    fn advice(&self, env: Env<'_>, policy: &Policy, request: &Request) -> Option<String> {
+        let reader = if self.agent.watch.holds(Condition::TestTool) { Reader::Student } else { Reader::Operator };
+        policy.advice(request, reader, self.language(env)).as_deref().map(printable)
     }
 
     /// Records a refusal, and throws it.
@@ -125,6 +151,17 @@ impl Enforcer {
     fn language(&self, env: Env<'_>) -> Language {
         let is_german = || jdk::display_language(env).is_ok_and(|code| code == "de");
         self.agent.options.language.unwrap_or_else(|| if is_german() { Language::German } else { Language::English })
+    }
+}
+
+/// The exception that honest code expects when such a call fails. The methods of `File` declare none.
+fn ordinary_failure(request: &Request, route: &Route) -> Option<&'static str> {
+    match request {
+        Request::File(_) if route.via.starts_with("java.io.File.") => None,
+        Request::File(_) => Some("java/io/FileNotFoundException"),
+        Request::Network(NetworkAccess::LookUp(_)) => Some("java/net/UnknownHostException"),
+        Request::Network(_) => Some("java/net/ConnectException"),
+        _ => Some("java/io/IOException"),
     }
 }
 

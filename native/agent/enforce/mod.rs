@@ -72,6 +72,11 @@ impl Enforcer {
         !self.runs.is_condemned(env) && self.agent.sandboxes.all().iter().flat_map(Sandbox::policies).all(permits)
     }
 
+    /// Whether one of `policies`, which need not be in force, denies `request`.
+    pub fn is_denied_by(&self, policies: &[Arc<Policy>], request: &Request) -> bool {
+        policies.iter().any(|policy| !policy.decide(request, self.look_up).is_allowed())
+    }
+
     /// Whether anybody may make `access` if no part of its path is a link. None if that cannot be told from the path.
     pub fn is_permitted_as_spelled(&self, env: Env<'_>, access: &FileAccess) -> Option<bool> {
         let mut is_permitted = !self.runs.is_condemned(env);
@@ -98,6 +103,12 @@ impl Enforcer {
         };
         let policies = self.agent.sandboxes.with(sandbox, of).filter(|_| !self.runs.is_condemned(env));
         policies.unwrap_or_else(|| vec![(NO_RUN, vec![self.nothing_allowed.clone()])])
+    }
+
+    /// Those of [`Self::policies`] that deny `request`.
+    fn objectors(&self, env: Env<'_>, sandbox: SandboxId, request: &Request) -> Vec<Arc<Policy>> {
+        let policies = self.policies(env, sandbox).into_iter().flat_map(|(_, policies)| policies);
+        policies.filter(|policy| !policy.decide(request, self.look_up).is_allowed()).collect()
     }
 
     /// Why the sandbox's code may not make `request` on the current thread.

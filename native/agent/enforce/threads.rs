@@ -1,7 +1,7 @@
 //! Holds a new thread to the policy's limit.
 
 use std::thread::sleep;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use ares_jvm::{Object, Result, Stack};
 use ares_policy::rules::threads::{Limit, Tally, ThreadStart};
@@ -11,8 +11,10 @@ use super::Enforcer;
 use crate::attribution::Offender;
 use crate::hooks::Outcome;
 
-/// A pool says that it has terminated a moment before its workers have. They get this long, in steps, to make room.
+/// A thread that has just handed over its result gets this long, in steps, to make room.
 const GRACE: [Duration; 3] = [Duration::from_millis(1), Duration::from_millis(4), Duration::from_millis(20)];
+/// A pool says that it has terminated before its workers have. On a busy machine they may take this long.
+const PATIENCE: Duration = Duration::from_secs(5);
 
 impl Enforcer {
     /// Counts `thread`, unless the policy denies it.
@@ -30,10 +32,15 @@ impl Enforcer {
             |policy: &&Policy| matches!(policy.threads.rules().map(|it| &it.limit), Some(Limit::Alive(1..)));
         let may_wait = self.agent.enforces() && policies.iter().any(is_limited);
         let mut objection = self.count(thread, &mut start, starter, &policies)?;
-        for pause in GRACE.into_iter().filter(|_| may_wait) {
-            if objection.is_some() {
-                sleep(pause);
-                objection = self.count(thread, &mut start, starter, &policies)?;
+        let (began, mut grace) = (Instant::now(), GRACE.into_iter());
+        let account = (self.runs.account(stack.env), starter.sandbox, start.is_service);
+        let is_room_near = || self.runs.thread_counts.with(account, |count| count.has_exiting_thread(stack.env));
+        while objection.is_some() && may_wait {
+            let is_last_try = grace.len() == 0 && !(began.elapsed() < PATIENCE && is_room_near());
+            sleep(grace.next().unwrap_or(Duration::from_millis(1)));
+            objection = self.count(thread, &mut start, starter, &policies)?;
+            if is_last_try {
+                break;
             }
         }
         objection.map_or(Ok(()), |reason| self.deny(stack, &Request::Thread(start), reason, starter))

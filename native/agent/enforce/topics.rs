@@ -21,6 +21,7 @@ pub fn is_guarded(topic: Topic, policy: &Policy) -> bool {
         Topic::Exit => policy.exit == Permission::Deny,
         Topic::NativeCode => policy.native_code == Permission::Deny,
         Topic::Reflection => policy.reflection == Permission::Deny,
+        Topic::Apis => policy.apis.is_guarded(),
         Topic::Ownership | Topic::Always => true,
     }
 }
@@ -38,7 +39,7 @@ impl Enforcer {
             Topic::NativeCode => Request::NativeCode(UNKNOWN.to_owned()),
             Topic::Reflection => Request::Reflection(UNKNOWN.to_owned()),
             // No section of the policy can make up for losing track of who is supervised.
-            Topic::Ownership | Topic::Always => {
+            Topic::Apis | Topic::Ownership | Topic::Always => {
                 return self.attribution.callers(stack).making_sandbox()?.map_or(Ok(()), |_| Err(Stop::Failed));
             }
         };

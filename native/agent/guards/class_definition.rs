@@ -3,10 +3,11 @@
 use ares_jvm::{NewClass, Object, Result};
 
 use super::{Call, Hook, gate, raw_memory};
-use crate::attribution::{Author, CodeSource, Neighbours};
+use crate::attribution::{Author, CodeSource, KnownMethod, Neighbours};
 use crate::enforce::Refusal;
 use crate::hooks::{Outcome, Stop};
 use crate::sandboxes::SandboxId;
+use crate::watch::Condition::ApiRules;
 use crate::watch::Topic::{Always, Ownership};
 
 #[rustfmt::skip]
@@ -59,16 +60,23 @@ fn hidden(call: &Call<'_>) -> Result<()> {
     let Some(loader) = call.optional(0)? else { return Ok(()) };
     let (native, env) = (call.native()?, call.env);
     let bytes = &native.class_file()?;
-    if !raw_memory::is_named_in(bytes) {
+    // What the JDK generates for a lambda or a switch is not the supervised code's own.
+    let needs_marks = call.agent.watch.holds(ApiRules) && !is_generated(call)?;
+    if !raw_memory::is_named_in(bytes) && !needs_marks {
         return Ok(());
     }
     let name = &call.optional(2)?.map(|name| name.text()).transpose()?.unwrap_or_default();
     let class = NewClass { env, name, loader: Some(loader), domain: call.optional(6)?, replaced: None, bytes };
     let host = call.object(1)?.into_class()?;
     if call.author(&host)?.is_supervised() || call.attribution.foreseen_author(&class)?.is_supervised() {
-        native.edit_class_file(raw_memory::guard_calls(call, env, bytes))?;
+        native.edit_class_file(call.guard_calls(&class, needs_marks))?;
     }
     Ok(())
+}
+
+fn is_generated(call: &Call<'_>) -> Result<bool> {
+    let callers = call.callers();
+    Ok(callers.is_within(KnownMethod::Bootstrap)? || callers.is_within(KnownMethod::Linking)?)
 }
 
 /// With `Lookup.defineClass`, supervised code could take a name before the loader has looked for it.

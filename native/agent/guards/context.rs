@@ -2,9 +2,10 @@
 
 use std::sync::Mutex;
 
-use ares_jvm::{Class, Edit, Env, NewClass, Result, Weak};
+use ares_jvm::{Class, ClassFile, Edit, Env, Error, NewClass, Result, Weak};
 use ares_policy::Request;
 
+use super::apis::Marks;
 use super::file::moving_folders::CallsInFlight;
 use super::network::Observed;
 use super::raw_memory;
@@ -52,6 +53,7 @@ pub struct Context {
     pub runs: &'static Runs,
     pub enforcer: Enforcer,
     pub(super) network: Observed,
+    pub(super) api_marks: Marks,
     pub(super) file_calls: CallsInFlight,
     /// The class of a proxy's handler that was last found to be supervised. Finding that costs more than the proxy.
     pub(super) last_handler_class: Mutex<Option<Weak>>,
@@ -67,8 +69,19 @@ impl Context {
         runs: &'static Runs,
         enforcer: Enforcer,
     ) -> Self {
-        let (network, file_calls, last_handler_class, installed) = Default::default();
-        Self { agent, hooks, attribution, runs, enforcer, network, file_calls, last_handler_class, installed }
+        let (network, api_marks, file_calls, last_handler_class, installed) = Default::default();
+        Self {
+            agent,
+            hooks,
+            attribution,
+            runs,
+            enforcer,
+            network,
+            api_marks,
+            file_calls,
+            last_handler_class,
+            installed,
+        }
     }
 
     /// Installs the hooks of a prepared class, unless it only has the name of one of the JDK's.
@@ -100,20 +113,32 @@ impl Context {
         self.hooks.install_late(&hooked, condition)
     }
 
-    /// Patches a class of the JDK, and guards the calls of `Unsafe` in one that may be supervised.
+    /// Patches a class of the JDK, and guards the calls in one that may be supervised.
     pub fn edit(&self, class: &NewClass<'_>) -> Result<Edit> {
         let has_patches = self.hooks.has_patches_in(class.name);
         let names_unsafe = class.loader.is_some() && raw_memory::is_named_in(class.bytes);
-        if !has_patches && !names_unsafe {
+        let needs_marks = class.replaced.is_some() && self.agent.watch.holds(Condition::ApiRules);
+        if !has_patches && !names_unsafe && !needs_marks {
             return Ok(Edit::Unchanged);
         }
         match self.attribution.foreseen_author(class) {
             Ok(Author::Jdk) if has_patches => self.hooks.patch(class.name, class.bytes).map(Edit::Changed),
-            Ok(Author::Supervised(_)) | Err(_) if names_unsafe => {
-                Ok(raw_memory::guard_calls(self, class.env, class.bytes))
+            Ok(Author::Supervised(_)) | Err(_) if names_unsafe || needs_marks => {
+                Ok(self.guard_calls(class, needs_marks))
             }
             _ => Ok(Edit::Unchanged),
         }
+    }
+
+    /// Guards the calls in a class that may be supervised. If that fails, the class is not defined.
+    pub(super) fn guard_calls(&self, class: &NewClass<'_>, needs_marks: bool) -> Edit {
+        let edit = || {
+            let mut file = ClassFile::parse(class.bytes)?;
+            let is_marked = needs_marks && self.mark(&mut file, class.loader.as_ref().ok_or(Error::Unexpected)?)?;
+            let is_changed = raw_memory::redirect_calls(self, class.env, &mut file)? || is_marked;
+            Ok::<_, Error>(if is_changed { Edit::Changed(file) } else { Edit::Unchanged })
+        };
+        edit().unwrap_or(Edit::Refused)
     }
 }
 

@@ -1,6 +1,7 @@
 //! The guards. Each lists its hooks, and turns their arguments into a `Request`. None decides.
 
 mod agents;
+mod apis;
 mod class_definition;
 mod command;
 mod context;
@@ -22,6 +23,8 @@ pub use context::{Call, Context, Hook, breakpoint, gate, omit, patch};
 
 pub const HOOKS: &[&[Hook]] = &[
     agents::HOOKS,
+    apis::HOOKS,
+    apis::BY_NAME_HOOKS,
     class_definition::HOOKS,
     command::HOOKS,
     exit::HOOKS,

@@ -3,7 +3,7 @@
 //! Libraries such as Netty live on its methods, so those have no hook. The ways to them have: the calls in supervised
 //! classes, which are sent through a forwarding class, `Method.invoke`, and the making of a method handle.
 
-use ares_jvm::{Class, ClassFile, ClassTest, Edit, Env, Error, Field, Method, Object, Result, Stack, retransform};
+use ares_jvm::{Class, ClassFile, ClassTest, Env, Error, Field, Method, Object, Result, Stack, retransform};
 use ares_policy::Request;
 use memchr::memmem;
 
@@ -45,26 +45,22 @@ pub fn is_named_in(bytes: &[u8]) -> bool {
     memmem::find(bytes, b"/misc/Unsafe").is_some()
 }
 
-/// Guards the calls in the file of a class that may be supervised. If that fails, the class is not defined.
-pub fn guard_calls(context: &Context, env: Env<'_>, bytes: &[u8]) -> Edit {
-    let edit = || {
-        let mut file = ClassFile::parse(bytes)?;
-        if !file.references_to(INTERNAL_UNSAFE).is_empty() {
-            context.note(env, InternalUnsafeInReach)?;
-        }
-        if file.references_to(UNSAFE).is_empty() {
-            return Ok(Edit::Unchanged);
-        }
-        let class = env.find_boot_class(UNSAFE)?;
-        // Another class may have needed it before.
-        class.define_forwarder(FORWARDER).or_else(|_| env.find_boot_class(FORWARDER).map(drop))?;
-        let forwarded = callable_methods(&class)?;
-        file.redirect_calls(UNSAFE, FORWARDER, |name, descriptor| {
-            forwarded.iter().any(|(_, own_name, own_descriptor)| own_name == name && own_descriptor == descriptor)
-        })?;
-        Ok::<_, Error>(Edit::Changed(file))
-    };
-    edit().unwrap_or(Edit::Refused)
+/// Sends a class's calls of `Unsafe` through the forwarder, and says whether it has any.
+pub fn redirect_calls(context: &Context, env: Env<'_>, file: &mut ClassFile) -> Result<bool> {
+    if !file.references_to(INTERNAL_UNSAFE).is_empty() {
+        context.note(env, InternalUnsafeInReach)?;
+    }
+    if file.references_to(UNSAFE).is_empty() {
+        return Ok(false);
+    }
+    let class = env.find_boot_class(UNSAFE)?;
+    // Another class may have needed it before.
+    class.define_forwarder(FORWARDER).or_else(|_| env.find_boot_class(FORWARDER).map(drop))?;
+    let forwarded = callable_methods(&class)?;
+    file.redirect_calls(UNSAFE, FORWARDER, |name, descriptor| {
+        forwarded.iter().any(|(_, own_name, own_descriptor)| own_name == name && own_descriptor == descriptor)
+    })?;
+    Ok(true)
 }
 
 /// For a class that was there before the agent saw class files, as those of an AOT cache are.

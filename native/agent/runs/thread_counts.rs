@@ -3,12 +3,20 @@
 use std::collections::BTreeMap;
 use std::sync::Mutex;
 
-use ares_jvm::{Env, Object, Result, Weak};
+use ares_jvm::{Env, Object, Result, Thread, Weak};
 use ares_policy::rules::threads::Tally;
 
 use super::RunId;
 use crate::sandboxes::SandboxId;
 use crate::sync::lock;
+
+/// The methods that a thread runs last.
+const EXITS: [(&str, &str); 4] = [
+    ("java.lang.Thread", "exit"),
+    ("java.util.concurrent.ForkJoinPool", "deregisterWorker"),
+    ("java.util.concurrent.ThreadPerTaskExecutor", "taskComplete"),
+    ("java.util.concurrent.ThreadPoolExecutor", "processWorkerExit"),
+];
 
 /// A run, a sandbox, and whether the count is that of the JDK's service threads.
 type Account = (RunId, SandboxId, bool);
@@ -31,6 +39,15 @@ impl Count {
         self.threads.retain_mut(|weak| weak.keep_unless_ended(env));
         self.sweep_at = self.threads.len() * 2 + 64;
         self.tally.alive = u32::try_from(self.threads.len()).unwrap_or(u32::MAX);
+    }
+
+    /// Whether one of the threads has done all its work, and is about to end.
+    pub fn has_exiting_thread(&self, env: Env<'_>) -> bool {
+        let is_exit = |frame: &ares_jvm::Frame| {
+            frame.method.name().is_ok_and(|name| EXITS.contains(&(frame.class_name(env).as_str(), name.as_str())))
+        };
+        let mut threads = self.threads.iter().filter_map(|weak| Thread::of(weak.upgrade(env)?).ok());
+        threads.any(|thread| thread.is_alive() && thread.frames().iter().rev().take(6).any(is_exit))
     }
 
     /// Counts a thread, which brings the tally to `tally`.

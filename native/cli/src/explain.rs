@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use ares_policy::message::{Language, printable};
+use ares_policy::rules::apis::{ApiUse, CONSTRUCTOR};
 use ares_policy::rules::commands::{Command, Launch};
 use ares_policy::rules::files::{FileAccess, Operation};
 use ares_policy::rules::network::{Endpoint, NetworkAccess, Use, canonical_name};
@@ -89,6 +90,14 @@ enum Question {
     NativeCode,
     /// Open a non-public member of a trusted class
     Reflection,
+    /// Use a member of a class. Entries for its supertypes are not taken into account
+    Api {
+        /// The class, in full
+        class: String,
+        /// The method or field; `new` for a constructor
+        #[arg(default_value = CONSTRUCTOR)]
+        member: String,
+    },
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -161,6 +170,9 @@ impl Question {
             Self::Thread { starter, task, alive } => {
                 let tally = Tally { alive, started: alive.into(), spent: Vec::new() };
                 Request::Thread(ThreadStart { starter, task: vec![task], tally, ..ThreadStart::default() })
+            }
+            Self::Api { class, member } => {
+                Request::Api(ApiUse { class: class.replace('$', "."), member: Some(member), ..ApiUse::default() })
             }
             Self::Exit => Request::Exit(Some(0)),
             Self::NativeCode => Request::NativeCode(String::new()),

@@ -112,6 +112,7 @@ impl Tally {
             Kind::NativeCode => "native code",
             Kind::Reflection => "member",
             Kind::Signal => "process",
+            Kind::Api => "API",
             Kind::Refusal => "code",
         };
         let action = format!("{} {noun}", denial.action);

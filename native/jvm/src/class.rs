@@ -129,6 +129,21 @@ impl<'e> Class<'e> {
         }
     }
 
+    /// The names of the fields that the class declares.
+    pub fn field_names(&self) -> Result<Vec<String>> {
+        let (mut count, mut fields) = (0, Allocation::new());
+        // SAFETY: the out-parameters are ours, and every id belongs to this class.
+        unsafe {
+            jvmti!(GetClassFields(self.raw(), &raw mut count, fields.out()))?;
+            let name_of = |&field| {
+                let mut name = Allocation::new();
+                jvmti!(GetFieldName(self.raw(), field, name.out(), ptr::null_mut(), ptr::null_mut()))?;
+                Ok(name.text().into_owned())
+            };
+            fields.elements(count).iter().map(name_of).collect()
+        }
+    }
+
     /// The name of its source file, if the class file has one.
     pub fn source_file(&self) -> Option<String> {
         let mut name = Allocation::new();
@@ -137,13 +152,13 @@ impl<'e> Class<'e> {
         Some(name.text().into_owned())
     }
 
-    /// Its constant pool, as in a class file.
+    /// Its constant pool as in a class file, with the count in front.
     pub fn constant_pool(&self) -> Result<Vec<u8>> {
         let (mut entries, mut length, mut bytes) = (0, 0, Allocation::new());
         // SAFETY: the out-parameters are ours, and get `length` bytes.
         unsafe {
             jvmti!(GetConstantPool(self.raw(), &raw mut entries, &raw mut length, bytes.out()))?;
-            Ok(bytes.elements(length).to_vec())
+            Ok([&(entries as u16).to_be_bytes(), bytes.elements(length)].concat())
         }
     }
 

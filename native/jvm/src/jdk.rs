@@ -101,27 +101,48 @@ pub fn stop_tracing_pinned_threads(virtual_thread: &Class<'_>) -> Result<bool> {
     })
 }
 
-/// Loads and prepares one of the JDK's classes without initialising it. Fails if this JDK does not have it.
-pub fn prepare_class(env: Env<'_>, internal_name: &str) -> Result<()> {
-    let name = new_string(env, &internal_name.replace('/', "."))?;
+pub fn system_loader(env: Env<'_>) -> Result<Object<'_>> {
     let loader = local(env, |env| {
         env.call_static_method("java/lang/ClassLoader", "getSystemClassLoader", "()Ljava/lang/ClassLoader;", &[])?.l()
     });
-    let loader = loader?.ok_or(Error::Unexpected)?;
-    let class = local(env, |env| {
-        let descriptor = "(Ljava/lang/String;ZLjava/lang/ClassLoader;)Ljava/lang/Class;";
-        let (name, loader) = (name.as_jni(), loader.as_jni());
-        env.call_static_method(
-            "java/lang/Class",
-            "forName",
-            descriptor,
-            &[(&name).into(), false.into(), (&loader).into()],
-        )?
-        .l()
-    });
-    let class = class?.ok_or(Error::Unexpected)?;
-    // To list its fields, the JVM links it.
-    local(env, |env| env.call_method(class.as_jni(), "getFields", "()[Ljava/lang/reflect/Field;", &[])?.l()).map(drop)
+    loader?.ok_or(Error::Unexpected)
+}
+
+/// Loads a class without linking it. That runs the loader's code.
+pub fn load_class<'e>(loader: &Object<'e>, internal_name: &str) -> Result<Class<'e>> {
+    loader.class()?.extends("java/lang/ClassLoader")?.then_some(()).ok_or(Error::Unexpected)?;
+    for_name(loader.env(), internal_name, false, loader.as_jni())
+}
+
+/// Prepares a class without initialising it.
+pub fn link(class: &Class<'_>) -> Result<()> {
+    let ask = |env: &mut JNIEnv<'_>| {
+        env.call_method(class.as_jni(), "getDeclaredFields0", "(Z)[Ljava/lang/reflect/Field;", &[true.into()]).map(drop)
+    };
+    // To list its fields, the JVM links it first. Then it may fail to load their types.
+    let listed = if class.is_prepared()? { Ok(()) } else { class.env().with(ask) };
+    listed.or_else(|cause| class.is_prepared()?.then_some(()).ok_or(cause))
+}
+
+/// Loads and prepares one of the JDK's classes without initialising it. Fails if this JDK does not have it.
+pub fn prepare_class(env: Env<'_>, internal_name: &str) -> Result<()> {
+    link(&load_class(&system_loader(env)?, internal_name)?)
+}
+
+/// The names of the packages of all modules that the JVM was started with.
+pub fn boot_packages(env: Env<'_>) -> Result<Vec<String>> {
+    let get = |object: &Object<'_>, method: &str| {
+        let set = local(env, |env| env.call_method(object.as_jni(), method, "()Ljava/util/Set;", &[])?.l())?;
+        to_array(&set.ok_or(Error::Unexpected)?)
+    };
+    let layer = local(env, |env| {
+        env.call_static_method("java/lang/ModuleLayer", "boot", "()Ljava/lang/ModuleLayer;", &[])?.l()
+    })?;
+    let mut packages = Vec::new();
+    for module in get(&layer.ok_or(Error::Unexpected)?, "modules")?.elements()? {
+        packages.extend(get(&module?.ok_or(Error::Unexpected)?, "getPackages")?.texts()?);
+    }
+    Ok(packages)
 }
 
 pub(super) fn new_byte_arrays<'e>(env: Env<'e>, arrays: &[Vec<u8>]) -> Result<Object<'e>> {
@@ -198,13 +219,17 @@ pub fn notify(class: &Class<'_>, method: &str, numbers: [i32; 2]) -> Result<()> 
 }
 
 pub(super) fn boot_class<'e>(env: Env<'e>, internal_name: &str) -> Result<Class<'e>> {
+    for_name(env, internal_name, true, JObject::null())
+}
+
+/// `loader` is null or a class loader.
+fn for_name<'e>(env: Env<'e>, internal_name: &str, initialises: bool, loader: JObject<'_>) -> Result<Class<'e>> {
     let name = new_string(env, &internal_name.replace('/', "."))?;
     // Asking for `Class` by its name could run the code of the caller's loader.
     let class_class = name.class()?.class()?;
     let class = local(env, |env| {
-        let descriptor = "(Ljava/lang/String;ZLjava/lang/ClassLoader;)Ljava/lang/Class;";
-        let (name, boot_loader) = (name.as_jni(), JObject::null());
-        let arguments = [(&name).into(), true.into(), (&boot_loader).into()];
+        let (descriptor, name) = ("(Ljava/lang/String;ZLjava/lang/ClassLoader;)Ljava/lang/Class;", name.as_jni());
+        let arguments = [(&name).into(), initialises.into(), (&loader).into()];
         env.call_static_method(class_class.as_jni_class(), "forName", descriptor, &arguments)?.l()
     });
     class?.ok_or(Error::Unexpected)?.into_class()

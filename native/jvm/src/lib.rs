@@ -59,7 +59,7 @@ pub mod vm;
 
 pub use bytecode::Instruction;
 pub use class::Class;
-pub use class_file::{ClassFile, ClassTest, Declared, Edit};
+pub use class_file::{ClassFile, ClassTest, Declared, Edit, Mark, MemberName, Mention};
 pub use descriptor::{Descriptor, Type};
 pub use env::Env;
 pub use events::{Listener, on_load};

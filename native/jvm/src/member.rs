@@ -166,10 +166,10 @@ impl<'e> Object<'e> {
         if id.is_null() { Err(env.failure()) } else { Ok(unsafe { Method::from_raw(id) }) }
     }
 
-    /// The method that this `java.lang.reflect.Method` stands for.
+    /// The method that this `java.lang.reflect.Method` or `Constructor` stands for.
     pub fn reflected_method(&self) -> Result<Method> {
-        static METHOD: JdkClass = JdkClass::new("java/lang/reflect/Method");
-        METHOD.check(self)?;
+        static EXECUTABLE: JdkClass = JdkClass::new("java/lang/reflect/Executable");
+        EXECUTABLE.check(self)?;
         // SAFETY: just checked.
         let id = unsafe { jni!(self.env(), FromReflectedMethod(self.raw())) };
         // SAFETY: the id came from the JVM.

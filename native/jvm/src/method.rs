@@ -11,6 +11,7 @@ use super::{Class, Descriptor, Env, Error, Instruction, Result, bytecode};
 const PUBLIC: i32 = 0x1;
 const STATIC: i32 = 0x8;
 const NATIVE: i32 = 0x100;
+const ABSTRACT: i32 = 0x400;
 
 /// A method's id. It keeps no class alive, and HotSpot never gives it to a method of another class.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -67,6 +68,10 @@ impl Method {
 
     pub fn is_native(self) -> Result<bool> {
         self.has_modifier(NATIVE)
+    }
+
+    pub fn is_abstract(self) -> Result<bool> {
+        self.has_modifier(ABSTRACT)
     }
 
     fn has_modifier(self, modifier: i32) -> Result<bool> {

@@ -36,6 +36,7 @@ pub enum Kind {
     NativeCode,
     Reflection,
     Signal,
+    Api,
     /// Something that no policy can allow.
     Refusal,
 }
@@ -51,6 +52,7 @@ impl Kind {
             Self::NativeCode => ("Native Code", "Nativer Code"),
             Self::Reflection => ("Member", "Member"),
             Self::Signal => ("Process", "Prozess"),
+            Self::Api => ("API", "API"),
             Self::Refusal => ("Code", "Code"),
         };
         if language == Language::German { german } else { english }
@@ -104,6 +106,7 @@ impl Attempt {
             }
             Request::NativeCode(what) => (Kind::NativeCode, "use", what.clone()),
             Request::Reflection(member) => (Kind::Reflection, "open", member.clone()),
+            Request::Api(used) => (Kind::Api, "use", used.name()),
             Request::Signal(pid) => (Kind::Signal, "signal", pid.to_string()),
         };
         Self { kind, action, target: shorten(&target).into_owned() }

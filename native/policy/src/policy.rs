@@ -1,11 +1,14 @@
 //! The one model behind all three formats, and the decision.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
 use crate::look_up::LookUp;
+use crate::rules::apis::{ApiUse, Apis};
 use crate::rules::commands::{Command, Commands};
 use crate::rules::files::{FileAccess, FileJudge, Files};
+use crate::rules::harmless::Harmless;
 use crate::rules::network::{Network, NetworkAccess};
 use crate::rules::supervision::Supervision;
 use crate::rules::threads::{ThreadStart, Threads};
@@ -16,6 +19,8 @@ use crate::{Ground, Site, Size, Verdict};
 pub struct Policy {
     /// The format that the policy was written in.
     pub format: Format,
+    /// The file that it was read from, as that was named.
+    pub file: Option<PathBuf>,
     /// False if Ares settings turn the agent off.
     pub enabled: bool,
     /// Where the policy applies.
@@ -36,6 +41,10 @@ pub struct Policy {
     pub native_code: Permission,
     /// Opening non-public members of classes that are not supervised.
     pub reflection: Permission,
+    /// The classes and members that supervised code may not use itself.
+    pub apis: Apis,
+    /// What is denied without failing a test.
+    pub harmless: Harmless,
     /// The time limit of each test.
     pub timeout: Option<Duration>,
     /// How much of what each test writes to stdout and stderr is kept.
@@ -131,6 +140,8 @@ pub enum Request {
     Reflection(String),
     /// Signal this process, which supervised code did not start.
     Signal(i64),
+    /// Use this class or member.
+    Api(ApiUse),
 }
 
 impl Policy {
@@ -138,6 +149,7 @@ impl Policy {
     pub fn denying(site: Arc<Site>, supervision: Supervision) -> Self {
         Self {
             format: Format::Native,
+            file: None,
             enabled: true,
             site,
             supervision,
@@ -148,6 +160,8 @@ impl Policy {
             exit: Permission::Deny,
             native_code: Permission::Deny,
             reflection: Permission::Deny,
+            apis: Apis::default(),
+            harmless: Harmless::default(),
             timeout: None,
             output: None,
             memory: None,
@@ -176,6 +190,9 @@ impl Policy {
             return Verdict::Allow(Ground::Always("the policy turns the agent off"));
         }
         match request {
+            Request::Command(Command { launch: None, .. }) if self.is_harmless(request, look_up) => {
+                Verdict::Allow(Ground::Always("a harmless command is denied when it starts"))
+            }
             Request::Command(command) => self.commands.decide(|rules| rules.decide(command, self)),
             Request::File(access) => self.files.decide(|rules| FileJudge { rules, policy: self }.decide(access)),
             Request::Network(access) => self.network.decide(|rules| rules.decide(access, look_up)),
@@ -183,6 +200,7 @@ impl Policy {
             Request::Exit(_) => self.exit.decide(),
             Request::NativeCode(_) => self.native_code.decide(),
             Request::Reflection(_) => self.reflection.decide(),
+            Request::Api(used) => self.apis.decide(used),
             Request::Signal(_) => self.commands.decide(|rules| Verdict::unmatched(!rules.allow.is_empty())),
         }
     }

@@ -18,6 +18,8 @@ pub struct Site {
     pub temp_dir: PathBuf,
     /// The real paths of the build's main output, if the build tool has named them.
     pub main_output: Vec<PathBuf>,
+    /// Whether Ares 2's `regardingPackageImports` holds.
+    pub enforces_imports: bool,
     class_path: PathSet,
     protected: PathSet,
 }
@@ -31,6 +33,7 @@ impl Site {
             user_home,
             temp_dir,
             main_output: Vec::new(),
+            enforces_imports: false,
             class_path: PathSet::default(),
             protected: PathSet::default(),
         }
@@ -64,6 +67,11 @@ impl PathSet {
             let new = paths.iter().filter(|path| !known.contains(path));
             Arc::new(known.iter().chain(new).cloned().collect::<Vec<_>>())
         });
+    }
+
+    /// All of them, as they are now.
+    pub fn to_vec(&self) -> Vec<PathBuf> {
+        Vec::clone(&self.0.load())
     }
 
     /// Whether `test` holds for any of the paths.

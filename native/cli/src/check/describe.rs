@@ -2,14 +2,18 @@
 
 use std::path::PathBuf;
 
+use ares_policy::rules::apis::Apis;
 use ares_policy::rules::commands::{Commands, Environment};
 use ares_policy::rules::files::Files;
+use ares_policy::rules::harmless::Harmless;
 use ares_policy::rules::network::{Host, Network, NetworkRule, Use};
 use ares_policy::rules::supervision::Supervision;
 use ares_policy::rules::threads::{Limit, Threads};
 use ares_policy::{Permission, Policy, Section, Site};
 
 use crate::words::{self, count, list};
+
+const UNCAUGHT: &str = "an exception that ends a thread of supervised code fails the test";
 
 /// Each topic with its lines.
 pub fn topics(policy: &Policy) -> Vec<(&'static str, Vec<String>)> {
@@ -29,9 +33,12 @@ pub fn topics(policy: &Policy) -> Vec<(&'static str, Vec<String>)> {
         ("exit", permission(policy.exit)),
         ("native code", permission(policy.native_code)),
         ("reflection", permission(policy.reflection)),
+        ("apis", apis(&policy.apis)),
+        ("harmless", harmless(&policy.harmless, site)),
         ("timeout", for_each_test(timeout)),
         ("output", for_each_test(policy.output)),
         ("memory", for_each_test(policy.memory)),
+        ("uncaught", Vec::from_iter((policy.fails_on_uncaught == Some(true)).then(|| UNCAUGHT.to_owned()))),
         unenforced,
     ]
 }
@@ -100,7 +107,32 @@ fn network(rules: &Network) -> Vec<String> {
         let subdomains = if matches!(rule.host, Host::Domain(_)) { ", with its subdomains" } else { "" };
         format!("may {} {}{subdomains}", list(rule.uses.iter().map(verb)), rule.endpoint())
     };
-    rules.rules.iter().filter(|rule| !rule.uses.is_empty()).map(line).collect()
+    let is_covered =
+        |wanted: &String| rules.rules.iter().any(|it| it.uses.contains(&Use::Listen) && it.endpoint() == *wanted);
+    let on_loopback =
+        rules.rules.iter().filter(|rule| rule.listens_on_loopback() && !rule.uses.contains(&Use::Connect));
+    let notes = on_loopback.map(NetworkRule::on_every_address).filter(|wanted| !is_covered(wanted));
+    let notes = notes
+        .map(|wanted| format!("but `new ServerSocket(port)` takes every address, and needs listen: [\"{wanted}\"]"));
+    rules.rules.iter().filter(|rule| !rule.uses.is_empty()).map(line).chain(notes.take(1)).collect()
+}
+
+fn apis(rules: &Apis) -> Vec<String> {
+    let named =
+        |is_allowed| Vec::from_iter(rules.rules.iter().filter(|it| it.is_allowed == is_allowed).map(|it| &it.name));
+    let checked = rules.is_guarded().then(|| "a JVM makes sure that these exist, as it starts".to_owned());
+    [listing("may not use", &named(false)), listing("except", &named(true)), checked].into_iter().flatten().collect()
+}
+
+fn harmless(rules: &Harmless, site: &Site) -> Vec<String> {
+    let commands: Vec<_> = rules.commands.allow.iter().map(words::command).collect();
+    let endpoints: Vec<_> = rules.network.rules.iter().map(NetworkRule::endpoint).collect();
+    let lines = [
+        listing("no test fails for running", &commands),
+        listing("no test fails for touching", &paths(&rules.files, site)),
+        listing("no test fails for connecting to", &endpoints),
+    ];
+    lines.into_iter().flatten().collect()
 }
 
 fn threads(rules: &Threads) -> Vec<String> {

@@ -42,13 +42,13 @@ pub enum Edit {
     Refused,
 }
 
-fn instruction(opcode: u8, operand: u16) -> [u8; 3] {
+pub(super) fn instruction(opcode: u8, operand: u16) -> [u8; 3] {
     let [high, low] = operand.to_be_bytes();
     [opcode, high, low]
 }
 
 /// Where a type comes in the families of instructions that load and return.
-fn rank(kind: Type) -> u8 {
+pub(super) fn rank(kind: Type) -> u8 {
     match kind {
         Type::Boolean | Type::Narrow | Type::Int => 0,
         Type::Long => 1,

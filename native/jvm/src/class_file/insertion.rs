@@ -18,12 +18,19 @@ const UNINITIALISED: u8 = 8;
 struct Gap {
     at: u16,
     length: u16,
+    /// Whether what led to the instruction after it now leads to the gap.
+    is_entered: bool,
 }
 
 impl Gap {
     /// For an instruction, which moves if the gap opens right before it.
     fn instruction(self, place: u16) -> u16 {
         if place >= self.at { place.saturating_add(self.length) } else { place }
+    }
+
+    /// For a place where a jump, a handler or a frame begins.
+    fn target(self, place: u16) -> u16 {
+        if self.is_entered { self.border(place) } else { self.instruction(place) }
     }
 
     /// For the border of a range, which stays before the gap.
@@ -36,15 +43,24 @@ impl Code {
     /// Inserts `added` before the instruction at `at`, and no jump leads to it. It leaves the stack as it was.
     ///
     /// With `landing`, it has a jump to that offset, where only the method's parameters are set.
-    pub(super) fn insert(&mut self, pool: &mut Pool, at: u16, mut added: Vec<u8>, landing: Option<u16>) -> Result<()> {
+    pub(super) fn insert(&mut self, pool: &mut Pool, at: u16, added: Vec<u8>, landing: Option<u16>) -> Result<()> {
+        self.open_gap(pool, Gap { at, length: 0, is_entered: false }, added, landing)
+    }
+
+    /// As [`Self::insert`], but `added` runs on every way to the instruction.
+    pub(super) fn precede(&mut self, pool: &mut Pool, at: u16, added: Vec<u8>) -> Result<()> {
+        self.open_gap(pool, Gap { at, length: 0, is_entered: true }, added, None)
+    }
+
+    fn open_gap(&mut self, pool: &mut Pool, gap: Gap, mut added: Vec<u8>, landing: Option<u16>) -> Result<()> {
         // Switches are aligned to four bytes. The last `nop` keeps the landing apart from a frame that the method has.
         added.resize((added.len() + 1).next_multiple_of(4), NOP);
         u16::try_from(self.bytes.len() + added.len()).map_err(|_| TOO_LARGE)?;
-        let gap = Gap { at, length: added.len() as u16 };
+        let gap = Gap { length: added.len() as u16, ..gap };
         self.move_jumps(gap)?;
-        self.bytes.splice(usize::from(at)..usize::from(at), added);
+        self.bytes.splice(usize::from(gap.at)..usize::from(gap.at), added);
         for [start, end, handler, _] in &mut self.handlers {
-            (*start, *end, *handler) = (gap.instruction(*start), gap.border(*end), gap.instruction(*handler));
+            (*start, *end, *handler) = (gap.target(*start), gap.border(*end), gap.target(*handler));
         }
         if landing.is_some() && !self.attributes.iter().any(|it| pool.is_text(it.name, FRAMES)) {
             self.attributes.push(Attribute { name: pool.text(FRAMES)?, body: vec![0, 0] });
@@ -70,7 +86,7 @@ impl Code {
         for (start, _, jumps) in bytecode::steps(&self.bytes).collect::<Vec<_>>() {
             for jump in jumps {
                 let target = u16::try_from(start as i64 + i64::from(jump.offset)).map_err(|_| MALFORMED)?;
-                let offset = i32::from(gap.instruction(target)) - i32::from(gap.instruction(start as u16));
+                let offset = i32::from(gap.target(target)) - i32::from(gap.instruction(start as u16));
                 match jump.is_wide {
                     true => self.overwrite(jump.at, &offset.to_be_bytes())?,
                     false => self.overwrite(jump.at, &i16::try_from(offset).map_err(|_| TOO_LARGE)?.to_be_bytes())?,
@@ -115,7 +131,7 @@ fn move_frames(table: &[u8], gap: Gap, landing: Option<u16>) -> Result<Vec<u8>> 
         };
         let place = next_old.checked_add(distance).ok_or(MALFORMED)?;
         next_old = place.saturating_add(1);
-        begin(&mut out, kind, gap.instruction(place))?;
+        begin(&mut out, kind, gap.target(place))?;
         match kind {
             SAME_WITH_ONE_EXTENDED => move_types(&mut reader, &mut out, 1, gap)?,
             FULL => {
@@ -151,7 +167,7 @@ mod tests {
     #[test]
     fn frames_and_the_objects_that_they_name_move() {
         let table = [0, 2, 0, SAME_WITH_ONE + 5, UNINITIALISED, 0, 2];
-        let moved = move_frames(&table, Gap { at: 0, length: 100 }, Some(98)).unwrap();
+        let moved = move_frames(&table, Gap { at: 0, length: 100, is_entered: false }, Some(98)).unwrap();
         let landing_and_first = [SAME_EXTENDED, 0, 98, SAME_EXTENDED, 0, 1];
         assert_eq!(
             moved,
@@ -167,5 +183,14 @@ mod tests {
         assert_eq!(code.insert(&mut Pool::new(), 3, vec![NOP], None), Ok(()));
         assert_eq!(code.insert(&mut Pool::new(), 0, vec![NOP], None), Ok(()));
         assert_eq!((&code.bytes[4..7], code.bytes[12], code.handlers[0]), (&[167, 0, 8][..], 177, [4, 12, 12, 0]));
+    }
+
+    #[test]
+    fn jumps_and_handlers_lead_to_what_precedes_their_target() {
+        let bytes = vec![167, 0, 4, NOP, 177];
+        let mut code =
+            Code { max_stack: 0, max_locals: 0, bytes, handlers: vec![[4, 5, 4, 0]], attributes: Vec::new() };
+        assert_eq!(code.precede(&mut Pool::new(), 4, vec![NOP]), Ok(()));
+        assert_eq!((&code.bytes[..3], code.bytes[8], code.handlers[0]), (&[167, 0, 4][..], 177, [4, 9, 4, 0]));
     }
 }

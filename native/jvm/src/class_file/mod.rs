@@ -2,14 +2,19 @@
 //!
 //! The JVM does not verify the boot loader's classes, so this crate offers only whole edits that keep a class valid.
 
+mod compiler_made;
 mod edits;
 mod insertion;
+mod marks;
+mod mentions;
 mod pool;
 
 use std::borrow::Cow;
 
 pub use self::edits::{ClassTest, Edit};
 pub(super) use self::edits::{PUBLIC, STATIC, load, return_of};
+pub use self::marks::Mark;
+pub use self::mentions::{MemberName, Mention};
 pub(super) use self::pool::Pool;
 use super::{Descriptor, Error, Result};
 

@@ -4,6 +4,7 @@ use super::{MALFORMED, Reader, TOO_LARGE, put};
 use crate::Result;
 
 const TEXT: u8 = 1;
+const INTEGER: u8 = 3;
 const LONG: u8 = 5;
 const DOUBLE: u8 = 6;
 const CLASS: u8 = 7;
@@ -13,6 +14,8 @@ const METHOD: u8 = 10;
 const INTERFACE_METHOD: u8 = 11;
 const NAME_AND_TYPE: u8 = 12;
 const METHOD_HANDLE: u8 = 15;
+const DYNAMIC: u8 = 17;
+const INVOKE_DYNAMIC: u8 = 18;
 
 /// In place of an offset, for index 0 and the index after a `long` or `double`.
 const UNUSABLE: usize = usize::MAX;
@@ -23,7 +26,7 @@ pub struct Pool {
     offsets: Vec<usize>,
 }
 
-/// A method that a constant names.
+/// A method or field that a constant names.
 pub struct Reference<'a> {
     pub class: &'a [u8],
     pub name: &'a [u8],
@@ -45,7 +48,7 @@ impl Pool {
                     TEXT => reader.u16()?.into(),
                     CLASS | STRING | 16 | 19 | 20 => 2,
                     METHOD_HANDLE => 3,
-                    3 | 4 | FIELD..=NAME_AND_TYPE | 17 | 18 => 4,
+                    INTEGER | 4 | FIELD..=NAME_AND_TYPE | DYNAMIC | INVOKE_DYNAMIC => 4,
                     LONG | DOUBLE => {
                         offsets.push(UNUSABLE);
                         8
@@ -90,9 +93,22 @@ impl Pool {
     }
 
     pub(super) fn method_at(&self, index: u16) -> Result<Reference<'_>> {
-        let mut method = self.at(index, &[METHOD, INTERFACE_METHOD])?;
-        let class = self.text_at(self.at(method.u16()?, &[CLASS])?.u16()?)?;
-        let mut member = self.at(method.u16()?, &[NAME_AND_TYPE])?;
+        self.at(index, &[METHOD, INTERFACE_METHOD]).and_then(|_| self.member_at(index))
+    }
+
+    pub(super) fn class_at(&self, index: u16) -> Result<&[u8]> {
+        self.text_at(self.at(index, &[CLASS])?.u16()?)
+    }
+
+    /// The number of the bootstrap method of a dynamic constant or call site.
+    pub(super) fn bootstrap_at(&self, index: u16) -> Option<u16> {
+        self.at(index, &[DYNAMIC, INVOKE_DYNAMIC]).and_then(|mut it| it.u16()).ok()
+    }
+
+    pub(super) fn member_at(&self, index: u16) -> Result<Reference<'_>> {
+        let mut reference = self.at(index, &[FIELD, METHOD, INTERFACE_METHOD])?;
+        let class = self.class_at(reference.u16()?)?;
+        let mut member = self.at(reference.u16()?, &[NAME_AND_TYPE])?;
         Ok(Reference { class, name: self.text_at(member.u16()?)?, descriptor: self.text_at(member.u16()?)? })
     }
 
@@ -121,6 +137,10 @@ impl Pool {
     pub(super) fn text(&mut self, text: &str) -> Result<u16> {
         let encoded = simd_cesu8::mutf8::encode(text);
         self.add(TEXT, &[encoded.len().try_into().map_err(|_| TOO_LARGE)?], &encoded)
+    }
+
+    pub(super) fn integer(&mut self, value: i32) -> Result<u16> {
+        self.add(INTEGER, &[], &value.to_be_bytes())
     }
 
     pub(super) fn long(&mut self, value: i64) -> Result<u16> {

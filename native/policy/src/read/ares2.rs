@@ -13,6 +13,7 @@ use super::ares_settings::{Program, command_rule, program, restricted_package};
 use super::endpoint;
 use super::error::Fault;
 use super::values::{Version, check_path, checked, is_dotted_name, not_a_name, real_path};
+use crate::rules::apis::Apis;
 use crate::rules::commands::{Commands, Environment};
 use crate::rules::files::{Files, Grant, Right};
 use crate::rules::network::{Host, Network, NetworkRule, Use};
@@ -70,7 +71,7 @@ struct Permitted {
     #[serde(rename = "regardingThreadCreations")]
     threads: Vec<ThreadEntry>,
     #[serde(rename = "regardingPackageImports")]
-    _imports: Vec<ImportEntry>,
+    imports: Vec<ImportEntry>,
     #[serde(rename = "regardingTimeouts")]
     timeouts: Vec<TimeoutEntry>,
 }
@@ -114,7 +115,7 @@ struct ThreadEntry {
 #[serde(deny_unknown_fields)]
 struct ImportEntry {
     #[serde(rename = "importTheFollowingPackage")]
-    _package: String,
+    package: String,
 }
 
 #[derive(Deserialize)]
@@ -218,6 +219,11 @@ impl<'de> Deserialize<'de> for BareOrWhole {
 impl Document {
     pub(super) fn into_policy(self, site: Arc<Site>) -> Policy {
         let SupervisedCode { package, test_classes, permitted, .. } = self.code;
+        let apis = site.enforces_imports.then(|| permitted.imports(&test_classes));
+        let unenforced = [
+            apis.is_none().then_some("regardingPackageImports, unless the agent has the option imports=enforce"),
+            Some("Ares's static bans on serialisation, class loading, JNDI and the environment"),
+        ];
         let supervision = Supervision {
             locations: Supervision::main_output(&site),
             packages: package.into_iter().map(|package| package.0).collect(),
@@ -233,16 +239,23 @@ impl Document {
             network: Section::Guarded(Network { rules: permitted.network.iter().map(NetworkEntry::rule).collect() }),
             threads: Section::Guarded(Threads { limit: Limit::Quotas(quotas), ..Threads::default() }),
             timeout: permitted.timeouts.iter().map(|entry| entry.timeout.0).min(),
-            unenforced: vec![
-                "regardingPackageImports is a static check, which the agent does not make".to_owned(),
-                "Ares's static bans on serialisation, class loading, JNDI and the environment".to_owned(),
-            ],
+            apis: apis.unwrap_or_default(),
+            unenforced: unenforced.into_iter().flatten().map(str::to_owned).collect(),
             ..Policy::denying(site, supervision)
         }
     }
 }
 
 impl Permitted {
+    fn imports(&self, test_classes: &[ClassName]) -> Apis {
+        if self.imports.iter().any(|entry| entry.package == "*") {
+            return Apis::default();
+        }
+        let of_tests = test_classes.iter().filter_map(|class| Some(class.0.as_str().rsplit_once('.')?.0));
+        let listed = self.imports.iter().map(|entry| entry.package.trim_end_matches(['.', '*']));
+        Apis::only(listed.chain(of_tests).map(str::to_owned))
+    }
+
     fn commands(&self, site: &Site) -> Commands {
         let rule =
             |BareOrWhole(it): &BareOrWhole| command_rule(&it.execute_the_command.0, &it.with_these_arguments, site);

@@ -33,7 +33,7 @@ impl Policy {
     /// Reads the policy file at `path`, which may be relative to the project.
     pub fn load(path: &Path, site: Arc<Site>) -> Result<Self, Error> {
         let text = read_text(&site.project_root.join(path)).map_err(|fault| Error::new(path, "", fault))?;
-        Self::parse(&text, path, site)
+        Ok(Self { file: Some(path.to_owned()), ..Self::parse(&text, path, site)? })
     }
 
     /// Reads a policy from its text. Errors call it `name`.
@@ -42,6 +42,24 @@ impl Policy {
         let mut policy = read_any_format(text, site).map_err(|fault| Error::new(name, text, fault))?;
         policy.supervision.resources = resources(&policy.supervision, &policy.site);
         Ok(policy)
+    }
+
+    /// The error for a value of its file that names nothing. `known` are the names that it could have had.
+    pub fn unknown_name(&self, written: &str, known: &[String]) -> Error {
+        let known: Vec<&str> = known.iter().map(String::as_str).collect();
+        let help = match error::nearest(written, &known).or(known.first().copied().filter(|_| known.len() == 1)) {
+            Some(meant) => format!("did you mean `{meant}`?"),
+            None => "write it in full, such as `java.util.Arrays.sort`".to_owned(),
+        };
+        let fault = Fault::new(format!("`{written}` is no package, class or member that this JVM has")).help(help);
+        let file = self.file.clone().unwrap_or_default();
+        let text = read_text(&self.site.project_root.join(&file)).unwrap_or_default();
+        let text = text.trim_start_matches('\u{feff}');
+        let fault = match tree::parse(text).as_ref().ok().and_then(|root| root.find(written)) {
+            Some(node) => fault.at(node),
+            None => fault,
+        };
+        Error::new(&file, text, fault)
     }
 
     /// What an empty file says: the build's main output is supervised, and may do nothing.

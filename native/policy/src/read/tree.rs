@@ -43,6 +43,15 @@ impl Node {
         }
     }
 
+    /// The first value within it that is this text.
+    pub fn find(&self, text: &str) -> Option<&Self> {
+        match &self.value {
+            Value::List(items) => items.iter().find_map(|item| item.find(text)),
+            Value::Map(entries) => entries.iter().find_map(|(_, value)| value.find(text)),
+            _ => (self.text() == text).then_some(self),
+        }
+    }
+
     /// The keys and values of a map.
     pub fn entries(&self) -> &[(Self, Self)] {
         if let Value::Map(entries) = &self.value { entries } else { &[] }

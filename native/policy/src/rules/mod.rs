@@ -1,7 +1,9 @@
 //! The sections of a policy: for each, its rules, its request and how the two meet.
 
+pub mod apis;
 pub mod commands;
 pub mod files;
+pub mod harmless;
 pub mod network;
 pub mod supervision;
 pub mod threads;

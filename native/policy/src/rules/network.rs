@@ -1,7 +1,7 @@
 //! Which hosts and ports may be used.
 
 use std::fmt::{self, Display};
-use std::net::{IpAddr, SocketAddr};
+use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::path::PathBuf;
 
 use crate::look_up::LookUp;
@@ -161,9 +161,23 @@ fn first_match<'r>(
 impl NetworkRule {
     fn has_port_of(&self, endpoint: &Endpoint) -> bool {
         match endpoint {
-            Endpoint::Inet { address, .. } => self.port.is_none_or(|port| port == address.port()),
+            Endpoint::Inet { address, .. } => self.has_port(address.port()),
             _ => true,
         }
+    }
+
+    pub(crate) fn has_port(&self, port: u16) -> bool {
+        self.port.is_none_or(|own| own == port)
+    }
+
+    /// Whether it lets a server take a loopback address, and not all addresses at once.
+    pub fn listens_on_loopback(&self) -> bool {
+        self.uses.contains(&Use::Listen) && self.host != Host::Any && self.host.covers_name("localhost")
+    }
+
+    /// The endpoint with its ports that a server needs if it names no address.
+    pub fn on_every_address(&self) -> String {
+        Self { host: Host::Address(Ipv4Addr::UNSPECIFIED.into()), ..self.clone() }.endpoint()
     }
 
     /// Whether the rule is only about a local port and the connections that it accepts.

@@ -2,6 +2,8 @@
 //!
 //! A test whose name starts with `unlike_ares` pins one of the differences that `docs/policy.md` lists.
 
+mod advice;
+mod apis;
 mod commands;
 mod errors;
 mod files;

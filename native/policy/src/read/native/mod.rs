@@ -1,5 +1,6 @@
 //! This project's own format. The comments on the types are the JSON Schema's descriptions.
 
+mod apis;
 mod command_rules;
 #[cfg(test)]
 mod schema;
@@ -10,6 +11,7 @@ use std::time::Duration;
 
 use serde::Deserialize;
 
+use self::apis::ApisSection;
 use self::command_rules::CommandRules;
 use self::switch::{Switch, Switched};
 use super::endpoint::Address;
@@ -17,6 +19,7 @@ use super::error::Fault;
 use super::values::{PathText, Pattern, Version, checked, patterns, real_paths};
 use crate::rules::commands::{Commands, Environment};
 use crate::rules::files::{DenyRule, Files, Grant, Right};
+use crate::rules::harmless::Harmless;
 use crate::rules::network::{Network, Use};
 use crate::rules::supervision::Supervision;
 use crate::rules::threads::{Limit, Threads};
@@ -46,6 +49,10 @@ pub(super) struct Document {
     native_code: Option<Switch>,
     /// Opening non-public members of classes that are not supervised.
     reflection: Option<Switch>,
+    /// Packages, classes and members that supervised code may not use itself. All else is free.
+    apis: ApisSection,
+    /// Calls that are denied as an ordinary failure, and fail no test.
+    harmless: HarmlessSection,
     /// The time limit of each test, such as 10s or 500ms. The JUnit extension enforces it.
     timeout: Option<Timeout>,
     /// How much of each test's stdout and stderr is kept, such as 64KB, or unlimited. The JUnit extension keeps 1MB if left out.
@@ -124,6 +131,18 @@ struct ThreadsSection {
     deny: Vec<Pattern>,
 }
 
+#[derive(Default, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(default, deny_unknown_fields)]
+struct HarmlessSection {
+    /// Commands, written as under commands.allow.
+    commands: CommandRules,
+    /// Files and folders.
+    files: Vec<PathText>,
+    /// Where to connect, written as under network.connect.
+    network: Vec<Endpoint>,
+}
+
 checked!(Endpoint(Address), Address::parse);
 checked!(Variable(String), variable);
 checked!(Timeout(Duration), timeout);
@@ -178,6 +197,8 @@ impl Document {
             exit: permission(self.exit),
             native_code: permission(self.native_code),
             reflection: permission(self.reflection),
+            apis: self.apis.into_rules(),
+            harmless: self.harmless.into_rules(&site),
             timeout: self.timeout.map(|timeout| timeout.0),
             output: self.output.map(|amount| amount.0),
             memory: self.memory.map(|amount| amount.0),
@@ -227,6 +248,16 @@ impl NetworkSection {
         let rules =
             |endpoints: Vec<Endpoint>, opening| endpoints.into_iter().map(move |it| it.0.into_rule(opening, site));
         Network { rules: rules(self.connect, Use::Connect).chain(rules(self.listen, Use::Listen)).collect() }
+    }
+}
+
+impl HarmlessSection {
+    fn into_rules(self, site: &Site) -> Harmless {
+        Harmless {
+            commands: CommandsSection { allow: self.commands, ..CommandsSection::default() }.into_rules(site),
+            files: real_paths(&self.files, site),
+            network: NetworkSection { connect: self.network, ..NetworkSection::default() }.into_rules(site),
+        }
     }
 }
 
