@@ -110,6 +110,12 @@ pub struct Details {
     /// How many threads would be alive with this one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub threads: Option<u32>,
+    /// The sandbox that may not, unless it is the default one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sandbox: Option<String>,
+    /// The package of the trusted library that started the thread, or was about to, or to load native code.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub library: Option<String>,
 }
 
 impl Details {

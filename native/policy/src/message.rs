@@ -5,6 +5,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+use crate::rules::jvm_settings::Setting;
 use crate::rules::network::{Endpoint, NetworkAccess, Use};
 use crate::{Reason, Request, paths};
 
@@ -37,6 +38,7 @@ pub enum Kind {
     Reflection,
     Signal,
     Api,
+    Setting,
     /// Something that no policy can allow.
     Refusal,
 }
@@ -53,6 +55,7 @@ impl Kind {
             Self::Reflection => ("Member", "Member"),
             Self::Signal => ("Process", "Prozess"),
             Self::Api => ("API", "API"),
+            Self::Setting => ("Setting", "Einstellung"),
             Self::Refusal => ("Code", "Code"),
         };
         if language == Language::German { german } else { english }
@@ -106,6 +109,8 @@ impl Attempt {
             }
             Request::NativeCode(what) => (Kind::NativeCode, "use", what.clone()),
             Request::Reflection(member) => (Kind::Reflection, "open", member.clone()),
+            Request::Setting(Setting::Property(name)) => (Kind::Setting, "set", name.clone()),
+            Request::Setting(Setting::Other(method)) => (Kind::Setting, "change", method.clone()),
             Request::Api(used) => (Kind::Api, "use", used.name()),
             Request::Signal(pid) => (Kind::Signal, "signal", pid.to_string()),
         };

@@ -1,22 +1,32 @@
 //! The one model behind all three formats, and the decision.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
 use crate::look_up::LookUp;
+use crate::read::ForRuns;
 use crate::rules::apis::{ApiUse, Apis};
 use crate::rules::commands::{Command, Commands};
 use crate::rules::files::{FileAccess, FileJudge, Files};
 use crate::rules::harmless::Harmless;
+use crate::rules::jvm_settings::{JvmSettings, Setting};
 use crate::rules::network::{Network, NetworkAccess};
 use crate::rules::supervision::Supervision;
 use crate::rules::threads::{ThreadStart, Threads};
-use crate::{Ground, Site, Size, Verdict};
+use crate::{DEFAULT_SANDBOX, Ground, Library, Site, Size, Verdict};
 
-/// Who is supervised, and what they may do.
+/// A sandbox: who is supervised, and what they may do. That of a file's top level holds the others.
 #[derive(Debug, Clone)]
 pub struct Policy {
+    /// The sandbox's name.
+    pub name: String,
+    /// The sandboxes under `sandboxes`, in their order.
+    pub named: Vec<Policy>,
+    /// What trusted code may do for itself.
+    pub libraries: Vec<Library>,
+    /// The rules that hold once a run has given their placeholders values.
+    pub for_runs: ForRuns,
     /// The format that the policy was written in.
     pub format: Format,
     /// The file that it was read from, as that was named.
@@ -41,6 +51,8 @@ pub struct Policy {
     pub native_code: Permission,
     /// Opening non-public members of classes that are not supervised.
     pub reflection: Permission,
+    /// Changing what the whole JVM shares.
+    pub jvm_settings: Section<JvmSettings>,
     /// The classes and members that supervised code may not use itself.
     pub apis: Apis,
     /// What is denied without failing a test.
@@ -80,6 +92,13 @@ pub enum Section<T> {
 impl<T> Section<T> {
     /// The rules, if the section is guarded.
     pub fn rules(&self) -> Option<&T> {
+        match self {
+            Self::Unguarded => None,
+            Self::Guarded(rules) => Some(rules),
+        }
+    }
+
+    pub(crate) fn rules_mut(&mut self) -> Option<&mut T> {
         match self {
             Self::Unguarded => None,
             Self::Guarded(rules) => Some(rules),
@@ -142,12 +161,18 @@ pub enum Request {
     Signal(i64),
     /// Use this class or member.
     Api(ApiUse),
+    /// Change this for the whole JVM.
+    Setting(Setting),
 }
 
 impl Policy {
-    /// The policy that allows nothing.
+    /// The policy that allows nothing, but for the JVM's settings, which are free unless a policy says.
     pub fn denying(site: Arc<Site>, supervision: Supervision) -> Self {
         Self {
+            name: DEFAULT_SANDBOX.to_owned(),
+            named: Vec::new(),
+            libraries: Vec::new(),
+            for_runs: ForRuns::default(),
             format: Format::Native,
             file: None,
             enabled: true,
@@ -160,6 +185,7 @@ impl Policy {
             exit: Permission::Deny,
             native_code: Permission::Deny,
             reflection: Permission::Deny,
+            jvm_settings: Section::Unguarded,
             apis: Apis::default(),
             harmless: Harmless::default(),
             timeout: None,
@@ -168,6 +194,11 @@ impl Policy {
             fails_on_uncaught: None,
             unenforced: Vec::new(),
         }
+    }
+
+    /// As [`Self::denying`], with the JVM's settings too.
+    pub fn denying_all(site: Arc<Site>, supervision: Supervision) -> Self {
+        Self { jvm_settings: Section::default(), ..Self::denying(site, supervision) }
     }
 
     /// The policy that guards nothing.
@@ -186,6 +217,11 @@ impl Policy {
 
     /// Whether supervised code may make `request`.
     pub fn decide(&self, request: &Request, look_up: LookUp) -> Verdict<'_> {
+        self.decide_for(None, request, look_up)
+    }
+
+    /// As [`Self::decide`], for the code from the folder or jar `own` in a sandbox whose matches are separate.
+    pub fn decide_for(&self, own: Option<&Path>, request: &Request, look_up: LookUp) -> Verdict<'_> {
         if !self.enabled {
             return Verdict::Allow(Ground::Always("the policy turns the agent off"));
         }
@@ -194,12 +230,13 @@ impl Policy {
                 Verdict::Allow(Ground::Always("a harmless command is denied when it starts"))
             }
             Request::Command(command) => self.commands.decide(|rules| rules.decide(command, self)),
-            Request::File(access) => self.files.decide(|rules| FileJudge { rules, policy: self }.decide(access)),
+            Request::File(access) => self.files.decide(|rules| FileJudge { rules, policy: self, own }.decide(access)),
             Request::Network(access) => self.network.decide(|rules| rules.decide(access, look_up)),
             Request::Thread(start) => self.threads.decide(|rules| rules.decide(start)),
             Request::Exit(_) => self.exit.decide(),
             Request::NativeCode(_) => self.native_code.decide(),
             Request::Reflection(_) => self.reflection.decide(),
+            Request::Setting(setting) => self.jvm_settings.decide(|rules| rules.decide(setting)),
             Request::Api(used) => self.apis.decide(used),
             Request::Signal(_) => self.commands.decide(|rules| Verdict::unmatched(!rules.allow.is_empty())),
         }
@@ -210,6 +247,6 @@ impl Policy {
     /// There is no such verdict for a path with `.` or `..` in it, and none is needed if files are not guarded.
     pub fn decide_as_spelled(&self, access: &FileAccess) -> Option<Verdict<'_>> {
         let rules = self.files.rules().filter(|_| self.enabled)?;
-        FileJudge { rules, policy: self }.decide_as_spelled(access)
+        FileJudge { rules, policy: self, own: None }.decide_as_spelled(access)
     }
 }

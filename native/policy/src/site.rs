@@ -1,7 +1,9 @@
 //! The surroundings in which a policy is read and applied.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::{env, fmt};
 
 use arc_swap::ArcSwap;
 
@@ -20,6 +22,10 @@ pub struct Site {
     pub main_output: Vec<PathBuf>,
     /// Whether Ares 2's `regardingPackageImports` holds.
     pub enforces_imports: bool,
+    /// Gives `${property.NAME}`.
+    pub properties: Variables,
+    /// Gives `${env.NAME}`.
+    pub environment: Variables,
     class_path: PathSet,
     protected: PathSet,
 }
@@ -34,6 +40,8 @@ impl Site {
             temp_dir,
             main_output: Vec::new(),
             enforces_imports: false,
+            properties: Variables::new(|_| None),
+            environment: Variables::new(|name| env::var_os(name)),
             class_path: PathSet::default(),
             protected: PathSet::default(),
         }
@@ -53,6 +61,28 @@ impl Site {
     pub fn real_path(&self, path: impl AsRef<Path>) -> PathBuf {
         let spelled = self.project_root.join(path);
         crate::paths::resolve_below(&self.project_root, &spelled).map_or(spelled, |resolved| resolved.real)
+    }
+}
+
+/// Gives the value for a name.
+pub struct Variables(Box<ValueOf>);
+
+type ValueOf = dyn Fn(&str) -> Option<OsString> + Send + Sync;
+
+impl Variables {
+    /// Those that `value_of` knows.
+    pub fn new(value_of: impl Fn(&str) -> Option<OsString> + Send + Sync + 'static) -> Self {
+        Self(Box::new(value_of))
+    }
+
+    pub(crate) fn get(&self, name: &str) -> Option<OsString> {
+        self.0(name)
+    }
+}
+
+impl fmt::Debug for Variables {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Variables")
     }
 }
 

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::{Advice, list};
 use crate::paths::{below, normalise};
 use crate::rules::files::{FileAccess, Operation, Right};
-use crate::{Policy, Request, look_up};
+use crate::{Place, Policy, Request, look_up};
 
 /// The search for the nearest file looks at this many.
 const MOST_SEARCHED: usize = 500;
@@ -17,9 +17,9 @@ const MOST_CHARACTERS: usize = 300;
 pub fn advice(policy: &Policy, access: &FileAccess) -> Advice {
     let right = access.operation.right();
     let grants = policy.files.rules().into_iter().flat_map(|files| &files.grants);
-    let places: Vec<&Path> = grants.filter(|it| it.rights.contains(&right)).map(|it| it.path.as_path()).collect();
+    let places: Vec<&Place> = grants.filter(|it| it.rights.contains(&right)).map(|it| &it.place).collect();
     let (verb, german_verb) = if right == Right::Read { ("read", "lesen") } else { ("change", "ändern") };
-    let Some(list) = list(places.iter().map(|place| shown(policy, place))) else {
+    let Some(list) = list(places.iter().map(|place| shown(policy, &place.written()))) else {
         return Advice(format!("You may {verb} no file here."), format!("Du darfst hier keine Datei {german_verb}."));
     };
     let (may, darfst) = (format!("You may only {verb}: {list}."), format!("Du darfst nur {german_verb}: {list}."));
@@ -36,11 +36,12 @@ fn shown(policy: &Policy, path: &Path) -> String {
     }
 }
 
-fn meant(policy: &Policy, asked: &Path, operation: &Operation, places: &[&Path]) -> Option<String> {
+fn meant(policy: &Policy, asked: &Path, operation: &Operation, places: &[&Place]) -> Option<String> {
     let asked = Some(shown(policy, &normalise(asked)).replace('\\', "/")).filter(|it| it.len() <= MOST_CHARACTERS)?;
     let name = |path: &str| path.rsplit('/').next().unwrap_or_default().to_owned();
+    let places: Vec<&Path> = places.iter().map(|place| place.path.as_path()).collect();
     let candidates = match operation {
-        Operation::Read => files_in(places),
+        Operation::Read => files_in(&places),
         _ => places.iter().map(|place| if place.is_file() { place.into() } else { place.join(name(&asked)) }).collect(),
     };
     let distance = |one: &str, other: &str| strsim::osa_distance(&one.to_lowercase(), &other.to_lowercase());

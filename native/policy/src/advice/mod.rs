@@ -34,6 +34,15 @@ fn list(items: impl Iterator<Item = String>) -> Option<String> {
     (!items.is_empty()).then(|| shown.collect::<Vec<_>>().join(", "))
 }
 
+/// For a denial that an entry of `libraries` for this package would prevent. `key` is the entry's section.
+pub fn for_library(package: &str, key: &str, language: Language) -> String {
+    let entry = format!("libraries: [{{packages: [{package}], {key}: allow}}]");
+    match language {
+        Language::English => format!("If that library works for the host, give it rights of its own with {entry}."),
+        Language::German => format!("Wenn diese Bibliothek für den Host arbeitet, gib ihr eigene Rechte mit {entry}."),
+    }
+}
+
 impl Policy {
     /// What to do about `request`, which this policy has denied.
     pub fn advice(&self, request: &Request, reader: Reader, language: Language) -> Option<String> {
@@ -87,6 +96,9 @@ impl Policy {
             ),
             Request::Signal(_) => {
                 advice("End only processes that you have started.", "Beende nur Prozesse, die du gestartet hast.")
+            }
+            Request::Setting(_) => {
+                advice("Leave the settings of the JVM as they are.", "Lass die Einstellungen der JVM, wie sie sind.")
             }
             Request::Api(_) => advice("Solve this without that API.", "Löse das ohne diese API."),
         }

@@ -16,7 +16,7 @@ use super::values::{Version, check_path, checked, is_dotted_name, not_a_name, re
 use crate::rules::apis::Apis;
 use crate::rules::commands::{Commands, Environment};
 use crate::rules::files::{Files, Grant, Right};
-use crate::rules::network::{Host, Network, NetworkRule, Use};
+use crate::rules::network::{ANY_PORT, Host, Network, NetworkRule, Use};
 use crate::rules::supervision::{ClassPattern, Supervision};
 use crate::rules::threads::{LAMBDA, Limit, Quota, Threads};
 use crate::{Format, Policy, Section, Site};
@@ -225,10 +225,9 @@ impl Document {
             Some("Ares's static bans on serialisation, class loading, JNDI and the environment"),
         ];
         let supervision = Supervision {
-            locations: Supervision::main_output(&site),
             packages: package.into_iter().map(|package| package.0).collect(),
             except: test_classes.into_iter().map(|class| class.0).collect(),
-            ..Supervision::default()
+            ..Supervision::of_main_output(&site)
         };
         let grants = permitted.files.iter().map(|entry| entry.grant(&site)).filter(|grant| !grant.rights.is_empty());
         let quotas = permitted.threads.iter().map(ThreadEntry::quota).collect();
@@ -236,7 +235,7 @@ impl Document {
             format: Format::Ares2,
             commands: Section::Guarded(permitted.commands(&site)),
             files: Section::Guarded(Files { grants: grants.collect(), deny: Vec::new() }),
-            network: Section::Guarded(Network { rules: permitted.network.iter().map(NetworkEntry::rule).collect() }),
+            network: Section::Guarded(Network { rules: permitted.network.iter().map(NetworkEntry::rule).collect(), deny: Vec::new() }),
             threads: Section::Guarded(Threads { limit: Limit::Quotas(quotas), ..Threads::default() }),
             timeout: permitted.timeouts.iter().map(|entry| entry.timeout.0).min(),
             apis: apis.unwrap_or_default(),
@@ -281,7 +280,7 @@ impl FileEntry {
             (self.overwrite_all_files, Right::Overwrite),
             (self.delete_all_files, Right::Delete),
         ]);
-        Grant { path, rights }
+        Grant { place: path.into(), rights }
     }
 }
 
@@ -293,7 +292,7 @@ impl NetworkEntry {
             (self.send_data, Use::Send),
             (self.receive_data, Use::Receive),
         ]);
-        NetworkRule { host: self.on_the_host.0.clone(), port: Some(self.on_the_port).filter(|port| *port != 0), uses }
+        NetworkRule { host: self.on_the_host.0.clone(), ports: if self.on_the_port == 0 { ANY_PORT } else { self.on_the_port..=self.on_the_port }, uses }
     }
 }
 

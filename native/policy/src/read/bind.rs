@@ -23,6 +23,10 @@ impl Node {
         Fault::invalid_type(found, &expected)
     }
 
+    pub(super) fn not_a_map(&self, keys: &[&str]) -> Fault {
+        self.mismatch("keys with values").help(format!("the keys here are `{}`", keys.join("`, `")))
+    }
+
     fn number<T: FromStr>(&self, max: u64) -> Result<T, Fault> {
         let digits = self.text().strip_suffix(".0").unwrap_or(self.text());
         digits.parse().map_err(|_| self.mismatch(&format!("a whole number from 0 to {max}")))
@@ -89,7 +93,7 @@ impl<'de> Deserializer<'de> for &'de Node {
     ) -> Result<V::Value, Fault> {
         match self.value {
             Value::Null(_) | Value::Map(_) => visitor.visit_map(Entries { rest: self.entries().iter(), value: None }),
-            _ => Err(self.mismatch("keys with values").help(format!("the keys here are `{}`", keys.join("`, `")))),
+            _ => Err(self.not_a_map(keys)),
         }
     }
 
@@ -100,7 +104,11 @@ impl<'de> Deserializer<'de> for &'de Node {
         visitor: V,
     ) -> Result<V::Value, Fault> {
         match &self.value {
-            Value::Text(text) => visitor.visit_enum(text.as_str().into_deserializer()),
+            Value::Text(text) => {
+                let lower_case = text.to_lowercase();
+                let word = if words.contains(&lower_case.as_str()) { &lower_case } else { text };
+                visitor.visit_enum(word.as_str().into_deserializer())
+            }
             _ => Err(self.mismatch(&format!("`{}`", words.join("` or `")))),
         }
     }

@@ -1,16 +1,19 @@
 //! Hosts and ports.
 
 use std::net::{IpAddr, Ipv6Addr};
+use std::ops::RangeInclusive;
+
+use ipnet::{IpNet, Ipv4Net};
 
 use super::error::Fault;
 use super::values;
 use crate::Site;
-use crate::rules::network::{Host, NetworkRule, Use, canonical_name};
+use crate::rules::network::{ANY_PORT, Host, NetworkRule, Use, canonical_name};
 
 /// What a native rule names.
 #[derive(Debug)]
 pub enum Address {
-    Inet(Host, Option<u16>),
+    Inet(Host, RangeInclusive<u16>),
     /// A path that may still hold placeholders.
     Unix(String),
 }
@@ -19,7 +22,7 @@ impl Address {
     /// Reads `HOST:PORT` or `unix:PATH`.
     pub fn parse(text: &str) -> Result<Self, Fault> {
         if let Some(path) = text.strip_prefix("unix:") {
-            return values::path(path).map(Self::Unix);
+            return values::plain_path(path).map(Self::Unix);
         }
         if text.contains("://") {
             return Err(
@@ -36,8 +39,10 @@ impl Address {
             return Err(Fault::new(format!("`{text}` is not a host and a port"))
                 .help(format!("write both, such as \"{example}\"; `*` is any host or port")));
         };
-        let not_a_port = |_| Fault::new(format!("`{port}` is not a port")).help("write a number up to 65535, or `*`");
-        let port = if port == "*" { None } else { Some(port.parse().map_err(not_a_port)?) };
+        let ports = ports(port)?;
+        if host.contains('/') {
+            return Ok(Self::Inet(range(host)?, ports));
+        }
         let in_brackets = host.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
         let host = match (in_brackets.and_then(|address| address.parse().ok()), host.strip_prefix("*.")) {
             (Some(address), _) => Host::Address(IpAddr::V6(address)),
@@ -45,17 +50,47 @@ impl Address {
             (_, Some(domain)) => Host::Subdomains(name(domain).ok_or_else(|| not_a_host(host))?),
             (None, None) => self::host(host, Host::Name)?,
         };
-        Ok(Self::Inet(host, port))
+        Ok(Self::Inet(host, ports))
     }
 
-    /// The rule that allows `opening` this address, and traffic both ways.
-    pub fn into_rule(self, opening: Use, site: &Site) -> NetworkRule {
-        let (host, port) = match self {
-            Self::Inet(host, port) => (host, port),
-            Self::Unix(path) => (Host::Socket(values::real_path(&path, site)), None),
+    /// The rule that allows `opening` this address, and traffic both ways. With no opening it is one to deny.
+    pub fn into_rule(self, opening: Option<Use>, site: &Site) -> NetworkRule {
+        let (host, ports) = match self {
+            Self::Inet(host, ports) => (host, ports),
+            Self::Unix(path) => (Host::Socket(values::real_path(&path, site)), ANY_PORT),
         };
-        NetworkRule { host, port, uses: vec![opening, Use::Send, Use::Receive] }
+        NetworkRule { host, ports, uses: opening.map_or(Vec::new(), |opening| vec![opening, Use::Send, Use::Receive]) }
     }
+}
+
+fn ports(text: &str) -> Result<RangeInclusive<u16>, Fault> {
+    let (first, last) = text.split_once('-').unwrap_or((text, text));
+    match (first.parse(), last.parse()) {
+        _ if text == "*" => Ok(ANY_PORT),
+        (Ok(first), Ok(last)) if first <= last => Ok(first..=last),
+        (Ok(first), Ok(last)) => Err(Fault::new(format!("the ports `{text}` run backwards")).help(format!("write `{last}-{first}`"))),
+        _ => Err(Fault::new(format!("`{text}` is not a port"))
+            .help("write a number up to 65535, a range such as `9092-9094`, or `*`")),
+    }
+}
+
+/// Reads `10.0.0.0/8`, `[fd00::/8]` or `[fd00::]/8`.
+fn range(text: &str) -> Result<Host, Fault> {
+    let bare = text.replace(['[', ']'], "");
+    let is_plain = |range: &IpNet| range.addr().is_ipv6() == text.starts_with('[');
+    let is_strict = bare.split('/').next().is_some_and(|address| address.parse::<IpAddr>().is_ok());
+    let range = bare.parse().ok().filter(|range| is_plain(range) && is_strict).ok_or_else(|| {
+        Fault::new(format!("`{text}` is not a range of addresses")).help("write it as `10.0.0.0/8` or `[fd00::/8]`")
+    })?;
+    if range != range.trunc() {
+        return Err(Fault::new(format!("`{text}` could be one address, or the range around it"))
+            .help(format!("write `{}` or `{}`", range.addr(), range.trunc())));
+    }
+    // An IPv4 address is judged as one, however it is spelled.
+    Ok(Host::Range(match (range.addr().to_canonical(), range.prefix_len().checked_sub(96)) {
+        (IpAddr::V4(address), Some(length)) => Ipv4Net::new(address, length).map_or(range, IpNet::V4),
+        _ => range,
+    }))
 }
 
 /// Reads `*`, an address, or a name, which `named` gives its meaning.

@@ -8,10 +8,12 @@ mod ares_settings;
 mod bind;
 mod endpoint;
 mod error;
+mod for_runs;
 mod native;
 mod screen;
 mod tree;
 mod values;
+mod variables;
 
 use std::fs::{self, File};
 use std::io::{self, Read};
@@ -22,6 +24,7 @@ use serde::Deserialize;
 
 pub use self::error::Error;
 use self::error::Fault;
+pub use self::for_runs::{ForRuns, Values};
 use self::tree::Node;
 use crate::rules::supervision::Supervision;
 use crate::{Format, Policy, Site};
@@ -33,14 +36,19 @@ impl Policy {
     /// Reads the policy file at `path`, which may be relative to the project.
     pub fn load(path: &Path, site: Arc<Site>) -> Result<Self, Error> {
         let text = read_text(&site.project_root.join(path)).map_err(|fault| Error::new(path, "", fault))?;
-        Ok(Self { file: Some(path.to_owned()), ..Self::parse(&text, path, site)? })
+        let mut policy = Self { file: Some(path.to_owned()), ..Self::parse(&text, path, site)? };
+        policy.named.iter_mut().for_each(|sandbox| sandbox.file = Some(path.to_owned()));
+        Ok(policy)
     }
 
     /// Reads a policy from its text. Errors call it `name`.
     pub fn parse(text: &str, name: &Path, site: Arc<Site>) -> Result<Self, Error> {
         let text = text.strip_prefix('\u{feff}').unwrap_or(text);
         let mut policy = read_any_format(text, site).map_err(|fault| Error::new(name, text, fault))?;
-        policy.supervision.resources = resources(&policy.supervision, &policy.site);
+        if policy.named.is_empty() || !policy.supervision.is_empty() {
+            policy.supervision.resources = resources(&policy.supervision, &policy.site);
+        }
+        policy.introduce_sandboxes();
         Ok(policy)
     }
 
@@ -64,7 +72,7 @@ impl Policy {
 
     /// What an empty file says: the build's main output is supervised, and may do nothing.
     pub fn empty(site: Arc<Site>) -> Self {
-        let mut supervision = Supervision { locations: Supervision::main_output(&site), ..Supervision::default() };
+        let mut supervision = Supervision::of_main_output(&site);
         supervision.resources = resources(&supervision, &site);
         Self::denying(site, supervision)
     }
@@ -90,9 +98,14 @@ fn read_text(path: &Path) -> Result<String, Fault> {
 
 fn read_any_format(text: &str, site: Arc<Site>) -> Result<Policy, Fault> {
     screen::check(text)?;
-    let root = &tree::parse(text)?;
-    let policy = match format_of(root)? {
-        Format::Native => native::Document::deserialize(root).map(|document| document.into_policy(site)),
+    let mut root = tree::parse(text)?;
+    let format = format_of(&root)?;
+    if format == Format::Native {
+        variables::replace(&mut root, &site)?;
+    }
+    let root = &root;
+    let policy = match format {
+        Format::Native => native::read(root, site),
         Format::Ares2 => ares2::Document::deserialize(root).map(|document| document.into_policy(site)),
         Format::AresSettings => ares_settings::Document::deserialize(root)
             .and_then(|document| document.into_policy(site).map_err(|fault| ares_settings::place(fault, root))),
@@ -103,7 +116,7 @@ fn read_any_format(text: &str, site: Arc<Site>) -> Result<Policy, Fault> {
 /// The format that the top-level keys belong to.
 fn format_of(root: &Node) -> Result<Format, Fault> {
     let formats = [
-        (Format::Native, "the native format", bind::keys_of::<native::Document>()),
+        (Format::Native, "the native format", &native::keys()[..]),
         (Format::AresSettings, "Ares's settings", bind::keys_of::<ares_settings::Document>()),
         (Format::Ares2, "Ares 2's format", bind::keys_of::<ares2::Document>()),
     ];
@@ -134,7 +147,7 @@ fn resources(supervision: &Supervision, site: &Site) -> Vec<PathBuf> {
         Some(site.real_path(all_languages?.with_file_name("resources").join("main")))
     };
     let mut folders = if supervision.locations.is_empty() { Supervision::main_output(site) } else { Vec::new() };
-    let beside: Vec<PathBuf> = supervision.locations.iter().chain(&folders).filter_map(gradle_resources).collect();
+    let beside: Vec<PathBuf> = supervision.locations.iter().map(|it| &it.path).chain(&folders).filter_map(gradle_resources).collect();
     folders.extend(beside);
     folders.dedup();
     folders

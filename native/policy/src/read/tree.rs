@@ -17,14 +17,14 @@ const MAX_EXPANDED_SIZE: usize = 2 * MAX_SIZE;
 /// What a node counts for, besides its text.
 const NODE_SIZE: usize = 8;
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Node {
     /// Its number in the order of the walk.
     pub id: usize,
     pub value: Value,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub enum Value {
     /// Nothing at all, `~` or `null`, as typed.
     Null(String),

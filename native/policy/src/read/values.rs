@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 use super::error::Fault;
-use crate::Site;
+use super::for_runs::{self, Values};
 use crate::rules::supervision::ClassPattern;
+use crate::{Place, Site};
 
 /// Declares a type that is written as one value, and read by a function that checks it.
 macro_rules! checked {
@@ -29,12 +30,18 @@ const PLACEHOLDERS: [&str; 4] = ["${PROJECT_ROOT}", "${java.home}", "${user.home
 
 /// `text` with its placeholders replaced. What they stand for is not searched for more.
 pub fn expand(text: &str, site: &Site) -> OsString {
+    expand_with(text, site, &[])
+}
+
+/// As [`expand`], with a run's values too.
+pub fn expand_with(text: &str, site: &Site, values: &Values) -> OsString {
     let folders = [&site.project_root, &site.java_home, &site.user_home, &site.temp_dir];
     let mut expanded = OsString::new();
     let mut rest = text;
     while let Some((before, from)) = rest.find("${").and_then(|start| rest.split_at_checked(start)) {
         let known =
             PLACEHOLDERS.iter().zip(folders).find_map(|(name, it)| Some((it.as_path(), from.strip_prefix(name)?)));
+        let known = known.or_else(|| for_runs::value_at(from, values).map(|(value, after)| (Path::new(value), after)));
         let (value, after) = known.unwrap_or((Path::new("$"), from.strip_prefix('$').unwrap_or_default()));
         expanded.push(before);
         expanded.push(value);
@@ -51,35 +58,90 @@ pub fn expand_word(text: &str, site: &Site) -> String {
 
 /// What holds for a path in every format.
 pub fn check_path(text: &str) -> Result<String, Fault> {
+    if text.contains('*') {
+        return Err(Fault::new(format!("the path `{text}` holds a `*`, but paths are not patterns here"))
+            .help("name a file, or a folder, which covers all that is in it"));
+    }
+    check_placeholders(text, |_| false)
+}
+
+fn check_placeholders(text: &str, is_further: fn(&str) -> bool) -> Result<String, Fault> {
     if text.trim().is_empty() {
         return Err(Fault::new("the path is empty").help("write `.` for the project's folder"));
     }
     if text.trim() != text {
         return Err(Fault::new(format!("the path `{text}` starts or ends with a space")));
     }
-    if text.contains('*') {
-        return Err(Fault::new(format!("the path `{text}` holds a `*`, but paths are not patterns"))
-            .help("name a file, or a folder, which covers all that is in it"));
-    }
     let starts = text.match_indices("${").filter_map(|(start, _)| text.get(start..));
     let mut used = starts.filter_map(|from| from.split_inclusive('}').next());
-    match used.find(|name| !PLACEHOLDERS.contains(name)) {
+    match used.find(|name| !PLACEHOLDERS.contains(name) && !is_further(name)) {
         Some(name) => Err(Fault::unknown("placeholder", name, &PLACEHOLDERS)),
         None => Ok(text.to_owned()),
     }
 }
 
-checked!(PathText(String), path);
+checked!(PathText(String), plain_path);
+checked!(RulePath(String), |text| place_text(text, for_runs::is_placeholder));
+checked!(PlaceText(String), |text| place_text(text, |_| false));
+checked!(LocationText(String), |text| place_text(&without_nesting(text), |_| false));
 
-/// Also refuses the spellings of other systems, with which a `deny` would silently cover nothing.
-pub fn path(text: &str) -> Result<String, Fault> {
+pub fn plain_path(text: &str) -> Result<String, Fault> {
+    refuse_foreign_spelling(text).and_then(|()| check_path(text))
+}
+
+fn place_text(text: &str, is_further: fn(&str) -> bool) -> Result<String, Fault> {
+    refuse_foreign_spelling(text)?;
+    let pattern = split_pattern(text).1.unwrap_or_default();
+    if pattern.split('/').any(|part| part.contains("**") && part != "**") {
+        return Err(Fault::new(format!("`**` must stand alone between slashes in `{text}`")).help("write it as `data/**/*.csv`"));
+    }
+    if pattern.split('/').any(|part| part == "..") || pattern.contains("${") {
+        return Err(Fault::new(format!("`{text}` has `..` or a placeholder after a `*`")).help("put it before the first `*`"));
+    }
+    check_placeholders(text, is_further)
+}
+
+/// What lies in a jar is written as if the jar were a folder. Spring Boot and the JDK spell it otherwise.
+fn without_nesting(text: &str) -> String {
+    let bare = text.strip_prefix("jar:").unwrap_or(text);
+    let bare = bare.strip_prefix("nested:").or(bare.strip_prefix("file:")).unwrap_or(bare);
+    [".jar", ".war"].iter().fold(bare.to_owned(), |path, end| {
+        let folder = format!("{end}/");
+        path.replace(&format!("{end}/!"), &folder).replace(&format!("{end}!/"), &folder)
+    })
+}
+
+/// The folders before the first `*`, and the rest.
+fn split_pattern(text: &str) -> (&str, Option<&str>) {
+    let Some((before, _)) = text.split_once('*') else { return (text, None) };
+    let (start, rest) = text.split_at(before.rfind('/').map_or(0, |slash| slash + 1));
+    (start, Some(rest))
+}
+
+pub fn place(text: &str, site: &Site, values: &Values) -> Place {
+    let (start, rest) = split_pattern(text);
+    let pattern = rest.map(|rest| {
+        let mut parts: Vec<&str> = rest.split('/').filter(|part| !matches!(*part, "" | ".")).collect();
+        // What matches covers all that is in it.
+        while parts.len() > 1 && parts.last() == Some(&"**") {
+            parts.pop();
+        }
+        let pieces: Vec<String> = parts.join("/").split('*').map(glob::Pattern::escape).collect();
+        glob::Pattern::new(&pieces.join("*")).unwrap_or_default()
+    });
+    let spelled = site.project_root.join(expand_with(start, site, values));
+    Place { path: site.real_path(&spelled), spelled, pattern }
+}
+
+/// With the spellings of other systems, a `deny` would silently cover nothing.
+fn refuse_foreign_spelling(text: &str) -> Result<(), Fault> {
     if let Some(rest) = text.strip_prefix('~').filter(|rest| rest.is_empty() || rest.starts_with('/')) {
         return Err(Fault::new("`~` means nothing in a path").help(format!("write \"${{user.home}}{rest}\"")));
     }
     if text.contains('\\') {
         return Err(Fault::new(format!("the path `{text}` holds a backslash")).help("part folders with `/`"));
     }
-    check_path(text)
+    Ok(())
 }
 
 pub fn real_path(text: &str, site: &Site) -> PathBuf {

@@ -4,7 +4,8 @@ use std::fmt::{self, Display};
 use std::path::{Path, PathBuf};
 
 use crate::paths::{self, Resolved, below, covers};
-use crate::{Ground, Policy, Verdict};
+use crate::rules::supervision::Supervision;
+use crate::{Ground, Place, Policy, Verdict};
 
 /// The `files` section.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -18,15 +19,15 @@ pub struct Files {
 /// Rights on a file, or on a folder and all that is in it.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Grant {
-    /// A real path.
-    pub path: PathBuf,
+    /// Where.
+    pub place: Place,
     /// What may be done there.
     pub rights: Vec<Right>,
 }
 
-/// A real path that is out of reach, with all that is in it.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct DenyRule(pub PathBuf);
+/// A place that is out of reach.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct DenyRule(pub Place);
 
 /// What a grant can allow. The names are Ares's actions.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -147,8 +148,8 @@ pub fn is_replaceable(policy: &Policy, real: &Path) -> bool {
 impl Files {
     /// The innermost grant of `right` on this real path, before `deny` is taken into account.
     pub fn grant(&self, right: Right, real: &Path) -> Option<&Grant> {
-        let grants = self.grants.iter().filter(|grant| covers(&grant.path, real) && grant.rights.contains(&right));
-        grants.max_by_key(|grant| grant.path.as_os_str().len())
+        let grants = self.grants.iter().filter(|grant| grant.place.covers(real) && grant.rights.contains(&right));
+        grants.max_by_key(|grant| grant.place.path.as_os_str().len())
     }
 }
 
@@ -159,12 +160,14 @@ fn is_dependency(real: &Path) -> bool {
 }
 
 /// The file rules together with what holds under every policy.
-pub(crate) struct FileJudge<'p> {
+pub(crate) struct FileJudge<'p, 'o> {
     pub rules: &'p Files,
     pub policy: &'p Policy,
+    /// See [`Policy::decide_for`].
+    pub own: Option<&'o Path>,
 }
 
-impl<'p> FileJudge<'p> {
+impl<'p> FileJudge<'p, '_> {
     pub fn decide(&self, access: &FileAccess) -> Verdict<'p> {
         let operation = &access.operation;
         let Some((spelled, resolved)) =
@@ -186,9 +189,9 @@ impl<'p> FileJudge<'p> {
     /// Judges a path that leads through `links` to the file at `real`.
     fn judge(&self, operation: &Operation, spelled: &Path, real: &Path, links: &[PathBuf]) -> Verdict<'p> {
         let is_denied = |rule: &&DenyRule| {
-            covers(&rule.0, real)
-                || links.iter().any(|link| covers(&rule.0, link))
-                || (operation.moves_a_tree() && covers(real, &rule.0))
+            rule.0.covers(real)
+                || links.iter().any(|link| rule.0.covers(link))
+                || (operation.moves_a_tree() && rule.0.may_lie_in(real))
         };
         if let Some(rule) = self.rules.deny.iter().find(is_denied) {
             return Verdict::refused(Ground::Rule(rule));
@@ -223,13 +226,21 @@ impl<'p> FileJudge<'p> {
 
     /// The longest start of `path` that is known to hold no link, so that few parts are left to look at.
     fn known_real(&self, path: &Path) -> &'p Path {
-        let granted = self.rules.grants.iter().map(|grant| grant.path.as_path());
+        let granted = self.rules.grants.iter().map(|grant| grant.place.path.as_path());
         let candidates = granted.chain([self.policy.site.project_root.as_path()]);
         candidates.filter(|real| covers(real, path)).max_by_key(|real| real.as_os_str().len()).unwrap_or(Path::new("/"))
     }
 
     fn read(&self, spelled: &Path, real: &Path) -> Verdict<'p> {
         let grant = self.rules.grant(Right::Read, real);
+        let supervision = &self.policy.supervision;
+        let is_foreign = |(rank, _): &&(usize, Place)| Some(*rank) != supervision.rank && !self.is_own_match(real);
+        if let Some((_, location)) = supervision.everybody.first_over(real).filter(is_foreign) {
+            return match grant.filter(|grant| location.covers(&grant.place.path) || grant.place == *location) {
+                Some(grant) => Verdict::Allow(Ground::Rule(grant)),
+                None => self.refuse(&Operation::Read, "another sandbox's code is read only by a rule that names it"),
+            };
+        }
         match grant {
             Some(grant) if !self.skirts_tests(grant, real) => Verdict::Allow(Ground::Rule(grant)),
             _ if self.is_own(real) => {
@@ -247,9 +258,13 @@ impl<'p> FileJudge<'p> {
 
     /// Whether `grant` reaches a trusted class-path folder only by covering something around it.
     fn skirts_tests(&self, grant: &Grant, real: &Path) -> bool {
-        let is_skirted = |entry: &Path| covers(entry, real) && !covers(entry, &grant.path);
+        let is_skirted = |entry: &Path| covers(entry, real) && !covers(entry, &grant.place.path);
         let is_trusted_folder = |entry: &Path| !self.policy.supervision.covers_location(entry) && entry.is_dir();
         self.policy.site.class_path().any(|entry| is_skirted(entry) && is_trusted_folder(entry))
+    }
+
+    fn is_own_match(&self, real: &Path) -> bool {
+        self.own.is_some_and(|own| covers(own, real))
     }
 
     fn is_own(&self, real: &Path) -> bool {
@@ -260,7 +275,8 @@ impl<'p> FileJudge<'p> {
                 supervision.covers_package(&name) && !supervision.except.iter().any(|class| class.matches(&name))
             })
         };
-        supervision.covers_location(real)
+        self.is_own_match(real)
+            || (supervision.covers_location(real) && !supervision.is_separate)
             || supervision.resources.iter().any(|folder| covers(folder, real))
             || (supervision.locations.is_empty() && self.policy.site.class_path().any(is_in_package))
     }
@@ -283,12 +299,18 @@ impl<'p> FileJudge<'p> {
         // With the project itself on the class path, a folder in it can still be granted. Just not for classes.
         let is_scratch = |entry: &Path| {
             covers(entry, &site.project_root)
-                && !covers(&grant.path, entry)
+                && !covers(&grant.place.path, entry)
                 && real.extension().is_none_or(|extension| extension != "class")
+        };
+        let Supervision { locations, everybody, .. } = &self.policy.supervision;
+        let is_code = |place: &Place| {
+            (place.covers(real) || (operation.moves_a_tree() && place.may_lie_in(real)))
+                && (place.is_pattern() || !is_scratch(&place.path))
         };
         let is_kept = site.protected().any(is_hit)
             || is_hit(&site.java_home)
-            || self.policy.supervision.locations.iter().any(|location| is_hit(location) && !is_scratch(location))
+            || locations.iter().chain(everybody.first_over(real).map(|(_, place)| place)).any(is_code)
+            || (operation.moves_a_tree() && everybody.has_any_in(real))
             || site.class_path().any(|entry| is_hit(entry) && !is_scratch(entry));
         if is_kept {
             return Verdict::refused(Ground::Always(
@@ -309,7 +331,7 @@ impl<'p> FileJudge<'p> {
         }
         let new = self.policy.site.real_path(name);
         let exposes = |grant: &Grant| {
-            grant.rights.contains(&Right::Read) && (covers(&grant.path, &new) || covers(&new, &grant.path))
+            grant.rights.contains(&Right::Read) && (covers(&grant.place.path, &new) || covers(&new, &grant.place.path))
         };
         if self.rules.grants.iter().any(exposes) && !self.read(spelled, real).is_allowed() {
             return self.refuse(operation, "the new name would make an unreadable file readable");
@@ -339,12 +361,12 @@ impl<'p> Verdict<'p> {
 impl Display for Grant {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let actions: Vec<&str> = self.rights.iter().map(|right| right.action()).collect();
-        write!(f, "{}: {}", actions.join(", "), self.path.display())
+        write!(f, "{}: {}", actions.join(", "), self.place)
     }
 }
 
 impl Display for DenyRule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "deny: {}", self.0.display())
+        write!(f, "deny: {}", self.0)
     }
 }

@@ -4,6 +4,8 @@ pub mod apis;
 pub mod commands;
 pub mod files;
 pub mod harmless;
+pub mod jvm_settings;
+pub mod locations;
 pub mod network;
 pub mod supervision;
 pub mod threads;

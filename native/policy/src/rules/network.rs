@@ -1,38 +1,48 @@
 //! Which hosts and ports may be used.
 
 use std::fmt::{self, Display};
-use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
+
+use ipnet::IpNet;
 
 use crate::look_up::LookUp;
 use crate::paths::covers;
 use crate::{Ground, Verdict};
+
+/// Every port.
+pub const ANY_PORT: RangeInclusive<u16> = 0..=u16::MAX;
 
 /// The `network` section.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Network {
     /// One of these must match.
     pub rules: Vec<NetworkRule>,
+    /// None of these may. They have no uses.
+    pub deny: Vec<NetworkRule>,
 }
 
 /// What may be done with a host and port.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct NetworkRule {
     /// The other side or, for listening, the local one.
     pub host: Host,
-    /// Any port if none.
-    pub port: Option<u16>,
+    /// Its ports.
+    pub ports: RangeInclusive<u16>,
     /// What may be done.
     pub uses: Vec<Use>,
 }
 
 /// The host of a rule. Names are in lower case, with no final dot.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub enum Host {
     /// Any IP host: `*`.
     Any,
     /// This address.
     Address(IpAddr),
+    /// These addresses: `10.0.0.0/8`.
+    Range(IpNet),
     /// The addresses of this name.
     Name(String),
     /// The addresses of the names below this one: `*.example.org`.
@@ -44,7 +54,7 @@ pub enum Host {
 }
 
 /// What a rule can allow.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Use {
     /// Open a connection.
     Connect,
@@ -103,6 +113,9 @@ pub enum Endpoint {
 
 impl Network {
     pub(crate) fn decide(&self, access: &NetworkAccess, look_up: LookUp) -> Verdict<'_> {
+        if let Some(rule) = self.denial_of(access, look_up) {
+            return Verdict::refused(Ground::Rule(rule));
+        }
         let with = |wanted: Use| self.rules.iter().filter(move |rule| rule.uses.contains(&wanted));
         let for_clients = |wanted: Use| with(wanted).filter(|rule| !rule.is_for_server());
         let for_servers = |wanted: Use| with(wanted).filter(|rule| rule.uses.contains(&Use::Listen));
@@ -138,11 +151,34 @@ impl Network {
         rule.map_or(Verdict::unmatched(has_rules), |rule| Verdict::Allow(Ground::Rule(rule)))
     }
 
+    fn denial_of(&self, access: &NetworkAccess, look_up: LookUp) -> Option<&NetworkRule> {
+        let mut rules = self.deny.iter();
+        match access {
+            _ if self.deny.is_empty() => None,
+            NetworkAccess::Endpoint(Use::Listen, local) => first_match(rules, local, look_up),
+            NetworkAccess::Endpoint(_, peer) => reached_by(peer).iter().find_map(|it| first_match(rules.clone(), it, look_up)),
+            NetworkAccess::LookUp(name) => rules.find(|rule| {
+                let is_name = matches!(rule.host, Host::Name(_) | Host::Subdomains(_));
+                is_name && rule.ports == ANY_PORT && rule.host.covers_name(&canonical_name(name))
+            }),
+            _ => None,
+        }
+    }
+
     /// Whether some connection may be opened and yet not be used both ways. Only then is traffic on it checked.
     pub fn restricts_traffic(&self) -> bool {
         let is_both_ways = |rule: &NetworkRule| rule.uses.contains(&Use::Send) && rule.uses.contains(&Use::Receive);
         self.rules.iter().any(|rule| !rule.uses.is_empty() && !is_both_ways(rule))
     }
+}
+
+/// Every name for what the kernel reaches when it is given `peer`. It takes an address of zeros for this machine.
+fn reached_by(peer: &Endpoint) -> Vec<Endpoint> {
+    let Endpoint::Inet { address, .. } = peer else { return vec![peer.clone()] };
+    let ip = address.ip().to_canonical();
+    let own = [IpAddr::from(Ipv4Addr::LOCALHOST), Ipv6Addr::LOCALHOST.into()].into_iter().filter(|_| ip.is_unspecified());
+    let local = |ip| Endpoint::Inet { address: SocketAddr::new(ip, address.port()), names: vec!["localhost".to_owned()] };
+    own.chain(ip.is_loopback().then_some(ip)).map(local).chain([peer.clone()]).collect()
 }
 
 /// The first of `rules` that matches. A name is looked up only if nothing matches without that.
@@ -167,7 +203,7 @@ impl NetworkRule {
     }
 
     pub(crate) fn has_port(&self, port: u16) -> bool {
-        self.port.is_none_or(|own| own == port)
+        self.ports.contains(&port)
     }
 
     /// Whether it lets a server take a loopback address, and not all addresses at once.
@@ -196,6 +232,7 @@ impl Host {
         match (self, endpoint) {
             (Self::Any, Endpoint::Inet { .. }) => true,
             (Self::Address(allowed), Endpoint::Inet { address, .. }) => is_same(*allowed, address.ip()),
+            (Self::Range(range), Endpoint::Inet { address, .. }) => range.contains(&address.ip().to_canonical()),
             (_, Endpoint::Inet { names, .. }) => names.iter().any(|name| self.covers_name(name)),
             (Self::Socket(allowed), Endpoint::Unix(path)) => covers(allowed, path),
             _ => false,
@@ -211,6 +248,10 @@ impl Host {
             Self::Subdomains(domain) => is_below(domain),
             Self::Domain(domain) => name == domain || is_below(domain),
             Self::Address(address) => address.is_loopback() && name == "localhost",
+            Self::Range(range) => {
+                let loopback = [IpAddr::from(Ipv4Addr::LOCALHOST), Ipv6Addr::LOCALHOST.into()];
+                name == "localhost" && loopback.iter().any(|address| range.contains(address))
+            }
             Self::Socket(_) => false,
         }
     }
@@ -245,17 +286,24 @@ impl NetworkRule {
             Host::Any => "*".to_owned(),
             Host::Address(IpAddr::V6(address)) => format!("[{address}]"),
             Host::Address(address) => address.to_string(),
+            Host::Range(IpNet::V6(range)) => format!("[{range}]"),
+            Host::Range(range) => range.to_string(),
             Host::Name(name) | Host::Domain(name) => name.clone(),
             Host::Subdomains(domain) => format!("*.{domain}"),
             Host::Socket(path) => return format!("unix:{}", path.display()),
         };
-        self.port.map_or_else(|| format!("{host}:*"), |port| format!("{host}:{port}"))
+        match (self.ports.start(), self.ports.end()) {
+            _ if self.ports == ANY_PORT => format!("{host}:*"),
+            (first, last) if first == last => format!("{host}:{first}"),
+            (first, last) => format!("{host}:{first}-{last}"),
+        }
     }
 }
 
 impl Display for NetworkRule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let actions: Vec<&str> = self.uses.iter().map(|it| it.action()).collect();
-        write!(f, "{}: {}", actions.join(", "), self.endpoint())
+        let actions = if actions.is_empty() { "deny".to_owned() } else { actions.join(", ") };
+        write!(f, "{actions}: {}", self.endpoint())
     }
 }

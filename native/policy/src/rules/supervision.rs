@@ -3,15 +3,19 @@
 use std::fmt::{self, Display};
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use crate::Site;
 use crate::paths::covers;
+use crate::rules::locations::Locations;
+use crate::{Place, Site};
 
 /// The `supervise` section.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Supervision {
-    /// Real paths of folders (with the jars in them) and jars.
-    pub locations: Vec<PathBuf>,
+    /// Folders (with the jars in them) and jars.
+    pub locations: Vec<Place>,
+    /// Whether each match of a location is a sandbox of its own.
+    pub is_separate: bool,
     /// Packages, with their subpackages.
     pub packages: Vec<ClassPattern>,
     /// Classes in those locations and packages that are not supervised.
@@ -20,6 +24,10 @@ pub struct Supervision {
     pub privileged: Vec<ClassPattern>,
     /// Real paths of further folders that hold the supervised code's own resources.
     pub resources: Vec<PathBuf>,
+    /// With several sandboxes, the locations of them all.
+    pub everybody: Arc<Locations>,
+    /// Its place in the order in which sandboxes match. None if no location is its own.
+    pub rank: Option<usize>,
 }
 
 impl Supervision {
@@ -39,13 +47,18 @@ impl Supervision {
     /// Whether classes from the folder or jar at this real path are supervised.
     pub fn covers_location(&self, real: &Path) -> bool {
         // Gradle keeps a location's resources in a folder of their own, and a resource can be a class file.
-        !self.locations.is_empty() && self.locations.iter().chain(&self.resources).any(|place| covers(place, real))
+        let is_resource = !self.locations.is_empty() && self.resources.iter().any(|folder| covers(folder, real));
+        is_resource || self.locations.iter().any(|place| place.covers(real))
     }
 
-    /// Whether the path, as it is spelled, enters a supervised location. A link there may lead anywhere.
-    pub fn leads_through(&self, spelled: &Path, site: &Site) -> bool {
-        let mut ancestors = spelled.ancestors().take_while(|ancestor| !ancestor.ends_with(".."));
-        ancestors.any(|ancestor| self.covers_location(&site.real_path(ancestor)))
+    /// The build's main output, and nothing else.
+    pub fn of_main_output(site: &Site) -> Self {
+        Self { locations: Self::main_output(site).into_iter().map(Place::from).collect(), ..Self::default() }
+    }
+
+    /// Whether it names no code.
+    pub fn is_empty(&self) -> bool {
+        self.locations.is_empty() && self.packages.is_empty()
     }
 
     /// Whether the class of this binary name lies in a supervised package.

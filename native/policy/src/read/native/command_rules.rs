@@ -9,8 +9,8 @@ use serde::de::{self, Deserializer, SeqAccess, Visitor};
 use crate::Site;
 use crate::command_line::split_quoted;
 use crate::read::error::Fault;
-use crate::read::values::expand_word;
-use crate::rules::commands::{CommandRule, Word};
+use crate::read::for_runs::{self, ForRuns};
+use crate::rules::commands::CommandRule;
 
 #[derive(Default)]
 pub struct CommandRules(Vec<Rule>);
@@ -22,13 +22,11 @@ struct Rule {
 }
 
 impl CommandRules {
-    pub fn into_rules(self, site: &Site) -> Vec<CommandRule> {
-        let word = |text: &String| match text.as_str() {
-            "*" => Word::AnyOne,
-            "**" => Word::Rest,
-            _ => Word::SameFile(expand_word(text, site)),
-        };
-        self.0.iter().map(|rule| CommandRule(rule.words.iter().map(word).collect())).collect()
+    pub fn into_rules(self, site: &Site, for_runs: &mut ForRuns) -> Vec<CommandRule> {
+        let (later, now): (Vec<_>, Vec<_>) =
+            self.0.into_iter().map(|rule| rule.words).partition(|words| words.iter().any(|it| for_runs::is_in(it)));
+        for_runs.commands.extend(later);
+        now.iter().map(|words| CommandRule(words.iter().map(|text| for_runs::word(text, site, &[])).collect())).collect()
     }
 }
 

@@ -2,6 +2,10 @@
 
 mod apis;
 mod command_rules;
+mod jvm_settings;
+mod limits;
+mod rules;
+mod sandboxes;
 #[cfg(test)]
 mod schema;
 mod switch;
@@ -10,49 +14,29 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 
-use self::apis::ApisSection;
-use self::command_rules::CommandRules;
-use self::switch::{Switch, Switched};
-use super::endpoint::Address;
+use self::rules::Rules;
+use super::bind::keys_of;
 use super::error::Fault;
-use super::values::{PathText, Pattern, Version, checked, patterns, real_paths};
-use crate::rules::commands::{Commands, Environment};
-use crate::rules::files::{DenyRule, Files, Grant, Right};
-use crate::rules::harmless::Harmless;
-use crate::rules::network::{Network, Use};
+use super::tree::{Node, Value};
+use super::values::{LocationText, Pattern, Version, checked, patterns, place};
 use crate::rules::supervision::Supervision;
-use crate::rules::threads::{Limit, Threads};
 use crate::{Policy, Site, Size};
+
+const SANDBOXES: &str = "sandboxes";
+const LIBRARIES: &str = "libraries";
 
 /// What supervised code may do. What is left out is denied.
 #[derive(Default, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema), schemars(title = "ares policy"))]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
-pub(super) struct Document {
+struct Head {
     /// The format's version.
     #[serde(rename = "version")]
     _version: Option<Version>,
     /// Whom the policy applies to. Without locations or packages, that is the build's main output.
     supervise: SuperviseSection,
-    /// Running commands, and signalling processes.
-    commands: Switched<CommandsSection>,
-    /// Reading and changing files.
-    files: Switched<FilesSection>,
-    /// Sockets and name look-ups.
-    network: Switched<NetworkSection>,
-    /// Starting threads.
-    threads: Switched<ThreadsSection>,
-    /// Ending the JVM.
-    exit: Option<Switch>,
-    /// JNI libraries, the foreign-function API, Unsafe and attaching agents.
-    native_code: Option<Switch>,
-    /// Opening non-public members of classes that are not supervised.
-    reflection: Option<Switch>,
-    /// Packages, classes and members that supervised code may not use itself. All else is free.
-    apis: ApisSection,
-    /// Calls that are denied as an ordinary failure, and fail no test.
-    harmless: HarmlessSection,
     /// The time limit of each test, such as 10s or 500ms. The JUnit extension enforces it.
     timeout: Option<Timeout>,
     /// How much of each test's stdout and stderr is kept, such as 64KB, or unlimited. The JUnit extension keeps 1MB if left out.
@@ -75,8 +59,8 @@ enum Uncaught {
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 struct SuperviseSection {
-    /// Folders (with the jars in them) and jars whose classes are supervised.
-    locations: Vec<PathText>,
+    /// Folders (with the jars in them) and jars whose classes are supervised. `*` is any part of a name, and `**` any folders.
+    locations: Vec<LocationText>,
     /// Packages whose classes are supervised, with their subpackages.
     packages: Vec<Pattern>,
     /// Classes there that are not supervised. They do not excuse a supervised caller.
@@ -85,188 +69,62 @@ struct SuperviseSection {
     privileged: Vec<Pattern>,
 }
 
-#[derive(Default, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-#[serde(default, deny_unknown_fields)]
-struct CommandsSection {
-    /// Each rule is a program and exactly its arguments. "*" is any one argument, and "**" any further ones.
-    allow: CommandRules,
-    /// If there are any, the program must resolve to one of these files, or to a file in one of these folders.
-    executables: Vec<PathText>,
-    /// The variables that a child may get added or changed.
-    environment: Vec<Variable>,
+checked!(Timeout(Duration), limits::timeout);
+checked!(Amount(Size), limits::amount);
+
+/// Those of the top level.
+pub(super) fn keys() -> Vec<&'static str> {
+    [&keys_with_rules::<Head>()[..], &[SANDBOXES, LIBRARIES]].concat()
 }
 
-#[derive(Default, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-#[serde(default, deny_unknown_fields)]
-struct FilesSection {
-    /// Files and folders that may be read and listed.
-    read: Vec<PathText>,
-    /// Files and folders that may be read, created, overwritten and deleted.
-    write: Vec<PathText>,
-    /// Files and folders that are out of reach, whatever read and write say.
-    deny: Vec<PathText>,
+fn keys_with_rules<H: DeserializeOwned>() -> Vec<&'static str> {
+    [keys_of::<H>(), keys_of::<Rules>()].concat()
 }
 
-#[derive(Default, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-#[serde(default, deny_unknown_fields)]
-struct NetworkSection {
-    /// Where to connect or send: "HOST:PORT" or "unix:PATH". "*" is any host or port, "*.example.org" any subdomain.
-    connect: Vec<Endpoint>,
-    /// Where to listen: "HOST:PORT" or "unix:PATH". "*" is any host or port.
-    listen: Vec<Endpoint>,
-}
-
-#[derive(Default, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-#[serde(default, deny_unknown_fields)]
-struct ThreadsSection {
-    /// How many threads may be alive at once, virtual ones included. If left out: any number with allow, else none.
-    max: Option<u32>,
-    /// If there are any, only these classes may start threads.
-    allow: Vec<Pattern>,
-    /// These classes may not start threads.
-    deny: Vec<Pattern>,
-}
-
-#[derive(Default, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-#[serde(default, deny_unknown_fields)]
-struct HarmlessSection {
-    /// Commands, written as under commands.allow.
-    commands: CommandRules,
-    /// Files and folders.
-    files: Vec<PathText>,
-    /// Where to connect, written as under network.connect.
-    network: Vec<Endpoint>,
-}
-
-checked!(Endpoint(Address), Address::parse);
-checked!(Variable(String), variable);
-checked!(Timeout(Duration), timeout);
-checked!(Amount(Size), amount);
-
-fn variable(text: &str) -> Result<String, Fault> {
-    if text.is_empty() || text.contains(['=', '*', ',', ' ']) {
-        return Err(Fault::new(format!("`{text}` is not the name of a variable"))
-            .help("list each name by itself, such as `[LANG, TZ]`"));
+/// Reads a map that has the keys of `H` beside those of the rules. It leaves the `further` ones unread.
+fn with_rules<H: DeserializeOwned>(node: &Node, further: &[&'static str]) -> Result<(H, Rules), Fault> {
+    let known = [&keys_with_rules::<H>(), further].concat();
+    if let Some((key, _)) = node.entries().iter().find(|(key, _)| !known.contains(&key.text())) {
+        return Err(String::deserialize(key).err().unwrap_or_else(|| Fault::unknown("key", key.text(), &known)).at(key));
     }
-    Ok(text.to_owned())
-}
-
-fn timeout(text: &str) -> Result<Duration, Fault> {
-    match humantime::parse_duration(text) {
-        Ok(duration) if duration >= Duration::from_millis(1) => Ok(duration),
-        Ok(_) => Err(Fault::new("the time limit is less than a millisecond").help("leave `timeout` out for no limit")),
-        Err(_) => {
-            Err(Fault::new(format!("`{text}` is not a time"))
-                .help("write a number and a unit, such as `10s` or `500ms`"))
-        }
+    if matches!(node.value, Value::Text(_) | Value::List(_)) {
+        return Err(node.not_a_map(&known).at(node));
     }
-}
-
-fn amount(text: &str) -> Result<Size, Fault> {
-    let mistake = |what: &str| {
-        Fault::new(format!("`{text}` {what}"))
-            .help("write a number and a unit, such as `64KB` or `256MB`, or `unlimited`")
+    let part = |keys: &[&str]| {
+        let entries = node.entries().iter().filter(|(key, _)| keys.contains(&key.text())).cloned();
+        Node { id: node.id, value: Value::Map(entries.collect()) }
     };
-    let number = text.trim_end_matches(|c: char| c.is_alphabetic() || c.is_whitespace());
-    match parse_size::Config::new().with_binary().parse_size(text.trim()) {
-        _ if text.trim().eq_ignore_ascii_case("unlimited") => Ok(Size::UNLIMITED),
-        Err(_) => Err(mistake("is not a size")),
-        Ok(_) if number == text.trim_end() => Err(mistake("has no unit")),
-        // `1.024 MB` is a thousand megabytes to a German reader.
-        Ok(_) if number.split_once('.').is_some_and(|(_, decimals)| decimals.len() == 3) => {
-            Err(mistake("can be read in two ways"))
-        }
-        Ok(..1024) => Err(mistake("is less than 1KB")),
-        Ok(bytes) => Ok(Size(bytes)),
-    }
+    Ok((H::deserialize(&part(keys_of::<H>()))?, Rules::deserialize(&part(keys_of::<Rules>()))?))
 }
 
-impl Document {
-    pub(super) fn into_policy(self, site: Arc<Site>) -> Policy {
-        let permission = |switch: Option<Switch>| switch.map(Into::into).unwrap_or_default();
-        Policy {
-            commands: self.commands.map(|section| section.into_rules(&site)),
-            files: self.files.map(|section| section.into_rules(&site)),
-            network: self.network.map(|section| section.into_rules(&site)),
-            threads: self.threads.map(ThreadsSection::into_rules),
-            exit: permission(self.exit),
-            native_code: permission(self.native_code),
-            reflection: permission(self.reflection),
-            apis: self.apis.into_rules(),
-            harmless: self.harmless.into_rules(&site),
-            timeout: self.timeout.map(|timeout| timeout.0),
-            output: self.output.map(|amount| amount.0),
-            memory: self.memory.map(|amount| amount.0),
-            fails_on_uncaught: self.uncaught_exceptions.map(|it| it == Uncaught::Fail),
-            ..Policy::denying(Arc::clone(&site), self.supervise.into_rules(&site))
-        }
-    }
+pub(super) fn read(root: &Node, site: Arc<Site>) -> Result<Policy, Fault> {
+    let (head, rules): (Head, Rules) = with_rules(root, &[SANDBOXES, LIBRARIES])?;
+    let under = |wanted: &str| root.entries().iter().find(|(key, _)| key.text() == wanted).map(|(_, node)| node);
+    let named = under(SANDBOXES).map_or(Ok(Vec::new()), |node| sandboxes::sandboxes(node, &site))?;
+    let supervision = head.supervise.into_rules(&site, named.is_empty());
+    Ok(Policy {
+        named,
+        libraries: under(LIBRARIES).map_or(Ok(Vec::new()), |node| sandboxes::libraries(node, &site))?,
+        timeout: head.timeout.map(|timeout| timeout.0),
+        output: head.output.map(|amount| amount.0),
+        memory: head.memory.map(|amount| amount.0),
+        fails_on_uncaught: head.uncaught_exceptions.map(|it| it == Uncaught::Fail),
+        ..rules.into_policy(&site, supervision, Policy::denying)
+    })
 }
 
 impl SuperviseSection {
-    fn into_rules(self, site: &Site) -> Supervision {
-        let names_nobody = self.locations.is_empty() && self.packages.is_empty();
+    fn into_rules(self, site: &Site, is_only_sandbox: bool) -> Supervision {
+        let locations = match self.locations.is_empty() && self.packages.is_empty() && is_only_sandbox {
+            true => Supervision::of_main_output(site).locations,
+            false => self.locations.iter().map(|text| place(&text.0, site, &[])).collect(),
+        };
         Supervision {
-            locations: if names_nobody { Supervision::main_output(site) } else { real_paths(&self.locations, site) },
+            locations,
             packages: patterns(self.packages),
             except: patterns(self.except),
             privileged: patterns(self.privileged),
             ..Supervision::default()
         }
-    }
-}
-
-impl CommandsSection {
-    fn into_rules(self, site: &Site) -> Commands {
-        Commands {
-            allow: self.allow.into_rules(site),
-            executables: real_paths(&self.executables, site),
-            environment: Environment::Only(self.environment.into_iter().map(|name| name.0).collect()),
-        }
-    }
-}
-
-impl FilesSection {
-    fn into_rules(self, site: &Site) -> Files {
-        let grants = |paths: &[PathText], rights: &'static [Right]| {
-            real_paths(paths, site).into_iter().map(move |path| Grant { path, rights: rights.to_vec() })
-        };
-        Files {
-            grants: grants(&self.read, &[Right::Read]).chain(grants(&self.write, &Right::ALL)).collect(),
-            deny: real_paths(&self.deny, site).into_iter().map(DenyRule).collect(),
-        }
-    }
-}
-
-impl NetworkSection {
-    fn into_rules(self, site: &Site) -> Network {
-        let rules =
-            |endpoints: Vec<Endpoint>, opening| endpoints.into_iter().map(move |it| it.0.into_rule(opening, site));
-        Network { rules: rules(self.connect, Use::Connect).chain(rules(self.listen, Use::Listen)).collect() }
-    }
-}
-
-impl HarmlessSection {
-    fn into_rules(self, site: &Site) -> Harmless {
-        Harmless {
-            commands: CommandsSection { allow: self.commands, ..CommandsSection::default() }.into_rules(site),
-            files: real_paths(&self.files, site),
-            network: NetworkSection { connect: self.network, ..NetworkSection::default() }.into_rules(site),
-        }
-    }
-}
-
-impl ThreadsSection {
-    fn into_rules(self) -> Threads {
-        let limit = match self.max {
-            None if !self.allow.is_empty() => Limit::None,
-            max => Limit::Alive(max.unwrap_or(0)),
-        };
-        Threads { limit, allow: patterns(self.allow), deny: patterns(self.deny) }
     }
 }

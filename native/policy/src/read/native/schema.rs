@@ -7,9 +7,12 @@ use std::{env, fs};
 use schemars::generate::SchemaSettings;
 use schemars::transform::transform_subschemas;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
-use serde_json::json;
+use serde_json::{Value, json};
 
-use super::{CommandRules, Document, Switch, Switched, Version};
+use super::command_rules::CommandRules;
+use super::sandboxes::{LibraryHead, SandboxHead};
+use super::switch::{Switch, Switched};
+use super::{Head, LIBRARIES, Rules, SANDBOXES, Version};
 
 impl<T: JsonSchema> JsonSchema for Switched<T> {
     fn schema_name() -> Cow<'static, str> {
@@ -53,10 +56,40 @@ fn make_lenient(schema: &mut Schema) {
     schema.insert("type".to_owned(), lenient);
 }
 
+fn schema_of<T: JsonSchema>() -> Value {
+    let settings = SchemaSettings::draft07().with(|it| it.inline_subschemas = true).with_transform(make_lenient);
+    settings.into_generator().into_root_schema_for::<T>().to_value()
+}
+
+/// The keys of `H`, and a reference to each section of the rules.
+fn with_rules<H: JsonSchema>() -> Value {
+    let mut schema = schema_of::<H>();
+    for key in schema_of::<Rules>()["properties"].as_object().unwrap().keys() {
+        schema["properties"][key] = json!({ "$ref": format!("#/definitions/{key}") });
+    }
+    schema
+}
+
+fn entry_of<H: JsonSchema>() -> Value {
+    let mut schema = with_rules::<H>();
+    schema.as_object_mut().unwrap().retain(|key, _| key != "$schema" && key != "title");
+    schema
+}
+
 #[test]
 fn the_schema_file_is_current() {
-    let settings = SchemaSettings::draft07().with(|it| it.inline_subschemas = true).with_transform(make_lenient);
-    let schema = settings.into_generator().into_root_schema_for::<Document>();
+    let mut schema = with_rules::<Head>();
+    schema["properties"][SANDBOXES] = json!({
+        "description": "Sandboxes by their names, each with its own code and rules. A class belongs to the first that matches.",
+        "type": ["object", "null"],
+        "additionalProperties": entry_of::<SandboxHead>(),
+    });
+    schema["properties"][LIBRARIES] = json!({
+        "description": "What trusted libraries may do for themselves when supervised code calls them.",
+        "type": ["array", "null"],
+        "items": entry_of::<LibraryHead>(),
+    });
+    schema["definitions"] = schema_of::<Rules>()["properties"].take();
     let generated = serde_json::to_string_pretty(&schema).unwrap() + "\n";
     let file = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../policies/policy.schema.json");
     if env::var_os("UPDATE_SCHEMA").is_some() {

@@ -67,7 +67,7 @@ impl<'de, T: Default + de::DeserializeOwned> Visitor<'de> for SectionVisitor<T> 
 
     fn visit_str<E: de::Error>(self, word: &str) -> Result<Self::Value, E> {
         const WORDS: &[&str] = &["allow", "deny"];
-        match word {
+        match word.to_lowercase().as_str() {
             "allow" => Ok(Section::Unguarded),
             "deny" => Ok(Section::default()),
             _ if nearest(word, WORDS).is_some() => Err(E::unknown_variant(word, WORDS)),

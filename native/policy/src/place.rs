@@ -1,0 +1,89 @@
+//! A file or folder that a rule names, or all that match a pattern.
+
+use std::fmt::{self, Display};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use glob::{MatchOptions, Pattern};
+
+use crate::paths::{below, covers};
+
+/// A search for a match ends after this many files.
+const MOST_SEARCHED: usize = 20_000;
+
+/// It covers all that is in what it names.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct Place {
+    /// The real path of the place or, with a pattern, of the folder in which that starts.
+    pub path: PathBuf,
+    /// That path before its links were followed.
+    pub spelled: PathBuf,
+    pub(crate) pattern: Option<Pattern>,
+}
+
+impl From<PathBuf> for Place {
+    fn from(real: PathBuf) -> Self {
+        Self { spelled: real.clone(), path: real, pattern: None }
+    }
+}
+
+impl Place {
+    /// Whether it has a `*`.
+    pub fn is_pattern(&self) -> bool {
+        self.pattern.is_some()
+    }
+
+    /// Whether the file at this real path is it, or lies in it.
+    pub fn covers(&self, real: &Path) -> bool {
+        match self.pattern {
+            None => covers(&self.path, real),
+            Some(_) => self.match_in(&self.path, real).is_some(),
+        }
+    }
+
+    /// The outermost match among `path` and its folders, as it would be if [`Self::path`] were `start`.
+    pub fn match_in(&self, start: &Path, path: &Path) -> Option<PathBuf> {
+        let rest = below(start, path)?;
+        let Some(pattern) = &self.pattern else { return Some(start.to_owned()) };
+        let options = MatchOptions { require_literal_separator: true, ..MatchOptions::new() };
+        let is_match = |head: &&Path| {
+            let head = head.to_string_lossy();
+            if head.is_empty() { pattern.as_str() == "**" } else { pattern.matches_with(&head, options) }
+        };
+        rest.ancestors().filter(is_match).last().map(|head| start.components().chain(head.components()).collect())
+    }
+
+    /// Whether moving what is at this real path could move something that it covers.
+    pub fn may_lie_in(&self, real: &Path) -> bool {
+        covers(real, &self.path) || (self.is_pattern() && covers(&self.path, real) && real.is_dir())
+    }
+
+    /// The files and folders that it names now. No link is followed into a folder.
+    pub fn matches(&self) -> Vec<PathBuf> {
+        let Some(pattern) = &self.pattern else { return Vec::from_iter(self.path.exists().then(|| self.path.clone())) };
+        let depth = if pattern.as_str().contains("**") { usize::MAX } else { pattern.as_str().split('/').count() };
+        let (mut found, mut pending) = (Vec::new(), vec![(self.path.clone(), 0)]);
+        for _ in 0..MOST_SEARCHED {
+            let Some((path, level)) = pending.pop() else { break };
+            if self.covers(&path) {
+                found.push(path);
+            } else if level < depth && !path.is_symlink() {
+                pending.extend(fs::read_dir(path).into_iter().flatten().flatten().map(|it| (it.path(), level + 1)));
+            }
+        }
+        found.retain(|path| path.exists());
+        found.sort();
+        found
+    }
+
+    /// Its path with its pattern.
+    pub fn written(&self) -> PathBuf {
+        self.pattern.as_ref().map_or_else(|| self.path.clone(), |pattern| self.path.join(pattern.as_str()))
+    }
+}
+
+impl Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.written().display().fmt(f)
+    }
+}
