@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use ares_jvm::{Answer, Class, Error, Interceptor, NativeCall, Stack, Thread, Throwable};
-use ares_policy::message::printable;
+use ares_policy::message::{Language, printable};
 
 use super::{Api, missing_submission};
 use crate::enforce::Refusal;
@@ -16,8 +16,12 @@ const PROTOCOL: i64 = 2;
 /// What `ares-junit` 0.1.0, which speaks protocol 1, insists on hearing.
 const FIRST_HANDSHAKE: &str = "0.1.0";
 
-/// The one native that supervised code reaches, through `System.out`.
+/// The two natives that supervised code reaches, through `System.out` and through a program's class loader.
 const OUTPUT: &str = "output(Z[BII)I";
+const IS_SUBMITTED: &str = "isSubmitted(Ljava/lang/Class;)Z";
+
+/// No run has this number, so no thread, process or socket goes with it.
+const UNUSED_RUN: RunId = -1;
 
 type Reply = Result<Answer, Mistake>;
 type Body = fn(&Api, &NativeCall<'_>) -> Reply;
@@ -30,7 +34,8 @@ const NATIVES: &[(&str, Body)] = &[
     ("both(II)I", |api, call| Ok(Answer::Number(api.policies.both(call.int(0)?, call.int(1)?).map_err(Mistake::Callers)?.into()))),
     ("limitsMemory(I)Z", |api, call| Ok(Answer::Flag(api.policies.memory(&api.policies.get(call.int(0)?)?).limit().is_some()))),
     ("missingSubmission()Ljava/lang/String;", missing_submission),
-    ("isSupervised(Ljava/lang/Class;)Z", |api, call| Ok(Answer::Flag(api.context.attribution.author(&class(call)?)?.is_supervised()))),
+    (IS_SUBMITTED, is_supervised),
+    ("language()Ljava/lang/String;", language),
     ("isLeftover(Ljava/lang/Thread;)Z", |api, call| Ok(Answer::Flag(runs(api).is_leftover(&thread(call)?)?))),
     ("hasBacktrace(Ljava/lang/Throwable;)Z", |_, call| Ok(Answer::Flag(Throwable::of(call.object(0)?)?.has_backtrace()?))),
     ("keepSettings(Ljava/lang/Class;)V", keep_settings),
@@ -46,12 +51,14 @@ const NATIVES: &[(&str, Body)] = &[
     ("locate(Ljava/lang/Thread;I)Ljava/lang/String;", locate),
     ("stop(Ljava/lang/Thread;ILjava/lang/Throwable;)V", stop),
     ("recall(Ljava/lang/Thread;Ljava/lang/Throwable;)V", recall),
+    ("end(Ljava/lang/Thread;Ljava/lang/Throwable;)V", end),
     ("close(ILjava/lang/Throwable;)[Ljava/lang/String;", close),
 
     // In protocol 1, runs have no rules of their own. Tests take turns, and each sets the policy of the whole sandbox.
     ("version()Ljava/lang/String;", |_, _| Ok(Answer::Text(FIRST_HANDSHAKE.to_owned()))),
     ("open(IZ)I", |api, call| open(api, call, Vec::new(), false)),
     ("activate(I)V", activate),
+    ("isSupervised(Ljava/lang/Class;)Z", is_supervised),
 ];
 
 /// Why a native method fails.
@@ -98,7 +105,8 @@ pub fn bind(api: &'static Api, class: &Class<'_>) -> ares_jvm::Result<()> {
     for method in class.methods()? {
         let signature = method.name()? + &method.descriptor()?.0;
         if let Some(&(_, body)) = NATIVES.iter().find(|(listed, _)| *listed == signature) {
-            method.implement(class.env(), Native { api, body, is_for_anybody: signature == OUTPUT })?;
+            let is_for_anybody = [OUTPUT, IS_SUBMITTED].contains(&signature.as_str());
+            method.implement(class.env(), Native { api, body, is_for_anybody })?;
         }
     }
     Ok(())
@@ -135,6 +143,15 @@ fn policy(api: &Api, call: &NativeCall<'_>) -> Reply {
 fn time_limit(api: &Api, call: &NativeCall<'_>) -> Reply {
     let millis = api.policies.timeout(&api.policies.get(call.int(0)?)?).map_or(0, |limit| limit.as_millis().max(1));
     Ok(Answer::Number(i64::try_from(millis).unwrap_or(i64::MAX)))
+}
+
+fn is_supervised(api: &Api, call: &NativeCall<'_>) -> Reply {
+    Ok(Answer::Flag(api.context.attribution.author(&class(call)?)?.is_supervised()))
+}
+
+fn language(api: &Api, _: &NativeCall<'_>) -> Reply {
+    let code = |language| if language == Language::German { "de" } else { "en" };
+    Ok(text(api.context.agent.options.language.map(|language| code(language).to_owned())))
 }
 
 fn activate(api: &Api, call: &NativeCall<'_>) -> Reply {
@@ -203,6 +220,11 @@ fn stop(api: &Api, call: &NativeCall<'_>) -> Reply {
 
 fn recall(api: &Api, call: &NativeCall<'_>) -> Reply {
     runs(api).recall(&thread(call)?, &Throwable::of(call.object(1)?)?)?;
+    Ok(Answer::Nothing)
+}
+
+fn end(api: &Api, call: &NativeCall<'_>) -> Reply {
+    runs(api).end_at_time_limit(&thread(call)?, UNUSED_RUN, &Throwable::of(call.object(1)?)?)?;
     Ok(Answer::Nothing)
 }
 

@@ -6,6 +6,7 @@ mod companions;
 mod denials;
 pub mod grading;
 pub mod policies;
+mod programs;
 mod promise;
 pub mod results;
 pub mod runaways;

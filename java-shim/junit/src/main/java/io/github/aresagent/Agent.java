@@ -1,8 +1,8 @@
 package io.github.aresagent;
 
 /**
- * The agent's natives, which it binds when this class is prepared. All but {@link #output} throw a
- * {@link SecurityException} if supervised code is among their callers.
+ * The agent's natives, which it binds when this class is prepared. All but {@link #output} and
+ * {@link #isSubmitted} throw a {@link SecurityException} if supervised code is among their callers.
  *
  * <p>Policies and runs are numbers that the agent hands out.
  */
@@ -87,7 +87,11 @@ final class Agent {
     /** What the starting policy supervises and where classes are, if it supervises none that tests load. Or null. */
     static native String missingSubmission();
 
-    static native boolean isSupervised(Class<?> type);
+    /** Whether a class is supervised. */
+    static native boolean isSubmitted(Class<?> type);
+
+    /** The code of the language that the agent's options name, or null. */
+    static native String language();
 
     /** Whether supervised code owns a thread, or it has been abandoned. */
     static native boolean isLeftover(Thread thread);
@@ -136,6 +140,9 @@ final class Agent {
 
     /** Throws a thread out of the supervised code that it runs, and lets it live. */
     static native void recall(Thread thread, Throwable reason);
+
+    /** Ends or abandons one thread. */
+    static native void end(Thread thread, Throwable reason);
 
     /** Ends a run and what its supervised code left behind. Then does as {@link #denial}. */
     static native String[] close(int run, Throwable reason);

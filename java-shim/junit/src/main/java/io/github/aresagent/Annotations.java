@@ -60,8 +60,8 @@ final class Annotations {
     }
 
     static boolean isSupervised(AnnotatedElement element) {
-        return element instanceof Member member ? Agent.isSupervised(member.getDeclaringClass())
-                : element instanceof Class<?> type && Agent.isSupervised(type);
+        return element instanceof Member member ? Submission.has(member.getDeclaringClass())
+                : element instanceof Class<?> type && Submission.has(type);
     }
 
     /** All of supervised code's annotations that have one of these names. */

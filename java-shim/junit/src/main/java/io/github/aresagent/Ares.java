@@ -2,7 +2,7 @@ package io.github.aresagent;
 
 import java.util.OptionalInt;
 
-/** For tests that expect what would otherwise fail them. */
+/** For tests that run a console program, or expect what would otherwise fail them. */
 public final class Ares {
     private Ares() {
     }
@@ -43,6 +43,46 @@ public final class Ares {
     public static OptionalInt exitStatusOf(Code program) {
         String[] exit = expect(program, true);
         return exit == null ? OptionalInt.empty() : Denial.of(exit).exitStatus();
+    }
+
+    /**
+     * Runs a program as the {@code java} command would, under the test's policy and limits. Each call loads the
+     * submission's classes anew, so static fields start afresh. What {@code main} throws is thrown here.
+     *
+     * @param mainClass has a {@code main} method, which from JDK 25 on need not be static
+     * @param input all of the program's standard input
+     * @param arguments for {@code main}
+     * @return the program's output and exit status
+     */
+    public static ProgramResult runMain(Class<?> mainClass, String input, String... arguments) {
+        Agent.require();
+        try {
+            return Program.run(mainClass, input, arguments);
+        } catch (Throwable thrown) {
+            throw Ares.<RuntimeException>unchecked(thrown);
+        }
+    }
+
+    /**
+     * Does as {@link #runMain(Class, String, String...)}, for a class that the test cannot name: that of a compact
+     * source file, or one that the submission may lack.
+     *
+     * @param mainClass a binary name, such as {@code org.example.Main}
+     * @param input all of the program's standard input
+     * @param arguments for {@code main}
+     * @return the program's output and exit status
+     */
+    public static ProgramResult runMain(String mainClass, String input, String... arguments) {
+        Agent.require();
+        Class<?> type;
+        try {
+            type = Class.forName(mainClass, false, Thread.currentThread().getContextClassLoader());
+        } catch (ClassNotFoundException absent) {
+            throw new AssertionError(String.format(Language.choose(
+                    "There is no class %s. Check its name and its package.",
+                    "Es gibt keine Klasse %s. Prüfe ihren Namen und ihr Paket."), mainClass), absent);
+        }
+        return runMain(type, input, arguments);
     }
 
     private static String[] expect(Code code, boolean onlyExit) {

@@ -43,6 +43,7 @@ public final class AresListener implements TestExecutionListener {
         }
         if (Agent.problem() == null) {
             LimitedStream.install();
+            ReadlnInput.install();
         }
     }
 

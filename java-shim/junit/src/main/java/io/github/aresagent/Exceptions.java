@@ -88,7 +88,7 @@ final class Exceptions {
 
     /** With a method or a field of its own, it could answer differently when the reporter asks. */
     private static boolean hasSupervisedMembers(Class<?> type) {
-        return type.getClassLoader() != null && Agent.isSupervised(type) && (type.getDeclaredMethods().length > 0
+        return type.getClassLoader() != null && Submission.has(type) && (type.getDeclaredMethods().length > 0
                 || Arrays.stream(type.getDeclaredFields()).anyMatch(field -> !Modifier.isStatic(field.getModifiers()))
                 || hasSupervisedMembers(type.getSuperclass()));
     }
@@ -131,20 +131,8 @@ final class Exceptions {
 
     /** The innermost line of supervised code, as the end of a message. */
     static String placeOf(Throwable thrown) {
-        for (StackTraceElement frame : thrown.getStackTrace()) {
-            if (frame.getFileName() != null && isSupervised(frame.getClassName())) {
-                return " (" + frame.getFileName() + ":" + frame.getLineNumber() + ")";
-            }
-        }
-        return "";
-    }
-
-    private static boolean isSupervised(String className) {
-        try {
-            return Agent.isSupervised(Class.forName(className, false, Thread.currentThread().getContextClassLoader()));
-        } catch (ClassNotFoundException | LinkageError ofAnotherLoader) {
-            return false;
-        }
+        String place = Submission.placeIn(thrown.getStackTrace());
+        return place == null ? "" : " (" + place + ")";
     }
 
     /** Stands in for a throwable, and prints as that one did. */

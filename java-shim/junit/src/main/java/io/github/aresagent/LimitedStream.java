@@ -3,14 +3,10 @@ package io.github.aresagent;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.charset.Charset;
-import java.util.Locale;
 import java.util.Objects;
 
-/**
- * Stands in for the real {@code System.out} or {@code System.err}, and passes on as much as the agent says. It
- * cannot be closed, and runs no caller's code while it holds a lock.
- */
-final class LimitedStream extends PrintStream {
+/** Stands in for the real {@code System.out} or {@code System.err}, and passes on as much as the agent says. */
+final class LimitedStream extends TextStream {
     /** The agent gets a long text in pieces of this size. */
     private static final int PIECE = 8192;
 
@@ -22,7 +18,7 @@ final class LimitedStream extends PrintStream {
     private final Charset charset;
 
     private LimitedStream(PrintStream real, boolean isErr, Charset charset) {
-        super(new Bytes(real, isErr), false, charset);
+        super(new Bytes(real, isErr), charset);
         this.real = real;
         this.isErr = isErr;
         this.charset = charset;
@@ -73,7 +69,6 @@ final class LimitedStream extends PrintStream {
         }
     }
 
-    /** Text stays text, since a build tool's stream may know more characters than its charset. */
     @Override
     public void print(String text) {
         String whole = String.valueOf(text);
@@ -89,38 +84,6 @@ final class LimitedStream extends PrintStream {
                 real.write(bytes, 0, passed);
             }
         }
-    }
-
-    @Override
-    public void print(Object value) {
-        print(String.valueOf(value));
-    }
-
-    @Override
-    public void println(String text) {
-        print(text + System.lineSeparator());
-    }
-
-    @Override
-    public void println(Object value) {
-        println(String.valueOf(value));
-    }
-
-    @Override
-    public PrintStream format(String format, Object... arguments) {
-        print(String.format(format, arguments));
-        return this;
-    }
-
-    @Override
-    public PrintStream format(Locale locale, String format, Object... arguments) {
-        print(String.format(locale, format, arguments));
-        return this;
-    }
-
-    @Override
-    public void close() {
-        flush();
     }
 
     private static final class Bytes extends OutputStream {

@@ -1,0 +1,133 @@
+package io.github.aresagent;
+
+import java.lang.StackWalker.Option;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
+
+/** One run of a {@code main}, as near to a JVM of its own as it can be: its own classes, threads and streams. */
+final class Program {
+    private static final StackWalker WALKER =
+            StackWalker.getInstance(Set.of(Option.RETAIN_CLASS_REFERENCE, Option.SHOW_HIDDEN_FRAMES));
+    private static final long PERIOD_MILLIS = 2;
+
+    final Terminal terminal;
+    private final ThreadGroup group = new ThreadGroup("main");
+    private final AtomicReference<End> end = new AtomicReference<>();
+    private final CountDownLatch hasEnded = new CountDownLatch(1);
+
+    /** The thread that ended the program, with a status or by what it threw. */
+    private record End(Thread thread, int status, Throwable thrown) {
+    }
+
+    private Program(String input) {
+        terminal = new Terminal(input);
+    }
+
+    /** The program whose code or thread is calling, or null. */
+    static Program current() {
+        ClassLoader loader = WALKER.walk(frames -> frames.map(frame -> frame.getDeclaringClass().getClassLoader())
+                .filter(ProgramLoader.class::isInstance).findFirst().orElse(null));
+        loader = loader != null ? loader : Thread.currentThread().getContextClassLoader();
+        return loader instanceof ProgramLoader own ? own.program : null;
+    }
+
+    static ProgramResult run(Class<?> type, String input, String[] arguments) throws Throwable {
+        Program program = new Program(Objects.requireNonNull(input, "the input is null; use \"\" for none"));
+        String[] ownArguments = List.of(arguments).toArray(new String[0]);
+        ProgramLoader loader = new ProgramLoader(program, type);
+        Class<?> copy = loader.loadClass(type.getName());
+        if (Submission.has(type) && !Submission.has(copy)) {
+            throw new IllegalStateException("ares: a new copy of " + type.getName() + " would not be supervised");
+        }
+        MainMethod method = new MainMethod(copy);
+        Thread main = new Thread(program.group, () -> program.call(method, ownArguments), "main");
+        main.setDaemon(false);
+        main.setContextClassLoader(loader);
+        program.runToEnd(main);
+        return program.result();
+    }
+
+    /** The agent stops the exits that {@link ExitCalls} does not reach. */
+    private void call(MainMethod method, String[] arguments) {
+        try {
+            Ares.exitStatusOf(() -> method.call(arguments)).ifPresent(status -> end(status, null));
+        } catch (Throwable thrown) {
+            end(0, thrown);
+        }
+    }
+
+    /** Waits until it is ended, so that none of its {@code catch} and {@code finally} blocks gets to run. */
+    void exit(int status) {
+        end(status, null);
+        try {
+            Thread.sleep(Long.MAX_VALUE);
+        } catch (InterruptedException isBeingEnded) {
+            // The caller throws.
+        }
+    }
+
+    private void end(int status, Throwable thrown) {
+        terminal.switchOff();
+        end.compareAndSet(null, new End(Thread.currentThread(), status, thrown));
+        hasEnded.countDown();
+    }
+
+    private void runToEnd(Thread main) throws InterruptedException {
+        ProgramStreams.enter();
+        try {
+            main.start();
+            while (end.get() == null && (main.isAlive() || threads().stream().anyMatch(it -> !it.isDaemon()))) {
+                hasEnded.await(PERIOD_MILLIS, TimeUnit.MILLISECONDS);
+            }
+            end(0, null);
+            endThreads(main);
+        } finally {
+            // If the test's time is up, the threads end with the test.
+            terminal.switchOff();
+            ProgramStreams.leave();
+        }
+    }
+
+    private List<Thread> threads() {
+        Thread[] threads = new Thread[group.activeCount() + 16];
+        return new ArrayList<>(Arrays.asList(threads).subList(0, group.enumerate(threads)));
+    }
+
+    /** The one that has called {@code exit} comes first, since the others may be waiting for its locks. */
+    private void endThreads(Thread main) {
+        Set<Thread> threads = new LinkedHashSet<>(List.of(end.get().thread(), main));
+        threads.addAll(threads());
+        threads.remove(Thread.currentThread());
+        for (Thread thread : threads) {
+            if (thread.isAlive()) {
+                Agent.recall(thread, new Ended());
+            }
+        }
+        // The JDK's shared threads may have joined the group.
+        for (Thread thread : threads()) {
+            if (Agent.isLeftover(thread)) {
+                Agent.end(thread, new Ended());
+            }
+        }
+    }
+
+    private ProgramResult result() throws Throwable {
+        if (end.get().thrown() != null) {
+            throw end.get().thrown();
+        }
+        if (terminal.hasOverflowed()) {
+            throw new AssertionError(String.format(Language.choose(
+                    "The program printed more than %d MB. Look for a loop that prints too often.",
+                    "Das Programm hat mehr als %d MB ausgegeben. Suche eine Schleife, die zu oft ausgibt."),
+                    Terminal.MOST_MEGABYTES));
+        }
+        return terminal.result(end.get().status());
+    }
+}
