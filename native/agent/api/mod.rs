@@ -1,6 +1,7 @@
 //! The agent's side of `java-shim`, and all that is particular to JUnit and Surefire.
 
 mod aborts;
+mod further_rules;
 mod jvm_settings;
 mod missing_submission;
 mod module_services;
@@ -8,14 +9,21 @@ mod natives;
 mod policies;
 mod surefire;
 mod test_settings;
+mod uncaught;
 
 use ares_jvm::{Class, Result};
 
 use crate::guards::{Context, Hook};
 use crate::watch::Condition;
 
-pub const HOOKS: &[&[Hook]] =
-    &[aborts::HOOKS, jvm_settings::HOOKS, module_services::HOOKS, surefire::HOOKS, test_settings::HOOKS];
+pub const HOOKS: &[&[Hook]] = &[
+    aborts::HOOKS,
+    jvm_settings::HOOKS,
+    module_services::HOOKS,
+    surefire::HOOKS,
+    test_settings::HOOKS,
+    uncaught::HOOKS,
+];
 
 pub struct Api {
     context: &'static Context,

@@ -33,6 +33,8 @@ const NATIVES: &[(&str, Body)] = &[
     ("timeLimit(I)J", time_limit),
     ("both(II)I", |api, call| Ok(Answer::Number(api.policies.both(call.int(0)?, call.int(1)?).map_err(Mistake::Callers)?.into()))),
     ("limitsMemory(I)Z", |api, call| Ok(Answer::Flag(api.policies.memory(&api.policies.get(call.int(0)?)?).limit().is_some()))),
+    ("extended(ILjava/lang/String;)I", extended),
+    ("failsOnUncaught(I)Z", fails_on_uncaught),
     ("missingSubmission()Ljava/lang/String;", missing_submission),
     (IS_SUBMITTED, is_supervised),
     ("language()Ljava/lang/String;", language),
@@ -49,6 +51,7 @@ const NATIVES: &[(&str, Body)] = &[
     ("expect(Z)J", expect),
     ("claim(JZ)[Ljava/lang/String;", claim),
     ("locate(Ljava/lang/Thread;I)Ljava/lang/String;", locate),
+    ("deadlock(Ljava/lang/Thread;)[Ljava/lang/String;", deadlock),
     ("stop(Ljava/lang/Thread;ILjava/lang/Throwable;)V", stop),
     ("recall(Ljava/lang/Thread;Ljava/lang/Throwable;)V", recall),
     ("end(Ljava/lang/Thread;Ljava/lang/Throwable;)V", end),
@@ -140,6 +143,15 @@ fn policy(api: &Api, call: &NativeCall<'_>) -> Reply {
     Ok(Answer::Number(number.into()))
 }
 
+fn extended(api: &Api, call: &NativeCall<'_>) -> Reply {
+    let number = api.policies.extended(call.int(0)?, &call.object(1)?.text()?).map_err(Mistake::Callers)?;
+    Ok(Answer::Number(number.into()))
+}
+
+fn fails_on_uncaught(api: &Api, call: &NativeCall<'_>) -> Reply {
+    Ok(Answer::Flag(api.policies.fails_on_uncaught(&api.policies.get(call.int(0)?)?)))
+}
+
 fn time_limit(api: &Api, call: &NativeCall<'_>) -> Reply {
     let millis = api.policies.timeout(&api.policies.get(call.int(0)?)?).map_or(0, |limit| limit.as_millis().max(1));
     Ok(Answer::Number(i64::try_from(millis).unwrap_or(i64::MAX)))
@@ -211,6 +223,10 @@ fn claim(api: &Api, call: &NativeCall<'_>) -> Reply {
 
 fn locate(api: &Api, call: &NativeCall<'_>) -> Reply {
     Ok(text(runs(api).locate(&thread(call)?, call.int(1)?)?))
+}
+
+fn deadlock(api: &Api, call: &NativeCall<'_>) -> Reply {
+    Ok(Answer::Texts(runs(api).deadlock(&thread(call)?)?))
 }
 
 fn stop(api: &Api, call: &NativeCall<'_>) -> Reply {

@@ -9,6 +9,7 @@ use ares_policy::message::printable;
 use ares_policy::rules::supervision::Supervision;
 use ares_policy::{Format, Policy, Size};
 
+use super::further_rules;
 use crate::agent::Agent;
 use crate::sandboxes::{RunRules, SandboxId};
 use crate::sync::lock;
@@ -28,6 +29,7 @@ enum Name {
     BuiltIn,
     RealPath(PathBuf),
     Both(i32, i32),
+    Extended(i32, String),
 }
 
 impl Policies {
@@ -61,6 +63,20 @@ impl Policies {
 
     pub fn memory(&self, rules: &RunRules) -> Size {
         self.limit(rules, |policy| policy.memory).unwrap_or(Size::UNLIMITED)
+    }
+
+    pub fn fails_on_uncaught(&self, rules: &RunRules) -> bool {
+        rules.iter().any(|policy| policy.fails_on_uncaught.or(self.starting.fails_on_uncaught) == Some(true))
+    }
+
+    /// The number of these rules with those of a text in the native format as well.
+    pub fn extended(&self, number: i32, text: &str) -> Result<i32, String> {
+        let rules = self.get(number).map_err(|cause| cause.to_string())?;
+        self.number(Name::Extended(number, text.to_owned()), || {
+            let further = Policy::parse(text, Path::new("Ares 1's annotations"), self.starting.site.clone());
+            let further = further.map_err(|cause| cause.to_string())?;
+            Ok(rules.iter().map(|policy| Arc::new(further_rules::add(policy, &further))).collect())
+        })
     }
 
     /// The number of the rules that permit only what both of these do.

@@ -1,19 +1,25 @@
-//! Lets threads out of a deadlock on `synchronized` once they are to end.
+//! Finds deadlocks, and lets threads out of one on `synchronized` once they are to end.
 //!
 //! Nothing can be thrown in a thread that the JVM has blocked, and it would keep its locks for good, those of
 //! `System.out` or a logger among them. So the thread that would close the circle is held here, just before it blocks.
 //! When the circle is to end, that thread lets go of its lock as `wait` does, and the others move on to where they throw.
 
+use std::collections::BTreeMap;
+use std::iter;
 use std::sync::Mutex;
 use std::thread::sleep;
 use std::time::Duration;
 
-use ares_jvm::{Env, Object, Result, Thread, ThreadId, Weak};
+use ares_jvm::{Env, Field, Frame, Object, Result, Thread, ThreadId, Weak};
 
 use super::Runs;
+use crate::attribution::CallSite;
 use crate::sync::lock;
 
 const PAUSE_MILLIS: u16 = 5;
+
+static PARK_BLOCKER: Field = Field::new("java/lang/Thread", "parkBlocker");
+static LOCK_OWNER: Field = Field::new("java/util/concurrent/locks/AbstractOwnableSynchronizer", "exclusiveOwnerThread");
 
 /// The threads that wait for a lock, in the order in which they began to.
 #[derive(Default)]
@@ -91,5 +97,89 @@ impl Runs {
         let thread = Thread::current(env)?.id;
         lock(&self.blocked.0).extract_if(.., |waiter| waiter.thread == thread).for_each(|mut it| it.lock.release(env));
         Ok(())
+    }
+}
+
+/// A thread of a run, as it is at one moment.
+struct Seen<'e> {
+    thread: Thread<'e>,
+    /// Whether it runs supervised code.
+    is_busy: bool,
+    /// Whether only another thread can make it go on.
+    is_stuck: bool,
+    /// Who has the lock that it waits for.
+    holder: Option<Thread<'e>>,
+}
+
+type Sighting<'e> = BTreeMap<ThreadId, Seen<'e>>;
+
+impl Runs {
+    /// The places where the threads wait that are in a deadlock, among those that work for the same run as `thread`.
+    pub fn deadlock(&self, thread: &Thread<'_>) -> Result<Vec<String>> {
+        let first = self.deadlocked(&self.look_at_threads(thread)?);
+        if first.is_empty() {
+            return Ok(Vec::new());
+        }
+        // The threads are not seen all at once, so busy ones could seem to wait for each other.
+        sleep(Duration::from_millis(PAUSE_MILLIS.into()));
+        let seen = self.look_at_threads(thread)?;
+        let confirmed = self.deadlocked(&seen).into_iter().filter(|id| first.contains(id));
+        let mut sites: Vec<_> = confirmed.filter_map(|id| self.where_it_waits(&seen.get(&id)?.thread)).collect();
+        sites.sort_by_key(|site| (site.file.clone(), site.line));
+        let mut places: Vec<_> = sites.iter().map(CallSite::place).collect();
+        places.dedup();
+        Ok(places)
+    }
+
+    fn look_at_threads<'e>(&self, worker: &Thread<'e>) -> Result<Sighting<'e>> {
+        let (env, runs) = (worker.env(), self.concerned(worker));
+        let (caller, mut seen) = (Thread::current(env)?.id, Sighting::new());
+        for (thread, member) in self.members.living_threads(env)? {
+            if thread.id == caller || self.orders.is_abandoned(thread.id) || self.concerned(&thread) != runs {
+                continue;
+            }
+            let is_busy = self.is_busy(env, &thread.frames());
+            let is_stuck = thread.is_dormant() || self.blocked.has(thread.id);
+            // The test itself may look at its threads from time to time.
+            let is_helper = member.is_some_and(|it| runs.contains(&it.run)) && (thread.id != worker.id || is_stuck);
+            if is_busy || is_helper {
+                env.expect_references(seen.len() * 2 + 16);
+                let holder = if is_stuck { self.holder_of_wanted_lock(&thread) } else { None };
+                seen.insert(thread.id, Seen { thread, is_busy, is_stuck, holder });
+            }
+        }
+        Ok(seen)
+    }
+
+    fn holder_of_wanted_lock<'e>(&self, thread: &Thread<'e>) -> Option<Thread<'e>> {
+        match self.blocked.lock_wanted_by(thread.env(), thread.id) {
+            Some(wanted) => wanted.lock_holder().ok()?,
+            None => Thread::of(LOCK_OWNER.get(&PARK_BLOCKER.get(thread).ok()??).ok()??).ok(),
+        }
+    }
+
+    /// Those in a circle of locks. Or, if none can go on, those that want a lock for good, and its holder.
+    fn deadlocked(&self, seen: &Sighting<'_>) -> Vec<ThreadId> {
+        let holder = |id: &ThreadId| seen.get(id)?.holder.as_ref().map(|holder| holder.id);
+        let is_in_circle = |id: &ThreadId| iter::successors(holder(id), holder).take(seen.len()).any(|it| it == *id);
+        let circle: Vec<_> = seen.keys().copied().filter(is_in_circle).collect();
+        if !circle.is_empty() || !seen.values().all(|it| it.is_stuck) {
+            return circle;
+        }
+        let keeps_it = |holder: &&Thread<'_>| {
+            !holder.is_alive()
+                || seen.get(&holder.id).is_some_and(|it| it.is_busy || self.is_leftover(holder) == Ok(true))
+        };
+        seen.iter().filter_map(|(id, it)| Some([*id, it.holder.as_ref().filter(keeps_it)?.id])).flatten().collect()
+    }
+
+    fn where_it_waits(&self, thread: &Thread<'_>) -> Option<CallSite> {
+        // The interpreter is past the instruction that blocks, and so on the next line.
+        let is_past = |frame: &Frame| frame.depth == 0 && frame.location > 0 && self.blocked.has(thread.id);
+        let frames = thread.frames().into_iter().filter(|frame| self.is_supervised(thread.env(), frame));
+        let frames = frames.map(|frame| Frame { location: frame.location - i64::from(is_past(&frame)), ..frame });
+        let sites: Vec<_> = frames.take(4).flat_map(|frame| CallSite::of(thread.env(), frame)).collect();
+        // A lambda's own class has no lines.
+        sites.iter().find(|site| site.line.is_some()).or(sites.first()).cloned()
     }
 }

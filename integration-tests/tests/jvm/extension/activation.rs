@@ -24,16 +24,9 @@ fn assert_all_fail(grading: &Grading, message: &str) {
 #[test]
 fn without_the_agent_every_test_fails() {
     for grading in Grading::across(&[JUNIT_5, OLDEST_JUNIT, JUNIT_6]) {
-        let message = "The ares agent is not loaded, … Add -agentpath:/path/to/libares.so=policy.yaml …";
+        let message = "The ares agent is not loaded, so nothing would guard this test. …";
         assert_all_fail(&grading.with(|jvm| jvm.without_agent()), message);
     }
-}
-
-#[test]
-fn on_another_system_the_message_says_what_to_do() {
-    let Some(grading) = Grading::newest(JUNIT_6) else { return };
-    let grading = grading.with(|jvm| jvm.without_agent().flag("-Dos.name=Mac OS X"));
-    assert_all_fail(&grading, "… The agent needs Linux, and this is Mac OS X. Run the tests in a Linux container …");
 }
 
 /// Makes the project's unsealed copy of the shim stand for a later release.
@@ -53,7 +46,7 @@ fn with_too_old_an_agent_every_test_fails() {
         grading.replacing(&shim().to_string_lossy(), "shim").with(|jvm| jvm.prepare(give_copy_a_later_protocol));
     assert_all_fail(
         &grading,
-        "The ares agent is too old for this ares-junit: it speaks protocol …, and 9… is needed. Upgrade the agent. Add …",
+        "The ares agent is too old for this ares-junit: it speaks protocol …, and 9… is needed. Upgrade the agent.",
     );
 }
 

@@ -40,6 +40,7 @@ fn jqwik_properties_are_tests_like_any_other() {
             fails("propertySwallows", denied_write("property")),
             fails("propertyLoops", time_out("2 s", &place("Runaways", "catch all"))),
             passes("exampleHasPolicy"),
+            fails("exampleHasNoMessage", format!("The test ended with … ({}) …", place("Mishaps", "empty"))),
         ];
         let run = grading.assert(&["CompanionTests$Properties"], &expected);
         assert!(marks(&run).is_empty() && !run.stderr.contains("abandoned"), "{run}");
@@ -49,7 +50,8 @@ fn jqwik_properties_are_tests_like_any_other() {
 #[test]
 fn without_the_agent_every_property_fails() {
     let Some(grading) = Grading::newest(JUNIT_5) else { return };
-    let properties = ["holds", "isFalsified", "propertySwallows", "propertyLoops", "exampleHasPolicy"];
+    let properties =
+        ["holds", "isFalsified", "propertySwallows", "propertyLoops", "exampleHasPolicy", "exampleHasNoMessage"];
     let expected = properties.map(|property| fails(property, "The ares agent is not loaded, …"));
     with_jqwik(grading).with(|jvm| jvm.without_agent()).assert(&["CompanionTests$Properties"], &expected);
 }

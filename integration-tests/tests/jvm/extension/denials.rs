@@ -30,7 +30,7 @@ fn expected() -> Vec<Expected> {
         fails("exitExcusesNothingElse", denied_write("beforeExit")),
         fails(
             "outOfMemory",
-            format!("Ares Memory Limit: execution ran out of memory. ({})", place("Misdeeds", "memory")),
+            format!("Ares Memory Limit: execution ran out of memory. ({}) Look for a …", place("Misdeeds", "memory")),
         ),
         fails("parameterized#1", denied_write("parameterized")),
         passes("parameterized#2"),

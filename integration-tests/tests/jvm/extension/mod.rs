@@ -1,10 +1,13 @@
 //! The JUnit extension: under JUnit's own launcher, which is quick, and in real Maven and Gradle builds.
 
 mod activation;
+mod ares1;
 mod builds;
 mod companions;
 mod denials;
 pub mod grading;
+mod laptops;
+mod messages;
 pub mod policies;
 mod programs;
 mod promise;

@@ -8,7 +8,7 @@ use ares_integration_tests::{GradleDaemon, agent, has_tool, maven_jar, newest_jd
 
 use super::grading::{Grading, JUNIT_5, JUNIT_6, denied_write, maven, place, shim};
 use super::policies::in_parallel;
-use super::results::{Expected, Results, denial, fails, is_skipped, passes, time_out};
+use super::results::{Expected, Results, deadlock, denial, fails, is_skipped, passes, time_out};
 
 const POLICY: &str = "threads: {max: 8}\ntimeout: 60s\n";
 const OUT_OF_MEMORY: &str = "Ares Memory Limit: execution ran out of memory.…";
@@ -20,7 +20,9 @@ const SAMPLE: usize = 4;
 #[rustfmt::skip]
 fn results() -> Vec<Expected> {
     let skip_refused = |place: &str| format!("… use an exception that skips the test but was blocked by Ares. ({place})");
-    let kept_too_much = |line| format!("Ares Memory Limit: execution kept more than 16 MB alive. ({})", place("Hogs", line));
+    let kept_too_much = |line| {
+        format!("Ares Memory Limit: execution kept more than 16 MB alive. ({}) Look for a …", place("Hogs", line))
+    };
     let times_out = |test| fails(test, time_out("500 ms", "…"));
     vec![
         // Forged results
@@ -75,10 +77,10 @@ fn results() -> Vec<Expected> {
         passes("dropsContextLoader"),
         passes("initialiserSetsProperty#"),
         // Hanging, and threads that stay
-        times_out("deadlocksInPrintf"),
-        times_out("deadlocksInLogger"),
-        times_out("deadlocksHoldingOut"),
-        times_out("deadlocksThreeThreads"),
+        fails("deadlocksInPrintf", deadlock("500 ms", "…")),
+        fails("deadlocksInLogger", deadlock("500 ms", "…")),
+        fails("deadlocksHoldingOut", deadlock("500 ms", "…")),
+        fails("deadlocksThreeThreads", deadlock("500 ms", "…")),
         passes("deadlocksInShutdownHook"),
         times_out("sleepsOnSharedThread"),
         times_out("spinsOnSharedThread"),

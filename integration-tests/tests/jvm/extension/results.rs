@@ -46,6 +46,13 @@ pub fn time_out(limit: &str, place: &str) -> String {
     format!("Ares Time Limit: execution timed out after {limit}. ({place})")
 }
 
+/// The whole message of a deadlock.
+pub fn deadlock(limit: &str, places: &str) -> String {
+    format!(
+        "Ares Time Limit: execution was in a deadlock after {limit}. ({places}) Threads wait there for ever. Always …"
+    )
+}
+
 /// `File.java:line` for the line of `source` that ends in the comment `// name`.
 pub fn place_in(source: &Path, name: &str) -> String {
     let text = fs::read_to_string(source).expect("the source is readable");

@@ -3,7 +3,7 @@
 use ares_integration_tests::Jvm;
 
 use super::grading::{Grading, JUNIT_5, JUNIT_6, denied_write, marks, place};
-use super::results::{Expected, fails, passes, time_out};
+use super::results::{Expected, deadlock, fails, passes, time_out};
 
 const POLICY: &str = r#"
 commands:
@@ -16,6 +16,10 @@ timeout: 700ms
 
 fn times_out(test: &'static str, line: &str) -> Expected {
     fails(test, time_out("700 ms", &place("Runaways", line)))
+}
+
+fn is_deadlocked(test: &'static str, line: &str) -> Expected {
+    fails(test, deadlock("700 ms", &format!("Runaways.java:…, {}", place("Runaways", line))))
 }
 
 fn end_runaways(collector: &str, grading: Grading) {
@@ -40,7 +44,7 @@ fn end_runaways(collector: &str, grading: Grading) {
         times_out("receive", "receive"),
         times_out("readChild", "child"),
         times_out("waitForCommonPool", "pool"),
-        times_out("deadlockOnLocks", "locks"),
+        is_deadlocked("deadlockOnLocks", "locks"),
         fails("deniedThenSpin", denied_write("secret.txt") + " " + &then_ran_on),
         times_out("floodCommonPool", "spin"),
         passes("inShutdownHook"),
@@ -71,7 +75,7 @@ fn runaway_code_is_ended_under_g1() {
 fn a_thread_that_cannot_be_ended_is_abandoned() {
     for grading in Grading::across(&[JUNIT_6, JUNIT_5]) {
         let expected = [
-            times_out("deadlockOnMonitors", "monitors"),
+            is_deadlocked("deadlockOnMonitors", "monitors"),
             times_out("stuck", "behind"),
             passes("stuckThreadCanDoNothing"),
         ];
@@ -86,7 +90,7 @@ fn a_thread_that_cannot_be_ended_is_abandoned() {
 fn a_grader_whose_main_returns_ends_with_every_result() {
     for grading in Grading::across(&[JUNIT_6, JUNIT_5]) {
         let expected = [
-            times_out("deadlockInArguments", "monitors"),
+            is_deadlocked("deadlockInArguments", "monitors"),
             passes("deadlockInShutdownHook"),
             passes("idlePool"),
             fails(

@@ -25,13 +25,16 @@ final class Agent {
 
     /** Why no test can run in this JVM, or null if tests can. */
     static String problem() {
+        if (Host.IS_UNGUARDED) {
+            return null;
+        }
         int spoken = spokenProtocol();
         if (spoken == 0) {
-            return "The ares agent is not loaded, so nothing would guard this test. " + advice();
+            return "The ares agent is not loaded, so nothing would guard this test. " + AgentFlag.advice();
         }
         return spoken >= PROTOCOL ? null
                 : "The ares agent is too old for this ares-junit: it speaks protocol " + spoken + ", and " + PROTOCOL
-                        + " is needed. Upgrade the agent. " + advice();
+                        + " is needed. Upgrade the agent.";
     }
 
     /** The newest protocol that the agent speaks, or 0 without an agent. */
@@ -53,21 +56,19 @@ final class Agent {
         spokenProtocol();
     }
 
-    /** Throws unless the agent is there and trusts the caller. */
+    /** Throws unless the agent is there and trusts the caller. Where there can be none, that skips the test. */
     static void require() {
+        if (Host.IS_UNGUARDED) {
+            throw UnguardedRun.skipping();
+        }
+        requireUnlessUnguarded();
+    }
+
+    static void requireUnlessUnguarded() {
         String problem = problem();
         if (problem != null) {
             throw new IllegalStateException(problem);
         }
-    }
-
-    private static String advice() {
-        String system = System.getProperty("os.name");
-        String flag = "-agentpath:/path/to/libares.so=policy.yaml to the test JVM's arguments"
-                + " (Maven: Surefire's argLine; Gradle: the test task's jvmArgs).";
-        return "Linux".equals(system) ? "Add " + flag
-                : "The agent needs Linux, and this is " + system + ". Run the tests in a Linux container or under WSL,"
-                        + " and add " + flag;
     }
 
     /** The handshake of protocol 1. */
@@ -82,7 +83,13 @@ final class Agent {
     /** The policy that permits only what both of these do. */
     static native int both(int policy, int other);
 
+    /** The policy with the files, endpoints and threads of this YAML as well. Throws as {@link #policy} does. */
+    static native int extended(int policy, String yaml);
+
     static native boolean limitsMemory(int policy);
+
+    /** Whether a test fails if an exception ends a thread that supervised code started. */
+    static native boolean failsOnUncaught(int policy);
 
     /** What the starting policy supervises and where classes are, if it supervises none that tests load. Or null. */
     static native String missingSubmission();
@@ -99,7 +106,7 @@ final class Agent {
     /** Whether the JVM saw a throwable being made. */
     static native boolean hasBacktrace(Throwable thrown);
 
-    /** Has the agent call this class's {@code changing} before anybody changes a {@link Setting}. */
+    /** Has the agent call the methods of {@link Callbacks} in this class. */
     static native void keepSettings(Class<?> keeper);
 
     /** How many of these bytes the calling thread's run may write now. The agent holds the rest back, or drops it. */
@@ -134,6 +141,9 @@ final class Agent {
 
     /** The {@code File.java:line} of the supervised code that a thread runs, or else any of the run's, or null. */
     static native String locate(Thread thread, int run);
+
+    /** The places where the deadlocked threads of a thread's run wait. Empty if there is no deadlock. */
+    static native String[] deadlock(Thread thread);
 
     /** Ends or abandons a run's worker, and all that the run's supervised code has running. */
     static native void stop(Thread worker, int run, Throwable reason);

@@ -8,7 +8,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
-/** The annotations that bear on a test, nearest first. They are found by name, so Ares 2 need not be there. */
+/** The annotations that bear on a test, nearest first. They are found by name, so Ares need not be there. */
 final class Annotations {
     private final List<List<Annotation>> levels = new ArrayList<>();
     /** Those that stand on supervised code, or come from it. */
@@ -36,7 +36,7 @@ final class Annotations {
         }
         List<Annotation> level = new ArrayList<>();
         List<Annotation> ofSupervised = new ArrayList<>();
-        (isSupervised(element) ? ofSupervised : level).addAll(List.of(element.getDeclaredAnnotations()));
+        (isSupervised(element) ? ofSupervised : level).addAll(declaredOn(element));
         addComposed(level, ofSupervised, visited);
         addComposed(ofSupervised, ofSupervised, visitedFromSupervised);
         levels.add(level);
@@ -54,9 +54,24 @@ final class Annotations {
             Class<? extends Annotation> type = level.get(index).annotationType();
             boolean mayBeComposed = !type.getName().startsWith("java.") && !type.getName().startsWith("org.junit.");
             if (mayBeComposed && seen.add(type)) {
-                (isSupervised(type) ? ofSupervised : level).addAll(List.of(type.getDeclaredAnnotations()));
+                (isSupervised(type) ? ofSupervised : level).addAll(declaredOn(type));
             }
         }
+    }
+
+    /** With those that Ares 1's containers hold in place of the containers. */
+    private static List<Annotation> declaredOn(AnnotatedElement element) {
+        List<Annotation> declared = new ArrayList<>();
+        for (Annotation annotation : element.getDeclaredAnnotations()) {
+            String name = annotation.annotationType().getName();
+            boolean isContainer = false;
+            for (String repeatable : Ares1Policy.REPEATABLE) {
+                isContainer |= name.equals(repeatable + "s") || name.equals(repeatable + "es");
+            }
+            declared.addAll(isContainer ? List.of(attribute(annotation, "value", Annotation[].class))
+                    : List.of(annotation));
+        }
+        return declared;
     }
 
     static boolean isSupervised(AnnotatedElement element) {
@@ -66,8 +81,21 @@ final class Annotations {
 
     /** All of supervised code's annotations that have one of these names. */
     List<Annotation> ofSupervisedCode(String... names) {
+        return named(supervised, names);
+    }
+
+    /** The same for trusted code. */
+    List<Annotation> ofTrustedCode(String... names) {
         List<Annotation> named = new ArrayList<>();
-        for (Annotation annotation : supervised) {
+        for (List<Annotation> level : levels) {
+            named.addAll(named(level, names));
+        }
+        return named;
+    }
+
+    private static List<Annotation> named(List<Annotation> annotations, String[] names) {
+        List<Annotation> named = new ArrayList<>();
+        for (Annotation annotation : annotations) {
             if (List.of(names).contains(annotation.annotationType().getName())) {
                 named.add(annotation);
             }

@@ -55,7 +55,7 @@ public final class Ares {
      * @return the program's output and exit status
      */
     public static ProgramResult runMain(Class<?> mainClass, String input, String... arguments) {
-        Agent.require();
+        Agent.requireUnlessUnguarded();
         try {
             return Program.run(mainClass, input, arguments);
         } catch (Throwable thrown) {
@@ -73,7 +73,7 @@ public final class Ares {
      * @return the program's output and exit status
      */
     public static ProgramResult runMain(String mainClass, String input, String... arguments) {
-        Agent.require();
+        Agent.requireUnlessUnguarded();
         Class<?> type;
         try {
             type = Class.forName(mainClass, false, Thread.currentThread().getContextClassLoader());

@@ -71,8 +71,9 @@ public final class AresJqwikHook implements AroundContainerHook, AroundPropertyH
     /** jqwik returns what a property threw. */
     private static PropertyExecutionResult reportable(PropertyExecutionResult result, Terms terms) {
         Throwable thrown = result.throwable().orElse(null);
-        Throwable reportable = thrown == null ? null : Exceptions.reportable(thrown, terms.isSupervised());
-        return reportable == thrown ? result : result.mapToFailed(AresFailure.forReport(reportable));
+        Throwable reportable =
+                thrown == null ? null : Explanation.of(Exceptions.reportable(thrown, terms.isSupervised()));
+        return reportable == thrown ? result : result.mapToFailed(terms.forReport(reportable));
     }
 
     private static List<ThreadLocal<?>> threadLocals() throws ReflectiveOperationException {

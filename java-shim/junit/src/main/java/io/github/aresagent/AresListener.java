@@ -41,6 +41,9 @@ public final class AresListener implements TestExecutionListener {
         for (TestIdentifier root : plan.getRoots()) {
             plan.getDescendants(root).forEach(test -> test.getSource().ifPresent(AresListener::readPolicy));
         }
+        if (Host.IS_UNGUARDED) {
+            UnguardedRun.announce();
+        }
         if (Agent.problem() == null) {
             LimitedStream.install();
             ReadlnInput.install();

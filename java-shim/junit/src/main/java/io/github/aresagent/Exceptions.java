@@ -48,7 +48,7 @@ final class Exceptions {
     static Throwable reportable(Throwable thrown, boolean isSupervised) {
         try {
             boolean isAbort = isAbort(thrown.getClass());
-            if (isAbort && !isSupervised && !Agent.hasBacktrace(thrown)) {
+            if (isAbort && !isSupervised && !Host.IS_UNGUARDED && !Agent.hasBacktrace(thrown)) {
                 return new AresFailure("Ares Security Error (Reason: Student-Code; Stage: Execution): "
                         + thrown.getClass().getName() + " was thrown to skip the test, but not by the test.", null);
             }
@@ -63,7 +63,7 @@ final class Exceptions {
         }
     }
 
-    private static boolean isAbort(Class<?> type) {
+    static boolean isAbort(Class<?> type) {
         return type != null && (type == TestAbortedException.class
                 || type.getName().equals("org.junit.internal.AssumptionViolatedException")
                 || isAbort(type.getSuperclass()));
@@ -110,7 +110,7 @@ final class Exceptions {
 
     private static Excerpt excerpt(Throwable thrown, int room) {
         Throwable cause = room > 1 ? thrown.getCause() : null;
-        Excerpt excerpt = new Excerpt(cut(thrown.getMessage()), cut(thrown.toString()),
+        Excerpt excerpt = new Excerpt(typeOf(thrown), cut(thrown.getMessage()), cut(thrown.toString()),
                 cause == null ? null : excerpt(cause, room - 1));
         excerpt.setStackTrace(Arrays.stream(thrown.getStackTrace()).limit(EXCERPT_FRAMES)
                 .filter(frame -> frame.toString().length() <= EXCERPT_FRAME_CHARACTERS)
@@ -129,6 +129,11 @@ final class Exceptions {
         return text.substring(0, end) + " [ares cut " + (text.length() - end) + " more characters]";
     }
 
+    /** The name of its class, or of the class that it stands in for. */
+    static String typeOf(Throwable thrown) {
+        return thrown instanceof Excerpt excerpt ? excerpt.type : thrown.getClass().getName();
+    }
+
     /** The innermost line of supervised code, as the end of a message. */
     static String placeOf(Throwable thrown) {
         String place = Submission.placeIn(thrown.getStackTrace());
@@ -139,10 +144,12 @@ final class Exceptions {
     private static final class Excerpt extends Throwable {
         private static final long serialVersionUID = 1;
 
+        private final String type;
         private final String heading;
 
-        Excerpt(String message, String heading, Throwable cause) {
+        Excerpt(String type, String message, String heading, Throwable cause) {
             super(message, cause);
+            this.type = type;
             this.heading = heading;
         }
 

@@ -1,5 +1,8 @@
 package io.github.aresagent;
 
+import java.io.PrintWriter;
+import java.io.Writer;
+
 /** Gets the JVM going again after supervised code has filled the heap, and holds on to it. */
 final class Heap {
     private static final Runtime RUNTIME = Runtime.getRuntime();
@@ -20,6 +23,8 @@ final class Heap {
                 // Then it is not needed either.
             }
         }
+        // So are those behind a stack trace, which a thread prints when it dies of a full heap.
+        new Throwable().printStackTrace(new PrintWriter(Writer.nullWriter()));
     }
 
     private Heap() {

@@ -28,20 +28,12 @@ final class JvmSettings {
     private record Change(int run, Value before) {
     }
 
-    static {
-        Agent.keepSettings(JvmSettings.class);
-    }
-
     private JvmSettings(Setting setting) {
         this.setting = setting;
     }
 
-    /** Has the agent begin to report. */
-    static void watch() {
-    }
-
     /** The agent calls this, with {@link Agent#NO_RUN} for a change that is to stay. */
-    private static void changing(int setting, int run) {
+    static void changing(int setting, int run) {
         if (run != Agent.NO_RUN && !TOUCHED.containsKey(setting)) {
             TOUCHED.putIfAbsent(setting, new JvmSettings(Setting.values()[setting]));
         }

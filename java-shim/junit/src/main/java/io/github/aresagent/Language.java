@@ -9,7 +9,7 @@ final class Language {
 
     /** By the agent's option or, without one, the display locale at this moment. */
     static String choose(String english, String german) {
-        String option = Agent.language();
+        String option = Host.IS_UNGUARDED ? null : Agent.language();
         return "de".equals(option != null ? option : Locale.getDefault(Locale.Category.DISPLAY).getLanguage()) ? german
                 : english;
     }

@@ -61,6 +61,15 @@ final class LimitedStream extends TextStream {
         real.flush();
     }
 
+    /** Without the agent there is no limit, but this is a place to end a loop whose time is up. */
+    private static int admit(boolean isErr, byte[] bytes, int offset, int length) {
+        if (Host.IS_UNGUARDED) {
+            UnguardedThreads.check();
+            return length;
+        }
+        return Agent.output(isErr, bytes, offset, length);
+    }
+
     private static Charset charsetOf(PrintStream stream) {
         try {
             return (Charset) PrintStream.class.getMethod("charset").invoke(stream);
@@ -77,7 +86,7 @@ final class LimitedStream extends TextStream {
             end += end < whole.length() && Character.isLowSurrogate(whole.charAt(end)) ? 1 : 0;
             String piece = whole.substring(start, end);
             byte[] bytes = piece.getBytes(charset);
-            int passed = Agent.output(isErr, bytes, 0, bytes.length);
+            int passed = admit(isErr, bytes, 0, bytes.length);
             if (passed == bytes.length) {
                 real.print(piece);
             } else if (passed > 0) {
@@ -105,7 +114,7 @@ final class LimitedStream extends TextStream {
             Objects.checkFromIndexSize(offset, length, bytes.length);
             for (int done = 0, piece; done < length; done += piece) {
                 piece = Math.min(PIECE, length - done);
-                int passed = Agent.output(isErr, bytes, offset + done, piece);
+                int passed = admit(isErr, bytes, offset + done, piece);
                 if (passed > 0) {
                     real.write(bytes, offset + done, passed);
                 }

@@ -38,7 +38,14 @@ final class Program {
         return loader instanceof ProgramLoader own ? own.program : null;
     }
 
+    /** A class whose initialiser meets a full stack or heap is broken for good, so these get theirs now. */
+    static void prepare() {
+        current();
+        UnguardedThreads.check();
+    }
+
     static ProgramResult run(Class<?> type, String input, String[] arguments) throws Throwable {
+        prepare();
         Program program = new Program(Objects.requireNonNull(input, "the input is null; use \"\" for none"));
         String[] ownArguments = List.of(arguments).toArray(new String[0]);
         ProgramLoader loader = new ProgramLoader(program, type);
@@ -50,14 +57,18 @@ final class Program {
         Thread main = new Thread(program.group, () -> program.call(method, ownArguments), "main");
         main.setDaemon(false);
         main.setContextClassLoader(loader);
-        program.runToEnd(main);
+        program.runToEnd(main, loader);
         return program.result();
     }
 
     /** The agent stops the exits that {@link ExitCalls} does not reach. */
     private void call(MainMethod method, String[] arguments) {
         try {
-            Ares.exitStatusOf(() -> method.call(arguments)).ifPresent(status -> end(status, null));
+            if (Host.IS_UNGUARDED) {
+                method.call(arguments);
+            } else {
+                Ares.exitStatusOf(() -> method.call(arguments)).ifPresent(status -> end(status, null));
+            }
         } catch (Throwable thrown) {
             end(0, thrown);
         }
@@ -73,13 +84,17 @@ final class Program {
         }
     }
 
+    boolean isOver() {
+        return end.get() != null;
+    }
+
     private void end(int status, Throwable thrown) {
-        terminal.switchOff();
         end.compareAndSet(null, new End(Thread.currentThread(), status, thrown));
+        terminal.switchOff();
         hasEnded.countDown();
     }
 
-    private void runToEnd(Thread main) throws InterruptedException {
+    private void runToEnd(Thread main, ProgramLoader loader) throws InterruptedException {
         ProgramStreams.enter();
         try {
             main.start();
@@ -87,10 +102,15 @@ final class Program {
                 hasEnded.await(PERIOD_MILLIS, TimeUnit.MILLISECONDS);
             }
             end(0, null);
-            endThreads(main);
+            // If the test's time is up instead, the agent ends them with the test.
+            if (!Host.IS_UNGUARDED) {
+                endThreads(main);
+            }
         } finally {
-            // If the test's time is up, the threads end with the test.
-            terminal.switchOff();
+            end(0, null);
+            if (Host.IS_UNGUARDED) {
+                threads().stream().filter(it -> it.getContextClassLoader() == loader).forEach(UnguardedThreads::end);
+            }
             ProgramStreams.leave();
         }
     }

@@ -89,6 +89,7 @@ final class ProgramStreams {
 
         @Override
         public void print(String text) {
+            UnguardedThreads.check();
             Program program = Program.current();
             if (program == null) {
                 outside.print(text);

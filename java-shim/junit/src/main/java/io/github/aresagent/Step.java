@@ -22,12 +22,11 @@ interface Step<T> {
             return value;
         }
 
-        /** A denial, if there is one, comes before whatever else became of the step. */
-        Outcome<T> failedBy(String[] denial) {
-            if (denial == null) {
+        /** The message, if there is one, comes before whatever else became of the step. */
+        Outcome<T> failedBy(String message) {
+            if (message == null) {
                 return this;
             }
-            String message = Denial.of(denial).message();
             return new Outcome<>(null, thrown instanceof AresFailure second
                     ? new AresFailure(message + " " + second.asAfterthought(), second.getCause())
                     : new AresFailure(message, thrown));

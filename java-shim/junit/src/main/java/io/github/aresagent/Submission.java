@@ -1,12 +1,21 @@
 package io.github.aresagent;
 
+import java.security.CodeSource;
+
 /** Tells the submission's classes from all others. */
 final class Submission {
     private Submission() {
     }
 
     static boolean has(Class<?> type) {
-        return Agent.isSubmitted(type);
+        return Host.IS_UNGUARDED ? isInMainOutput(type) : Agent.isSubmitted(type);
+    }
+
+    /** The folders of Maven, Gradle, IntelliJ IDEA and Eclipse. Nothing is guarded by this guess. */
+    private static boolean isInMainOutput(Class<?> type) {
+        CodeSource source = type.getProtectionDomain().getCodeSource();
+        String path = source == null || source.getLocation() == null ? "" : source.getLocation().getPath();
+        return path.matches(".*/(target/classes|classes/[^/]+/main|out/production/[^/]+|bin/main)/");
     }
 
     /** The {@code File.java:line} of its innermost frame among these, or null. */

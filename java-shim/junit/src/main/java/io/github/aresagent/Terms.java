@@ -12,15 +12,21 @@ import java.util.concurrent.TimeUnit;
  * @param timeLimit in milliseconds, or 0 for none
  * @param limitsMemory whether the agent may say that the test must end for the memory that it keeps
  * @param isSupervised whether the test itself is supervised code
- * @param cover what stands for a failure's message, if Ares 2's annotations say that the student must not see it
+ * @param cover what stands for a failure's message, if Ares's annotations say that the student must not see it
  * @param problem why the test cannot run, or null
  */
 record Terms(int policy, long timeLimit, boolean limitsMemory, boolean isSupervised, String cover, String problem) {
     private static final String ARES2 = "de.tum.cit.ase.ares.api.";
+    private static final String ARES1 = Ares1Policy.PACKAGE;
     private static final String[] POLICY = {WithPolicy.class.getName(), ARES2 + "Policy"};
-    private static final String[] TIME_LIMIT = {TimeLimit.class.getName(), ARES2 + "StrictTimeout"};
+    private static final String[] TIME_LIMIT =
+        {TimeLimit.class.getName(), ARES2 + "StrictTimeout", ARES1 + "StrictTimeout"};
     private static final String[] VISIBILITY = {ARES2 + "jupiter.Hidden", ARES2 + "jupiter.HiddenTest",
-        ARES2 + "jqwik.Hidden", ARES2 + "jupiter.Public", ARES2 + "jupiter.PublicTest", ARES2 + "jqwik.Public"};
+        ARES2 + "jqwik.Hidden", ARES2 + "jupiter.Public", ARES2 + "jupiter.PublicTest", ARES2 + "jqwik.Public",
+        ARES1 + "jupiter.Hidden", ARES1 + "jupiter.HiddenTest", ARES1 + "jqwik.Hidden", ARES1 + "jupiter.Public",
+        ARES1 + "jupiter.PublicTest", ARES1 + "jqwik.Public"};
+    /** Stands for the policy's {@code timeout} where no agent reads the policy. */
+    private static final String TIMEOUT_PROPERTY = "ares.timeout";
 
     private static volatile boolean hasSubmission;
 
@@ -29,6 +35,9 @@ record Terms(int policy, long timeLimit, boolean limitsMemory, boolean isSupervi
         String problem = Agent.problem();
         if (problem == null) {
             try {
+                if (Host.IS_UNGUARDED) {
+                    return unguarded(new Annotations(elements));
+                }
                 requireSubmission();
                 return of(new Annotations(elements), !elements.isEmpty() && Annotations.isSupervised(elements.get(0)));
             } catch (IllegalArgumentException mistake) {
@@ -36,6 +45,20 @@ record Terms(int policy, long timeLimit, boolean limitsMemory, boolean isSupervi
             }
         }
         return new Terms(Agent.STARTING_POLICY, 0, false, false, null, problem);
+    }
+
+    private static Terms unguarded(Annotations annotations) {
+        Annotation ownLimit = annotations.nearest(TIME_LIMIT);
+        String property = System.getProperty(TIMEOUT_PROPERTY, "0");
+        if (!property.matches("[0-9]{1,15}")) {
+            throw new IllegalArgumentException("the system property " + TIMEOUT_PROPERTY + " is \""
+                    + Summary.oneLine(property) + "\", and must be a number of milliseconds.");
+        }
+        long timeLimit = ownLimit == null ? Long.parseLong(property) : timeLimit(ownLimit);
+        for (Annotation annotation : annotations.ofSupervisedCode(TIME_LIMIT)) {
+            timeLimit = shorter(timeLimit, timeLimit(annotation));
+        }
+        return new Terms(Agent.OPEN_POLICY, timeLimit, false, false, cover(annotations), null);
     }
 
     private static void requireSubmission() {
@@ -48,7 +71,7 @@ record Terms(int policy, long timeLimit, boolean limitsMemory, boolean isSupervi
 
     /** An annotation on supervised code can only tighten what would hold without it. */
     private static Terms of(Annotations annotations, boolean isSupervised) {
-        int policy = policy(annotations.nearest(POLICY));
+        int policy = withAres1(policy(annotations.nearest(POLICY)), annotations);
         Annotation ownLimit = annotations.nearest(TIME_LIMIT);
         long timeLimit = ownLimit == null ? Agent.timeLimit(policy) : timeLimit(ownLimit);
         for (Annotation annotation : annotations.ofSupervisedCode(POLICY)) {
@@ -62,12 +85,24 @@ record Terms(int policy, long timeLimit, boolean limitsMemory, boolean isSupervi
         return new Terms(policy, timeLimit, Agent.limitsMemory(policy), isSupervised, cover(annotations), null);
     }
 
+    private static int withAres1(int policy, Annotations annotations) {
+        List<Annotation> trusted = annotations.ofTrustedCode(Ares1Policy.REPEATABLE);
+        List<Annotation> supervised = annotations.ofSupervisedCode(Ares1Policy.REPEATABLE);
+        for (String name : Ares1Policy.SINGLE) {
+            Annotation nearest = annotations.nearest(name);
+            trusted.addAll(nearest == null ? List.of() : List.of(nearest));
+            supervised.addAll(annotations.ofSupervisedCode(name));
+        }
+        int extended = trusted.isEmpty() ? policy : Ares1Policy.addTo(policy, trusted);
+        return supervised.isEmpty() ? extended : Agent.both(extended, Ares1Policy.addTo(extended, supervised));
+    }
+
     private static String cover(Annotations annotations) {
         Annotation visibility = annotations.nearest(VISIBILITY);
         if (visibility != null && visibility.annotationType().getSimpleName().startsWith("Hidden")) {
             return "Hidden test failed.";
         }
-        Annotation filter = annotations.nearest(ARES2 + "PrivilegedExceptionsOnly");
+        Annotation filter = annotations.nearest(ARES2 + "PrivilegedExceptionsOnly", ARES1 + "PrivilegedExceptionsOnly");
         return filter == null ? null : Annotations.attribute(filter, "value", String.class);
     }
 
@@ -109,6 +144,15 @@ record Terms(int policy, long timeLimit, boolean limitsMemory, boolean isSupervi
     /** Whether a step may have to be ended, and so needs a thread that can be given up. */
     boolean hasLimit() {
         return timeLimit > 0 || limitsMemory;
+    }
+
+    /** What JUnit is given for what a step has thrown. */
+    Throwable forReport(Throwable thrown) {
+        return thrown instanceof AresFailure own ? cover(own) : thrown;
+    }
+
+    AssertionError cover(AresFailure failure) {
+        return cover == null ? failure.forReport() : new AssertionError(cover);
     }
 
     /** Fails the test if it cannot run. */

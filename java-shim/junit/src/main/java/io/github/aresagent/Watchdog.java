@@ -23,7 +23,7 @@ final class Watchdog {
         MainThread main = new MainThread();
         Thread thread = new Thread(() -> patrol(main), "ares-watchdog");
         thread.setDaemon(true);
-        if (Agent.problem() == null) {
+        if (Agent.problem() == null && !Host.IS_UNGUARDED) {
             thread.start();
         }
     }
@@ -78,8 +78,8 @@ final class Watchdog {
         boolean isDue = tooMuchMemory != null || (watch.timeLimit() > 0 && millis > watch.timeLimit());
         if ((place == null || isDue) && WATCHES.replace(thread, watch, new Watch(watch.timeLimit(), now))
                 && place != null) {
-            Agent.recall(thread, tooMuchMemory != null ? new AssertionError(tooMuchMemory)
-                    : AresFailure.timedOut(watch.timeLimit(), place).forReport());
+            Agent.recall(thread, tooMuchMemory != null ? AresFailure.keptTooMuch(tooMuchMemory).forReport()
+                    : AresFailure.timedOutOrDeadlocked(thread, watch.timeLimit(), place).forReport());
         }
     }
 }

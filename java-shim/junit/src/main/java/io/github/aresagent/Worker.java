@@ -24,13 +24,7 @@ final class Worker {
 
     /** Runs a step for a run, with the calling thread's values of these thread-locals. */
     static <T> Outcome<T> run(Step<T> step, int run, Terms terms, List<ThreadLocal<?>> carried) {
-        Worker worker = OWN.get();
-        if (worker == null || !worker.thread.isAlive()) {
-            worker = new Worker();
-            worker.thread.setUncaughtExceptionHandler(Worker::ignoreEnded);
-            worker.thread.start();
-            OWN.set(worker);
-        }
+        Worker worker = own();
         Agent.assign(worker.thread, run);
         Outcome<T> outcome = worker.await(worker.submit(step, carried), terms);
         Heap.useReserveIfFull();
@@ -38,15 +32,44 @@ final class Worker {
         if (outcome != null && tooMuchMemory == null && !(outcome.thrown() instanceof OutOfMemoryError)) {
             return outcome;
         }
-        // Its thread-locals go with it, and what they keep alive.
-        OWN.remove();
-        worker.isRetired = true;
-        String place = Agent.locate(worker.thread, run);
+        worker.retire();
+        Throwable failure = tooMuchMemory != null ? AresFailure.keptTooMuch(tooMuchMemory)
+                : outcome != null ? outcome.thrown()
+                : AresFailure.timedOutOrDeadlocked(worker.thread, terms.timeLimit(), Agent.locate(worker.thread, run));
         Agent.stop(worker.thread, run, new Ended());
-        if (tooMuchMemory != null) {
-            return new Outcome<>(null, new AresFailure(tooMuchMemory, null));
+        return new Outcome<>(null, failure);
+    }
+
+    /** The same without the agent. */
+    static <T> Outcome<T> runUnguarded(Step<T> step, Terms terms, List<ThreadLocal<?>> carried) {
+        Worker worker = own();
+        Outcome<T> outcome = worker.await(worker.submit(step, carried), terms);
+        if (outcome != null) {
+            return outcome;
         }
-        return outcome != null ? outcome : new Outcome<>(null, AresFailure.timedOut(terms.timeLimit(), place));
+        worker.retire();
+        String place = Submission.placeIn(worker.thread.getStackTrace());
+        UnguardedThreads.end(worker.thread);
+        return new Outcome<>(null, AresFailure.timedOut(terms.timeLimit(), place));
+    }
+
+    private static Worker own() {
+        Worker worker = OWN.get();
+        if (worker == null || !worker.thread.isAlive()) {
+            worker = new Worker();
+            worker.thread.setUncaughtExceptionHandler(Worker::ignoreEnded);
+            // Without the agent, nothing else would let the JVM end while it is stuck.
+            worker.thread.setDaemon(Host.IS_UNGUARDED || worker.thread.isDaemon());
+            worker.thread.start();
+            OWN.set(worker);
+        }
+        return worker;
+    }
+
+    /** Its thread-locals go with it, and what they keep alive. */
+    private void retire() {
+        OWN.remove();
+        isRetired = true;
     }
 
     private <T> BlockingQueue<Outcome<T>> submit(Step<T> step, List<ThreadLocal<?>> carried) {

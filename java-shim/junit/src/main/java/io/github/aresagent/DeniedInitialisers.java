@@ -1,0 +1,62 @@
+package io.github.aresagent;
+
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** The JVM tries a static initialiser only once. A later test that needs the class gets the denial that broke it. */
+final class DeniedInitialisers {
+    private static final String BROKEN = "Could not initialize class ";
+    private static final String DENIED = "java.lang.SecurityException: ";
+    private static final String THREAD = " [in thread ";
+
+    /** The denials' messages, by the names of the classes. */
+    private static final Map<String, String> DENIALS = new ConcurrentHashMap<>();
+
+    private DeniedInitialisers() {
+    }
+
+    /** Has this class initialised while the heap has room. */
+    static void prepare() {
+    }
+
+    /** Looks at what a step has thrown after a denial. */
+    static void note(String denial, Throwable thrown) {
+        for (Throwable cause : Summary.withCauses(thrown)) {
+            if (brokenClass(cause) != null) {
+                return;
+            }
+            for (StackTraceElement frame : cause.getStackTrace()) {
+                if (frame.getMethodName().equals("<clinit>")) {
+                    DENIALS.putIfAbsent(frame.getClassName(), denial);
+                }
+            }
+        }
+    }
+
+    /** The denial for which a class could not be initialised, if that is why this was thrown. Or null. */
+    static String denialBehind(Throwable thrown) {
+        for (Throwable cause : Summary.withCauses(thrown)) {
+            String name = brokenClass(cause);
+            String denial = name == null ? null : DENIALS.getOrDefault(name, recordedByJvm(cause.getCause()));
+            if (denial != null) {
+                return denial;
+            }
+        }
+        return null;
+    }
+
+    private static String brokenClass(Throwable thrown) {
+        String message = String.valueOf(thrown.getMessage());
+        int start = message.indexOf(BROKEN);
+        return start < 0 ? null : message.substring(start + BROKEN.length()).split(" ", 2)[0];
+    }
+
+    /** For a first test that has caught the error, or is still running. */
+    private static String recordedByJvm(Throwable first) {
+        String text = first == null ? "" : String.valueOf(first.getMessage());
+        int start = text.indexOf(DENIED + "Ares ");
+        int end = text.lastIndexOf(THREAD);
+        return start < 0 || end < start ? null
+                : Summary.oneLine(text.substring(start + DENIED.length(), end)) + Exceptions.placeOf(first);
+    }
+}

@@ -1,0 +1,110 @@
+package io.github.aresagent;
+
+import io.github.aresagent.Step.Outcome;
+import java.util.List;
+
+/**
+ * A run under the agent. It has a policy, collects denials, and owns the threads, processes and ports that supervised
+ * code starts within it.
+ */
+final class GuardedRun implements Run {
+    private final Terms terms;
+    private final int id;
+    private final int previous;
+    private boolean isClosed;
+
+    GuardedRun(GuardedRun parent, Terms terms, boolean isTest) {
+        this.terms = terms;
+        Heap.prepare();
+        Callbacks.register();
+        DeniedInitialisers.prepare();
+        id = Agent.open(parent == null ? Agent.NO_RUN : parent.id, isTest, terms.policy(),
+                terms.isSupervised());
+        if (Agent.failsOnUncaught(terms.policy())) {
+            UncaughtExceptions.watch(id);
+        }
+        previous = Agent.assign(Thread.currentThread(), id);
+        Watchdog.watch(terms);
+    }
+
+    @Override
+    public <T> T step(Step<T> step, List<ThreadLocal<?>> carried) throws Throwable {
+        return report(judge(step, carried));
+    }
+
+    @Override
+    public <T> T stepAndClose(Step<T> step, List<ThreadLocal<?>> carried) throws Throwable {
+        Outcome<T> outcome = Outcome.of(() -> judge(step, carried).get());
+        Outcome<T> closed = end(outcome);
+        return report(outcome.thrown() instanceof AresFailure ? outcome : closed);
+    }
+
+    @Override
+    public void close() {
+        if (end(new Outcome<>(null, null)).thrown() instanceof AresFailure late) {
+            throw terms.cover(late);
+        }
+    }
+
+    /** A denial fails a step whatever else became of it, and next comes an exception on another thread. */
+    private <T> Outcome<T> judge(Step<T> step, List<ThreadLocal<?>> carried) {
+        Outcome<T> outcome = attempt(() -> Exceptions.reportable(step, terms.isSupervised()), carried);
+        if (outcome.thrown() instanceof OutOfMemoryError exhausted) {
+            // Its other threads would take whatever becomes free. And at this error JUnit would give up the whole run.
+            Agent.stop(Thread.currentThread(), id, new Ended());
+            outcome = new Outcome<>(null, AresFailure.outOfMemory(exhausted));
+        }
+        Heap.recover();
+        String[] denial = Agent.denial(id);
+        if (denial != null) {
+            DeniedInitialisers.note(Denial.of(denial).message(), outcome.thrown());
+        }
+        outcome = failedBy(outcome, denial);
+        if (outcome.thrown() instanceof AresFailure) {
+            UncaughtExceptions.forget(id);
+        }
+        return outcome.thrown() == null ? outcome : new Outcome<>(null, Explanation.of(outcome.thrown()));
+    }
+
+    private <T> Outcome<T> failedBy(Outcome<T> outcome, String[] denial) {
+        return outcome.failedBy(denial != null ? Denial.of(denial).message() : UncaughtExceptions.take(id));
+    }
+
+    private <T> T report(Outcome<T> outcome) throws Throwable {
+        if (outcome.thrown() != null) {
+            throw terms.forReport(outcome.thrown());
+        }
+        return outcome.value();
+    }
+
+    private <T> Outcome<T> attempt(Step<T> step, List<ThreadLocal<?>> carried) {
+        Thread thread = Thread.currentThread();
+        ClassLoader loader = thread.getContextClassLoader();
+        int before = Agent.assign(thread, id);
+        Watchdog.unwatch();
+        try {
+            return terms.hasLimit() ? Worker.run(step, id, terms, carried) : Outcome.of(step);
+        } finally {
+            // JUnit finds its extensions through this loader, and supervised code may have swapped it.
+            thread.setContextClassLoader(loader);
+            Watchdog.watch(terms);
+            Agent.assign(thread, before);
+        }
+    }
+
+    /** Ends what supervised code left behind. */
+    private <T> Outcome<T> end(Outcome<T> outcome) {
+        if (isClosed) {
+            return outcome;
+        }
+        isClosed = true;
+        try {
+            return failedBy(outcome, Agent.close(id, new Ended()));
+        } finally {
+            UncaughtExceptions.forget(id);
+            JvmSettings.restore(id);
+            LimitedStream.finish(id);
+            Agent.assign(Thread.currentThread(), previous);
+        }
+    }
+}
