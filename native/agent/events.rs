@@ -161,6 +161,6 @@ fn or_stop(guarded: Result<()>, what: impl FnOnce() -> String) {
 }
 
 fn wanted(supervision: &Supervision) -> Vec<String> {
-    let locations = supervision.locations.iter().map(|location| location.display().to_string());
+    let locations = supervision.locations.iter().map(ToString::to_string);
     locations.chain(supervision.packages.iter().map(|package| format!("the package {package}"))).collect()
 }

@@ -15,6 +15,7 @@ const LAYERS: &[&str] = &[
     "agent",
     "hooks",
     "attribution",
+    "locations",
     "runs",
     "enforce",
     "guards",

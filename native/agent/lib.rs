@@ -22,6 +22,7 @@ mod hooks;
 #[cfg(test)]
 mod layers;
 mod load;
+mod locations;
 mod log;
 mod options;
 mod runs;

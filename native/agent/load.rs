@@ -2,22 +2,21 @@
 
 use std::env;
 use std::error::Error;
-use std::ffi::{CStr, OsStr};
+use std::ffi::{CStr, CString, OsStr};
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use ares_jvm::os;
 use ares_jvm::vm::{self, Event};
 use ares_policy::audit::Folders;
-use ares_policy::rules::supervision::Supervision;
-use ares_policy::{Policy, Site};
+use ares_policy::{Policy, Site, Variables};
 
 use crate::agent::Agent;
 use crate::audit::AuditLog;
 use crate::options::{Mode, Options};
 use crate::sandboxes::Sandboxes;
-use crate::watch::Watch;
-use crate::{build_tools, enforce, log};
+use crate::watch::{Condition, Watch};
+use crate::{build_tools, enforce, locations, log};
 
 /// Reads the options and the policy. None if this JVM is to be left alone.
 pub fn agent(options: &OsStr) -> Result<Option<Agent>, Box<dyn Error>> {
@@ -29,7 +28,7 @@ pub fn agent(options: &OsStr) -> Result<Option<Agent>, Box<dyn Error>> {
         return Err(format!("JDK 17 or later is needed, and this is JDK {}", vm::release()).into());
     }
     let site = Arc::new(site(&options)?);
-    let mut policy = match &options.policy {
+    let policy = match &options.policy {
         Some(file) => Policy::load(file, site.clone())?,
         None => Policy::empty(site.clone()),
     };
@@ -37,15 +36,8 @@ pub fn agent(options: &OsStr) -> Result<Option<Agent>, Box<dyn Error>> {
         policy.unenforced.iter().for_each(log::warn);
         return Ok(None);
     }
-    if policy.supervision.locations.is_empty() && policy.supervision.packages.is_empty() {
-        return Err(format!(
-            "nobody to supervise: the policy has no `supervise.locations` or `supervise.packages`, \
-             and there is no target/classes or build/classes/*/main in {} (`ares learn` takes --location)",
-            site.project_root.display()
-        )
-        .into());
-    }
-    supervise_linked_entries(&mut policy.supervision, &site);
+    locations::require_somebody(&policy)?;
+    locations::report_empty(&policy);
     let open_log = |file: &PathBuf| {
         let folders = (options.mode == Mode::Audit).then(|| Folders::of(&site));
         AuditLog::open(file, folders).map_err(|cause| format!("cannot open the audit log {}: {cause}", file.display()))
@@ -62,6 +54,10 @@ pub fn agent(options: &OsStr) -> Result<Option<Agent>, Box<dyn Error>> {
     vm::add_capabilities(!options.is_without_breakpoints)?;
     [Event::NativeBind, Event::Init, Event::Death].into_iter().try_for_each(vm::enable)?;
     let watch = Watch::default();
+    // A host may stop a sandbox whose sockets were opened before it first used the API.
+    if !policy.named.is_empty() {
+        watch.note(Condition::Runs);
+    }
     Ok(Some(Agent { options, site, sandboxes: Sandboxes::new(policy, &watch, enforce::is_guarded), watch, audit }))
 }
 
@@ -74,6 +70,7 @@ fn site(options: &Options) -> Result<Site, Box<dyn Error>> {
         path(c"user.home").or_else(os::user_home).or_else(env::home_dir).unwrap_or_else(|| "?".into()),
         path(c"java.io.tmpdir").unwrap_or_else(|| "/tmp".into()),
     );
+    site.properties = Variables::new(|name| vm::property(&CString::new(name).ok()?));
     site.enforces_imports = options.enforces_imports;
     site.main_output = options.main_output.iter().map(|path| site.real_path(path)).collect();
     site.class_path().extend(&class_path().into_iter().map(|entry| site.real_path(entry)).collect::<Vec<_>>());
@@ -84,14 +81,4 @@ fn site(options: &Options) -> Result<Site, Box<dyn Error>> {
 fn class_path() -> Vec<PathBuf> {
     let lists = [c"java.class.path", c"jdk.module.path", c"jdk.boot.class.path.append"].map(vm::property);
     lists.iter().flatten().filter(|list| !list.is_empty()).flat_map(env::split_paths).collect()
-}
-
-/// A jar that is linked into a supervised folder is supervised. The JVM resolves the link before any loader sees it.
-fn supervise_linked_entries(supervision: &mut Supervision, site: &Site) {
-    for entry in class_path().into_iter().filter(|entry| entry.is_symlink()) {
-        let real = site.real_path(&entry);
-        if !supervision.covers_location(&real) && supervision.leads_through(&entry, site) {
-            supervision.locations.push(real);
-        }
-    }
 }

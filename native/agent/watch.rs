@@ -1,6 +1,6 @@
 //! Which hooks have anything to do, in one atomic word. Every gate reads it first.
 
-use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use strum::VariantArray;
 
@@ -16,6 +16,7 @@ pub enum Topic {
     NativeCode,
     Reflection,
     Apis,
+    JvmSettings,
     /// Keeping track of what supervised code makes and starts, under any policy.
     Ownership,
     /// What must be seen even before there is a supervised class.
@@ -35,8 +36,10 @@ pub enum Condition {
     Awake,
     SupervisedClass,
     LoggingLibrary,
-    /// Java code that opens runs has connected to the agent.
+    /// A host or the JUnit extension may open runs.
     Runs,
+    /// The JUnit extension has connected to the agent.
+    Tests,
     TestTool,
     Surefire,
     /// There is a test tool, and the JVM has a module path.
@@ -55,10 +58,10 @@ pub enum Condition {
 
 /// A set of topics and conditions.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct Needs(u32);
+pub struct Needs(u64);
 
 impl Needs {
-    const TOPICS: u32 = (1 << Topic::VARIANTS.len()) - 1;
+    const TOPICS: u64 = (1 << Topic::VARIANTS.len()) - 1;
 
     /// What a hook on `topic` needs.
     pub const fn of(topic: Topic) -> Self {
@@ -76,7 +79,7 @@ impl Needs {
 }
 
 #[derive(Default)]
-pub struct Watch(AtomicU32);
+pub struct Watch(AtomicU64);
 
 impl Watch {
     #[inline]

@@ -23,6 +23,7 @@ mod patches;
 mod plugin_host;
 mod races;
 mod released;
+mod sandboxes;
 mod startup;
 mod steering;
 mod threads;

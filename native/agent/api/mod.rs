@@ -1,12 +1,15 @@
 //! The agent's side of `java-shim`, and all that is particular to JUnit and Surefire.
 
 mod aborts;
+mod binding;
 mod further_rules;
+mod host;
 mod jvm_settings;
 mod missing_submission;
 mod module_services;
 mod natives;
 mod policies;
+mod reload;
 mod surefire;
 mod test_settings;
 mod uncaught;
@@ -46,7 +49,13 @@ impl Api {
                 ares_jvm::add_thread_capabilities()?;
                 ares_jvm::watch_contended_locks(class.env())?;
                 context.agent.watch.note(Condition::Runs);
-                natives::bind(self, class)
+                context.agent.watch.note(Condition::Tests);
+                natives::NATIVES.bind(self, class)
+            }
+            "io/github/aresagent/host/Agent" if is_trusted()? => {
+                ares_jvm::add_thread_capabilities()?;
+                context.agent.watch.note(Condition::Runs);
+                host::NATIVES.bind(self, class)
             }
             "org/junit/platform/launcher/core/LauncherFactory" if is_trusted()? => {
                 test_settings::refuse_what_cannot_be_hidden(context, class)

@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use ares_jvm::{Answer, Class, Error, Interceptor, NativeCall, Stack, Thread, Throwable};
+use ares_jvm::{Answer, Class, Error, NativeCall, Thread, Throwable};
 use ares_policy::message::{Language, printable};
 
+use super::binding::{Body, Mistake, Natives, Reply};
 use super::{Api, missing_submission};
-use crate::enforce::Refusal;
 use crate::runs::{Denial, Plan, RunId, Runs, Stream};
 use crate::sandboxes::{RunRules, SandboxId};
 use crate::watch::Condition;
@@ -16,18 +16,18 @@ const PROTOCOL: i64 = 2;
 /// What `ares-junit` 0.1.0, which speaks protocol 1, insists on hearing.
 const FIRST_HANDSHAKE: &str = "0.1.0";
 
-/// The two natives that supervised code reaches, through `System.out` and through a program's class loader.
-const OUTPUT: &str = "output(Z[BII)I";
-const IS_SUBMITTED: &str = "isSubmitted(Ljava/lang/Class;)Z";
+pub const NATIVES: Natives = Natives {
+    name: "the JUnit extension",
+    bodies: BODIES,
+    // Through `System.out`, and through a program's class loader.
+    for_anybody: &["output", "isSubmitted"],
+};
 
 /// No run has this number, so no thread, process or socket goes with it.
 const UNUSED_RUN: RunId = -1;
 
-type Reply = Result<Answer, Mistake>;
-type Body = fn(&Api, &NativeCall<'_>) -> Reply;
-
 #[rustfmt::skip]
-const NATIVES: &[(&str, Body)] = &[
+const BODIES: &[(&str, Body)] = &[
     ("protocol()I", |_, _| Ok(Answer::Number(PROTOCOL))),
     ("policy(Ljava/lang/String;)I", policy),
     ("timeLimit(I)J", time_limit),
@@ -36,12 +36,12 @@ const NATIVES: &[(&str, Body)] = &[
     ("extended(ILjava/lang/String;)I", extended),
     ("failsOnUncaught(I)Z", fails_on_uncaught),
     ("missingSubmission()Ljava/lang/String;", missing_submission),
-    (IS_SUBMITTED, is_supervised),
+    ("isSubmitted(Ljava/lang/Class;)Z", is_supervised),
     ("language()Ljava/lang/String;", language),
     ("isLeftover(Ljava/lang/Thread;)Z", |api, call| Ok(Answer::Flag(runs(api).is_leftover(&thread(call)?)?))),
     ("hasBacktrace(Ljava/lang/Throwable;)Z", |_, call| Ok(Answer::Flag(Throwable::of(call.object(0)?)?.has_backtrace()?))),
     ("keepSettings(Ljava/lang/Class;)V", keep_settings),
-    (OUTPUT, output),
+    ("output(Z[BII)I", output),
     ("heldOutput(I)[[B", |api, call| Ok(Answer::ByteArrays(runs(api).outputs.finish(call.int(0)?).into()))),
     ("memoryVerdict(Ljava/lang/Thread;Z)Ljava/lang/String;", |api, call| Ok(text(runs(api).memory_verdict(&thread(call)?, call.flag(1)?)?))),
     ("freeStaticState(J)V", |api, call| Ok(runs(api).free_static_state(call.env(), call.long(0)?.unsigned_abs()).map(|()| Answer::Nothing)?)),
@@ -63,57 +63,6 @@ const NATIVES: &[(&str, Body)] = &[
     ("activate(I)V", activate),
     ("isSupervised(Ljava/lang/Class;)Z", is_supervised),
 ];
-
-/// Why a native method fails.
-enum Mistake {
-    Callers(String),
-    Ours(Error),
-}
-
-impl From<Error> for Mistake {
-    fn from(error: Error) -> Self {
-        Self::Ours(error)
-    }
-}
-
-struct Native {
-    api: &'static Api,
-    body: Body,
-    is_for_anybody: bool,
-}
-
-impl Interceptor for Native {
-    fn is_active(&self) -> bool {
-        true
-    }
-
-    fn admits(&self, call: &NativeCall<'_>) -> bool {
-        let (context, env) = (self.api.context, call.env());
-        let stack = Stack::new(env);
-        if !self.is_for_anybody && context.attribution.callers(&stack).suspect() != Ok(None) {
-            context.enforcer.refuse(&stack, &Refusal::Api("the JUnit extension"));
-            return false;
-        }
-        match (self.body)(self.api, call).and_then(|answer| Ok(call.answer(answer)?)) {
-            Ok(()) => return true,
-            Err(Mistake::Callers(message)) => env.throw("java/lang/IllegalArgumentException", &message),
-            Err(Mistake::Ours(error)) => env.throw("java/lang/IllegalStateException", &format!("ares: {error}")),
-        }
-        false
-    }
-}
-
-/// Binds those natives that the class has.
-pub fn bind(api: &'static Api, class: &Class<'_>) -> ares_jvm::Result<()> {
-    for method in class.methods()? {
-        let signature = method.name()? + &method.descriptor()?.0;
-        if let Some(&(_, body)) = NATIVES.iter().find(|(listed, _)| *listed == signature) {
-            let is_for_anybody = [OUTPUT, IS_SUBMITTED].contains(&signature.as_str());
-            method.implement(class.env(), Native { api, body, is_for_anybody })?;
-        }
-    }
-    Ok(())
-}
 
 fn runs(api: &Api) -> &Runs {
     api.context.runs

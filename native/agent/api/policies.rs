@@ -108,6 +108,12 @@ impl Policies {
 
     fn read(&self, file: &Path) -> Result<Policy, String> {
         let policy = Policy::load(file, self.starting.site.clone()).map_err(|cause| cause.to_string())?;
+        if !policy.named.is_empty() || !policy.libraries.is_empty() {
+            return Err(format!(
+                "{} has `sandboxes` or `libraries`, and only the JVM's starting policy can",
+                file.display()
+            ));
+        }
         if let Some(more) = beyond_supervision(&policy, &self.starting.supervision) {
             return Err(format!(
                 "{} supervises {more}, and the JVM's starting policy does not. Only that one can say who is supervised.",
@@ -125,7 +131,9 @@ fn beyond_supervision(policy: &Policy, given: &Supervision) -> Option<String> {
     let main_output = Supervision::main_output(&policy.site);
     let covers_main_output = !main_output.is_empty() && main_output.iter().all(|folder| given.covers_location(folder));
     let is_implied = policy.format != Format::Native && covers_main_output;
-    let location = wanted.locations.iter().find(|it| !given.covers_location(it) && !main_output.contains(it));
+    let location = wanted.locations.iter().find(|it| {
+        !given.locations.contains(it) && !given.covers_location(&it.path) && !main_output.contains(&it.path)
+    });
     let package = wanted.packages.iter().find(|it| !is_implied && !given.covers_package(it.as_str()));
-    location.map(|it| it.display().to_string()).or_else(|| package.map(|it| format!("the package {it}")))
+    location.map(|it| it.to_string()).or_else(|| package.map(|it| format!("the package {it}")))
 }

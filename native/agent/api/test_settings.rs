@@ -71,7 +71,7 @@ fn root_of(path: &str) -> Option<&str> {
 fn is_submission(agent: &Agent, real: &Path) -> bool {
     let mut built =
         Supervision::main_output(&agent.site).into_iter().chain([agent.site.real_path("build/resources/main")]);
-    let covers_it = |it: &Supervision| it.locations.iter().chain(&it.resources).any(|place| covers(place, real));
+    let covers_it = |it: &Supervision| it.covers_location(real) || it.resources.iter().any(|place| covers(place, real));
     built.any(|place| covers(&place, real)) || agent.sandboxes.find(|it| covers_it(it.supervision())).is_some()
 }
 

@@ -33,11 +33,13 @@ pub struct CallSite {
     pub method: String,
     pub file: Option<String>,
     pub line: Option<u32>,
+    /// For the making of a thread or pool: the package of the trusted library that this place had do it.
+    pub library: Option<String>,
 }
 
 impl CallSite {
     pub fn unknown() -> Self {
-        Self { class: UNKNOWN.to_owned(), method: String::new(), file: None, line: None }
+        Self { class: UNKNOWN.to_owned(), method: String::new(), file: None, line: None, library: None }
     }
 
     pub fn of(env: Env<'_>, frame: Frame) -> Result<Self> {
@@ -50,6 +52,7 @@ impl CallSite {
             method: short(&frame.method.name()?),
             file: class.source_file().as_deref().map(short),
             line: frame.method.line(frame.location),
+            library: None,
         })
     }
 
@@ -83,6 +86,9 @@ impl Callers<'_, '_> {
 
     /// The best name for the supervised frame at `depth`: that of the first from there on that a student would know.
     pub(super) fn call_site(self, depth: usize) -> Result<CallSite> {
+        if self.at(depth)?.is_some_and(|info| info.is(KnownMethod::Run)) {
+            return self.work_of_run(depth);
+        }
         for frame in self.stack.frames().skip(depth) {
             let frame = frame?;
             if self.at(frame.depth)?.is_some_and(|info| info.author.is_supervised())
@@ -92,6 +98,12 @@ impl Callers<'_, '_> {
             }
         }
         CallSite::of(self.stack.env, self.frame(depth)?)
+    }
+
+    /// The host's code that the run at `depth` has called.
+    fn work_of_run(self, depth: usize) -> Result<CallSite> {
+        let mut sites = (0..depth).rev().filter_map(|depth| self.shown_call_site(self.frame(depth).ok()?).ok()?);
+        Ok(sites.next().unwrap_or_else(CallSite::unknown))
     }
 
     fn shown_call_site(self, frame: Frame) -> Result<Option<CallSite>> {

@@ -32,11 +32,33 @@ impl Callers<'_, '_> {
         if !matches!(request, Request::File(access) if access.is_class_file()) {
             self.stack.expect_whole_walk();
         }
-        let count = self.attribution.agent.sandboxes.all().len();
-        let unknown = |id| Offender { sandbox: SandboxId(id), call_site: CallSite::unknown() };
-        walk::offenders(&self, request, count)
+        let table = self.attribution.agent.sandboxes.all();
+        let unknown = |(sandbox, _)| Offender { sandbox, call_site: CallSite::unknown() };
+        walk::offenders(&self, request, if table.only.is_some() { 1 } else { usize::MAX })
             .and_then(|causes| causes.into_iter().map(|cause| self.name(cause)).collect())
-            .unwrap_or_else(|_| (0..count as u32).map(unknown).collect())
+            .unwrap_or_else(|_| table.in_use().map(unknown).collect())
+    }
+
+    /// The binary names of the trusted classes between the call and the nearest supervised code, innermost first.
+    pub fn libraries(self) -> Result<Vec<String>> {
+        walk::trusted_frames(&self)?
+            .into_iter()
+            .map(|depth| Ok(self.frame(depth)?.class_name(self.stack.env)))
+            .collect()
+    }
+
+    /// The package of the innermost of those.
+    pub fn library(self) -> Result<Option<String>> {
+        let Some(depth) = walk::trusted_frames(&self)?.first().copied() else { return Ok(None) };
+        Ok(self.frame(depth)?.class_name(self.stack.env).rsplit_once('.').map(|(package, _)| package.to_owned()))
+    }
+
+    /// The places in a sandbox's code that are on the stack, innermost first.
+    pub fn call_sites_in(self, sandbox: SandboxId) -> Result<Vec<CallSite>> {
+        let frames = self.stack.frames().collect::<Result<Vec<_>>>()?;
+        let is_its =
+            |it: &Frame| self.at(it.depth).is_ok_and(|it| it.and_then(|it| it.author.sandbox()) == Some(sandbox));
+        frames.into_iter().filter(is_its).map(|frame| CallSite::of(self.stack.env, frame)).collect()
     }
 
     /// See [`walk::maker`].
@@ -124,6 +146,10 @@ impl Frames for Callers<'_, '_> {
 
     fn thread_owner(&self) -> Result<Option<Owner>> {
         self.attribution.owners.find(Owned::Thread, || self.stack.env.current_thread().map(Some))
+    }
+
+    fn run_sandbox(&self) -> Result<Option<SandboxId>> {
+        self.attribution.run_sandbox(self.stack.env)
     }
 
     fn logging_configurer(&self, method: KnownMethod) -> Result<Option<SandboxId>> {

@@ -7,7 +7,7 @@ use super::code_sources::Location;
 use super::tag::Neighbours;
 use crate::sandboxes::SandboxId;
 
-static PARENT: Field = Field::new("java/lang/ClassLoader", "parent");
+pub(super) static PARENT: Field = Field::new("java/lang/ClassLoader", "parent");
 static SEARCH_PATHS: [(&str, Field); 2] = [
     ("java/net/URLClassLoader", Field::new("java/net/URLClassLoader", "ucp")),
     ("jdk/internal/loader/BuiltinClassLoader", Field::new("jdk/internal/loader/BuiltinClassLoader", "ucp")),
@@ -30,23 +30,26 @@ impl Attribution {
 
     /// The sandbox of a loader that was given supervised places only. What their manifests add is supervised too.
     pub(super) fn plugin_of(&self, loader: &Object<'_>) -> Result<Option<SandboxId>> {
+        let given = self.given_locations(loader)?;
+        let sandboxes: Option<Vec<_>> = given.into_iter().map(|location| location?.sandbox).collect();
+        Ok(sandboxes.and_then(|sandboxes| sandboxes.first().copied()))
+    }
+
+    /// For each URL that a `URLClassLoader` was given, the folder or jar if it names one.
+    pub(super) fn given_locations(&self, loader: &Object<'_>) -> Result<Vec<Option<Location>>> {
         let [(class, search_path), _] = &SEARCH_PATHS;
         if !loader.class()?.extends(class)? {
-            return Ok(None);
+            return Ok(Vec::new());
         }
         let urls = jdk::to_array(&GIVEN_URLS.require(&search_path.require(loader)?)?)?;
-        let sandbox_of = |url: Result<Option<Object<'_>>>| {
-            Ok(url?.map_or(Ok(None), |url| self.location_of(&url))?.and_then(|location| location.sandbox))
-        };
-        let sandboxes: Option<Vec<_>> = urls.elements()?.map(sandbox_of).collect::<Result<_>>()?;
-        Ok(sandboxes.and_then(|sandboxes| sandboxes.first().copied()))
+        urls.elements()?.map(|url| url?.map_or(Ok(None), |url| self.location_of(&url))).collect()
     }
 
     /// Adds what a loader searches to the site's class path, with all that manifests add. Surefire's class path is one
     /// such manifest.
     fn survey(&self, loader: &Object<'_>) -> Result<Vec<Location>> {
         let mut locations = Vec::new();
-        if self.plugin_of(loader)?.is_some() {
+        if self.plugin_of(loader)?.is_some() || self.loader_author(loader)?.is_supervised() {
             return Ok(locations);
         }
         for (class, field) in &SEARCH_PATHS {

@@ -49,7 +49,8 @@ impl Attribution {
 
     /// Whether a class is settled as the only sandbox's. That takes one call into the JVM.
     pub fn is_of_only_sandbox(&self, class: &Object<'_>) -> Result<bool> {
-        Ok(matches!(Tag::of(class)?, Some(Tag::Author(Author::Supervised(_)))) && self.agent.sandboxes.all().len() == 1)
+        Ok(matches!(Tag::of(class)?, Some(Tag::Author(Author::Supervised(_))))
+            && self.agent.sandboxes.all().only.is_some())
     }
 
     /// Runs `define`, with which a sandbox's code defines the class of that binary name in a trusted loader.
@@ -93,7 +94,7 @@ impl Attribution {
         let definer = || self.definer(&stack);
         // The stack cannot be looked at again later, and supervised code can bring a failure about by using up its stack.
         if self.settle(class, definer).is_err() && !matches!(class.loader(), Ok(None)) {
-            let sandbox = definer().unwrap_or(Some(SandboxId::DEFAULT));
+            let sandbox = definer().unwrap_or(Some(self.agent.sandboxes.when_unknown()));
             let _ = sandbox.map(|sandbox| Tag::Author(Author::Supervised(sandbox)).put_on(class));
         }
     }
@@ -146,7 +147,7 @@ impl Attribution {
     /// Gets ready for the first supervised class. All that can be seen now is trusted code's doing.
     ///
     /// It runs Java code, so threads that get here together do not wait for each other. Each does all of it.
-    fn wake(&self, loader: &Object<'_>) -> Result<()> {
+    pub fn wake(&self, loader: &Object<'_>) -> Result<()> {
         if self.agent.has_supervised_class() {
             return Ok(());
         }
@@ -159,6 +160,7 @@ impl Attribution {
     /// The author of all classes of a loader, or [`Author::Trusted`] if that depends on the class.
     pub fn loader_author(&self, loader: &Object<'_>) -> Result<Author> {
         match Tag::of(loader)? {
+            Some(Tag::Author(Author::Trusted)) => return self.author_by_parents(loader),
             Some(Tag::Author(author)) => return Ok(author),
             Some(Tag::Owner(owner)) => return Ok(Author::Supervised(owner.sandbox)),
             _ => {}
@@ -169,7 +171,12 @@ impl Attribution {
             supervised @ Author::Supervised(_) => supervised,
             _ => Author::Trusted,
         };
-        Tag::Author(author).put_on(loader).map(|()| author)
+        Tag::Author(author).put_on(loader)?;
+        if author == Author::Trusted { self.author_by_parents(loader) } else { Ok(author) }
+    }
+
+    fn author_by_parents(&self, loader: &Object<'_>) -> Result<Author> {
+        Ok(self.sandbox_of_parents(loader)?.map_or(Author::Trusted, Author::Supervised))
     }
 
     fn author_by_origin(&self, class: &Class<'_>, loader: &Object<'_>) -> Result<Author> {
@@ -186,18 +193,21 @@ impl Attribution {
             return Ok(by_place);
         }
         let mut is_privileged = false;
-        for (id, sandbox) in (0..).map(SandboxId).zip(self.agent.sandboxes.all().iter()) {
+        for (id, sandbox) in self.agent.sandboxes.all().in_order() {
             let supervision = sandbox.supervision();
             let is_excepted = |is_name_trusted| names(&supervision.except, class, &name, is_name_trusted);
-            let is_supervised = match by_place.sandbox() {
-                Some(owner) => owner == id && !(sandbox.excepts_in_locations() && is_excepted(false)?),
-                // With no supervised location, the supervised package's author may have written any class in it.
-                None => supervision.covers_package(&name) && !is_excepted(!supervision.locations.is_empty())?,
-            };
-            if is_supervised {
+            if let Some(owner) = by_place.sandbox().filter(|owner| self.agent.sandboxes.declared(*owner) == id) {
+                if !(sandbox.excepts_in_locations() && is_excepted(false)?) {
+                    return Ok(Author::Supervised(owner));
+                }
+            // With no supervised location, the supervised package's author may have written any class in it.
+            } else if supervision.covers_package(&name) && !is_excepted(!supervision.locations.is_empty())? {
                 return Ok(Author::Supervised(id));
             }
             is_privileged |= names(&supervision.privileged, class, &name, true)?;
+        }
+        if by_place == Author::Supervised(SandboxId::UNKNOWN) {
+            return Ok(by_place);
         }
         Ok(if is_privileged { Author::Privileged } else { Author::Trusted })
     }

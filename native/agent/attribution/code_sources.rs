@@ -22,6 +22,8 @@ static URL_FILE: Field = Field::new("java/net/URL", "file");
 pub(super) struct Location {
     pub real: PathBuf,
     pub sandbox: Option<SandboxId>,
+    /// Whether it is that sandbox's only by way of a link.
+    is_linked: bool,
 }
 
 impl CodeSource {
@@ -55,7 +57,10 @@ impl Attribution {
             None => CodeSource::of(Author::Trusted),
             Some(url) if PROTOCOL.require(&url)?.text()? == "jrt" => CodeSource::of(Author::Jdk),
             Some(url) => match self.location_of(&url)? {
-                Some(Location { sandbox: Some(sandbox), .. }) => {
+                Some(Location { sandbox: Some(sandbox), is_linked, real }) => {
+                    if is_linked {
+                        self.note_further_place(loader, sandbox, real)?;
+                    }
                     CodeSource { author: Author::Supervised(sandbox), neighbours: self.neighbours_in(loader)? }
                 }
                 location => CodeSource::of(self.author_elsewhere(location.map(|it| it.real).as_deref(), loader)?),
@@ -77,13 +82,14 @@ impl Attribution {
     /// What a `file:` or `jar:` URL names.
     pub(super) fn location_of(&self, url: &Object<'_>) -> Result<Option<Location>> {
         let site = &self.agent.site;
-        Ok(spelled_path(url, site)?.map(|spelled| {
+        Ok(paths_in(url, site)?.map(|(outer, inner)| {
+            let spelled = inner.map_or(outer.clone(), |inner| outer.join(inner));
             let real = site.real_path(&spelled);
-            let sandbox = self.agent.sandboxes.find(|sandbox| {
-                let supervision = sandbox.supervision();
-                supervision.covers_location(&real) || (real != spelled && supervision.leads_through(&spelled, site))
+            let sandbox = self.agent.sandboxes.locate(site, &spelled, &real).map(|(sandbox, _)| sandbox);
+            let is_linked = sandbox.is_some_and(|id| {
+                self.agent.sandboxes.with(id, |it| it.supervision().covers_location(&real)) == Some(false)
             });
-            Location { real, sandbox }
+            Location { real, sandbox, is_linked }
         }))
     }
 }
@@ -101,14 +107,47 @@ pub(super) fn is_from_folder(class: &Class<'_>) -> Result<bool> {
     Ok(URL_FILE.require(&url)?.ends_with("/")? && PROTOCOL.require(&url)?.text()? == "file")
 }
 
-/// The path of the folder or jar in a `file:` or `jar:` URL. It reads fields, since a URL's handler may be anyone's.
-pub fn spelled_path(url: &Object<'_>, site: &Site) -> Result<Option<PathBuf>> {
-    let file = URL_FILE.require(url)?.text()?;
-    let encoded = match PROTOCOL.require(url)?.text()?.as_str() {
-        "file" => Some(file.as_str()),
-        "jar" => file.split("!/").next().and_then(|outer| outer.strip_prefix("file:")),
-        _ => None,
-    };
+/// The file that is opened for a `file:` or `jar:` URL.
+pub fn outer_path(url: &Object<'_>, site: &Site) -> Result<Option<PathBuf>> {
+    Ok(paths_in(url, site)?.map(|(outer, _)| outer))
+}
+
+/// That file, and the folder or jar within it, if the URL names one. It reads fields, since a URL's handler may be anyone's.
+fn paths_in(url: &Object<'_>, site: &Site) -> Result<Option<(PathBuf, Option<PathBuf>)>> {
+    let (protocol, file) = (PROTOCOL.require(url)?.text()?, URL_FILE.require(url)?.text()?);
     let decode = |encoded| os::path_from_bytes(&percent_decode_str(encoded).collect::<Vec<u8>>());
-    Ok(encoded.map(|encoded| site.project_root.join(decode(encoded))))
+    Ok(split_url(&protocol, &file).map(|(outer, inner)| (site.project_root.join(decode(outer)), inner.map(decode))))
+}
+
+/// Spring Boot writes `jar:nested:/app.jar/!lib/a.jar!/`, and used to write `jar:file:/app.jar!/lib/a.jar!/`.
+fn split_url<'u>(protocol: &str, file: &'u str) -> Option<(&'u str, Option<&'u str>)> {
+    let (outer, inner) = match (protocol, file.split_once(':')) {
+        ("file", _) => (file, ""),
+        ("nested", _) => file.split_once("/!")?,
+        ("jar", Some(("nested", rest))) => rest.split_once("/!")?,
+        ("jar", Some(("file", rest))) => rest
+            .split_once("!/")
+            .map_or((rest, ""), |(outer, rest)| (outer, if rest.contains("!/") { rest } else { "" })),
+        _ => return None,
+    };
+    Some((outer, inner.split("!/").next().map(|inner| inner.trim_matches('/')).filter(|inner| !inner.is_empty())))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::split_url;
+
+    #[test]
+    fn a_jar_within_a_jar_is_found_in_either_spelling() {
+        let inner = Some(("/app.jar", Some("BOOT-INF/lib/a.jar")));
+        assert_eq!(split_url("jar", "nested:/app.jar/!BOOT-INF/lib/a.jar!/"), inner);
+        assert_eq!(split_url("nested", "/app.jar/!BOOT-INF/lib/a.jar"), inner);
+        assert_eq!(split_url("jar", "file:/app.jar!/BOOT-INF/lib/a.jar!/"), inner);
+        assert_eq!(
+            split_url("jar", "nested:/app.jar/!BOOT-INF/classes/!/"),
+            Some(("/app.jar", Some("BOOT-INF/classes")))
+        );
+        assert_eq!(split_url("jar", "file:/app.jar!/"), Some(("/app.jar", None)));
+        assert_eq!(split_url("jar", "http://host/app.jar!/"), None);
+    }
 }

@@ -45,6 +45,10 @@ pub enum KnownMethod {
     UrlIdentity,
     /// Opens the jar that a URL names.
     JarConnection,
+    /// Does the work of a host's run. All above it is in that run's sandbox.
+    Run,
+    /// Does work on the host's authority.
+    Privilege,
 }
 
 use KnownMethod::*;
@@ -191,6 +195,9 @@ const ROWS: &[(&str, &str, KnownMethod)] = &[
 
     ("java/net/URL", "getHostAddress", UrlIdentity),
     ("sun/net/www/protocol/jar/JarURLConnection", "connect", JarConnection),
+
+    ("io/github/aresagent/host/Run", "within", Run),
+    ("io/github/aresagent/host/Host", "privileged", Privilege),
 ];
 
 const _: () = assert!(ROWS.len() <= u8::MAX as usize, "a `FrameInfo` keeps its row in one byte");
@@ -215,7 +222,10 @@ pub fn row_by_name(class: &str, author: Author, name: &str) -> Option<u8> {
         classes.strip_suffix('*').map_or(*classes == class, |start| class.starts_with(start))
             && (*methods == "*" || methods.split('|').any(|listed| listed == name))
             && (author == Author::Jdk
-                || matches!(known, LoggingSetUp | Logging | ReflectionHelper | Adapter(Holder::Target)))
+                || matches!(
+                    known,
+                    LoggingSetUp | Logging | ReflectionHelper | Adapter(Holder::Target) | Run | Privilege
+                ))
     };
     u8::try_from(ROWS.iter().position(is_match)? + 1).ok()
 }

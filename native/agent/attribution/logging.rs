@@ -44,7 +44,9 @@ impl Attribution {
             );
             let is_setting = |name: &str, _: &str| PROPERTIES.iter().any(|start| name.starts_with(start));
             // Nobody sees who changes a property.
-            self.note_logging_configurer(self.changed_properties(env)?.any(is_setting).then_some(SandboxId::DEFAULT));
+            self.note_logging_configurer(
+                self.changed_properties(env)?.any(is_setting).then(|| self.agent.sandboxes.when_unknown()),
+            );
         }
         Ok(self.logging_configurer.get().copied().filter(|_| method.is_logging()))
     }

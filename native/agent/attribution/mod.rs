@@ -8,6 +8,7 @@ mod classes;
 mod code_sources;
 mod exemptions;
 mod frame_info;
+mod hosted;
 mod known_methods;
 mod logging;
 mod owners;
@@ -25,7 +26,7 @@ use ares_jvm::{Class, Stack};
 pub use self::call_site::{CallSite, Route};
 pub use self::callers::{Callers, Offender};
 pub use self::class_names::{classes_in, names_in_jar};
-pub use self::code_sources::spelled_path;
+pub use self::code_sources::outer_path;
 #[cfg(test)]
 pub use self::known_methods::methods_that_note_their_receiver;
 pub use self::known_methods::{Holder, KnownMethod};
@@ -43,6 +44,7 @@ pub struct Attribution {
     pub owners: Owners,
     pub trusted_names: shadowing::TrustedNames,
     frame_infos: frame_info::Cache,
+    hosted: hosted::Hosted,
     receivers: receivers::Receivers,
     call_sites: call_site::Cache,
     /// Another thread can find and run a new class before the one that defines it has settled its author.
@@ -61,6 +63,7 @@ impl Attribution {
             owners: Owners::default(),
             trusted_names: shadowing::TrustedNames::default(),
             frame_infos: frame_info::Cache::new(),
+            hosted: hosted::Hosted::default(),
             receivers: receivers::Receivers::default(),
             call_sites: call_site::Cache::default(),
             being_defined: Mutex::default(),

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use ares_jvm::{Env, Field, Position, Stack, jdk};
-use ares_policy::advice::Reader;
+use ares_jvm::{Env, Position, Stack, jdk};
+use ares_policy::advice::{self, Reader};
 use ares_policy::audit::{self, Details};
 use ares_policy::message::{Attempt, Kind, Language, Sentence, UNKNOWN, printable, shorten};
 use ares_policy::rules::network::NetworkAccess;
@@ -18,13 +18,11 @@ use crate::watch::Condition;
 
 const HEADING: &str = "Ares Security Error (Reason: Student-Code; Stage: Execution):";
 
-static THREAD_NAME: Field = Field::new("java/lang/Thread", "name");
-
 /// What no policy and no mode allows.
 pub enum Refusal<'a> {
     /// A supervised class has the name of a trusted one in this folder or jar.
     Shadowing { class: &'a str, holder: &'a Path },
-    /// Supervised code uses this, with which it could decide a test's result.
+    /// Supervised code uses this, with which it could decide a test's result or leave its sandbox.
     Api(&'static str),
     /// Ares 2 halts the JVM when a test outlives its `@StrictTimeout`.
     HaltByAres,
@@ -46,9 +44,14 @@ impl Enforcer {
             route.via = used.signature();
         }
         let enforced = self.agent.enforces();
-        self.audit(stack.env, || audit::Denial {
+        let (sandbox, library) = (self.sandbox_name(offender.sandbox), self.library_to_blame(stack, request, offender));
+        self.publish(stack.env, || audit::Denial {
             enforced,
-            details: Details::of(request),
+            details: Details {
+                sandbox: sandbox.clone(),
+                library: library.clone().map(|it| it.0),
+                ..Details::of(request)
+            },
             ..record(&attempt, reason, call_site, &route)
         });
         if !enforced {
@@ -56,10 +59,17 @@ impl Enforcer {
         }
         let objectors = self.objectors(stack.env, offender.sandbox, request);
         let advice = objectors.first().and_then(|policy| self.advice(stack.env, policy, request));
-        let advised = |text: String| advice.iter().fold(text, |text, advice| format!("{text} {advice}"));
+        let language = self.language(stack.env);
+        let library = library.filter(|_| self.reader() == Reader::Operator);
+        let further = [
+            sandbox.map(|name| format!("Sandbox: {}.", printable(&name))),
+            advice,
+            library.map(|(package, key)| advice::for_library(&printable(&package), key, language)),
+        ];
+        let advised = |text: String| further.iter().flatten().fold(text, |text, more| format!("{text} {more}"));
         let (offender, called_by) = (&call_site.qualified_method(), route.called_by.as_deref());
         let sentence = Sentence { offender, attempt: &attempt, via: &route.via, called_by, reason };
-        let sentence = sentence.in_language(self.language(stack.env));
+        let sentence = sentence.in_language(language);
         let is_harmless = !objectors.is_empty() && objectors.iter().all(|it| it.is_harmless(request, self.look_up));
         if is_harmless {
             ordinary_failure(request, &route).iter().for_each(|class| stack.env.throw(class, &sentence));
@@ -83,14 +93,20 @@ impl Enforcer {
     }
 
     fn advice(&self, env: Env<'_>, policy: &Policy, request: &Request) -> Option<String> {
-        let reader = if self.agent.watch.holds(Condition::TestTool) { Reader::Student } else { Reader::Operator };
-        policy.advice(request, reader, self.language(env)).as_deref().map(printable)
+        policy.advice(request, self.reader(), self.language(env)).as_deref().map(printable)
+    }
+
+    fn reader(&self) -> Reader {
+        if self.agent.watch.holds(Condition::TestTool) { Reader::Student } else { Reader::Operator }
     }
 
     /// Records a refusal, and throws it.
     pub fn refuse(&self, stack: &Stack<'_>, refusal: &Refusal<'_>) -> Stop {
         let callers = self.attribution.callers(stack);
-        let call_site = callers.maker().ok().flatten().map_or_else(CallSite::unknown, |maker| maker.call_site);
+        let maker = callers.maker().ok().flatten();
+        let details =
+            Details { sandbox: maker.as_ref().and_then(|it| self.sandbox_name(it.sandbox)), ..Details::default() };
+        let call_site = maker.map_or_else(CallSite::unknown, |maker| maker.call_site);
         let fail_run = |message| self.runs.note_denial(stack.env, &Denial { message, ..Denial::default() }, None);
         let (action, target, sentence) = match *refusal {
             Refusal::Shadowing { class, holder } => {
@@ -115,7 +131,10 @@ impl Enforcer {
             Refusal::Unjudged => ("call", UNKNOWN, "ares could not judge this call".to_owned()),
         };
         let attempt = Attempt { kind: Kind::Refusal, action, target: shorten(target).into_owned() };
-        self.audit(stack.env, || record(&attempt, Reason::NotPermitted, &call_site, &callers.route()));
+        self.publish(stack.env, || audit::Denial {
+            details,
+            ..record(&attempt, Reason::NotPermitted, &call_site, &callers.route())
+        });
         stack.env.throw_security_exception(&sentence);
         Stop::Thrown
     }
@@ -140,11 +159,22 @@ impl Enforcer {
         }
     }
 
-    fn audit(&self, env: Env<'_>, denial: impl FnOnce() -> audit::Denial) {
-        if let Some(audit) = &self.agent.audit {
-            let thread = env.current_thread().and_then(|thread| THREAD_NAME.require(&thread)?.text());
-            audit.record(denial(), shorten(thread.as_deref().unwrap_or(UNKNOWN)).into_owned());
-        }
+    /// None for the default sandbox, which goes without saying.
+    fn sandbox_name(&self, sandbox: SandboxId) -> Option<String> {
+        (sandbox != SandboxId::DEFAULT)
+            .then(|| self.agent.sandboxes.name(sandbox).unwrap_or_else(|| UNKNOWN.to_owned()))
+    }
+
+    /// The package and the key of the entry of `libraries` that would prevent a denial.
+    fn library_to_blame(
+        &self,
+        stack: &Stack<'_>,
+        request: &Request,
+        offender: &Offender,
+    ) -> Option<(String, &'static str)> {
+        let of_thread = offender.call_site.library.clone().map(|package| (package, "threads"));
+        let loading = || self.attribution.callers(stack).library().ok()?.map(|package| (package, "native-code"));
+        of_thread.or_else(|| matches!(request, Request::NativeCode(_)).then(loading)?)
     }
 
     /// The option's language or, as in Ares, that of the display locale at this moment.

@@ -1,6 +1,9 @@
 //! The only code that reads rules, records a denial or throws one.
 
 mod denial;
+mod libraries;
+mod listeners;
+mod publish;
 mod threads;
 mod topics;
 
@@ -15,6 +18,7 @@ use ares_policy::rules::files::{self, FileAccess, Operation};
 use ares_policy::{Policy, Reason, Request};
 
 pub use self::denial::Refusal;
+pub use self::listeners::Listeners;
 pub use self::topics::is_guarded;
 use crate::agent::Agent;
 use crate::attribution::{Attribution, Offender};
@@ -32,6 +36,7 @@ pub struct Enforcer {
     /// What holds for a thread that is being ended, or has been abandoned.
     nothing_allowed: Arc<Policy>,
     look_up: LookUp,
+    pub listeners: Listeners,
 }
 
 impl Enforcer {
@@ -39,8 +44,8 @@ impl Enforcer {
         let supervision = agent.sandboxes.with(SandboxId::DEFAULT, |it| it.supervision().clone()).unwrap_or_default();
         // A JVM with a hosts file of its own does not ask the system's resolver.
         let look_up = if vm::property(c"jdk.net.hosts.file").is_some() { look_up::never } else { look_up::by_system };
-        let nothing_allowed = Arc::new(Policy::denying(agent.site.clone(), supervision));
-        Self { agent, attribution, runs, nothing_allowed, look_up }
+        let nothing_allowed = Arc::new(Policy::denying_all(agent.site.clone(), supervision));
+        Self { agent, attribution, runs, nothing_allowed, look_up, listeners: Listeners::default() }
     }
 
     /// Denies `request` if a sandbox that is behind it does not permit it. If all do, the stack is not walked.
@@ -56,6 +61,8 @@ impl Enforcer {
     /// As [`Self::check`], for an `offender` that the guard has found.
     pub fn check_by(&self, stack: &Stack<'_>, request: &Request, offender: Offender) -> Outcome {
         let objection = self.objection(stack.env, offender.sandbox, request);
+        let objection =
+            objection.filter(|_| !self.is_in_library(stack, |rules| rules.decide(request, self.look_up).is_allowed()));
         objection.map_or(Ok(()), |reason| self.deny(stack, request, reason, &offender))
     }
 
@@ -69,7 +76,9 @@ impl Enforcer {
 
     pub fn is_permitted_to_all(&self, env: Env<'_>, request: &Request) -> bool {
         let permits = |policy: &Arc<Policy>| policy.decide(request, self.look_up).is_allowed();
-        !self.runs.is_condemned(env) && self.agent.sandboxes.all().iter().flat_map(Sandbox::policies).all(permits)
+        let table = self.agent.sandboxes.all();
+        let policies = table.speaking_for_all(|| request.suits_common_rules());
+        !self.runs.is_condemned(env) && policies.is_some_and(|mut policies| policies.all(permits))
     }
 
     /// Whether one of `policies`, which need not be in force, denies `request`.
@@ -80,7 +89,7 @@ impl Enforcer {
     /// Whether anybody may make `access` if no part of its path is a link. None if that cannot be told from the path.
     pub fn is_permitted_as_spelled(&self, env: Env<'_>, access: &FileAccess) -> Option<bool> {
         let mut is_permitted = !self.runs.is_condemned(env);
-        for policy in self.agent.sandboxes.all().iter().flat_map(Sandbox::policies) {
+        for policy in self.agent.sandboxes.all().speaking_for_all(|| true)? {
             is_permitted &= policy.decide_as_spelled(access)?.is_allowed();
         }
         Some(is_permitted)
@@ -88,7 +97,8 @@ impl Enforcer {
 
     /// Whether some supervised code could move away what is at this real path.
     pub fn is_movable(&self, real: &Path) -> bool {
-        self.agent.sandboxes.all().iter().flat_map(Sandbox::policies).any(|policy| files::is_replaceable(policy, real))
+        let may_move = |policy: &Arc<Policy>| files::is_replaceable(policy, real) || !policy.for_runs.files.is_empty();
+        self.agent.sandboxes.all().iter().flat_map(Sandbox::policies).any(may_move)
     }
 
     /// The policies that hold for a sandbox's code on the current thread, by run. There is at least one.
@@ -97,7 +107,7 @@ impl Enforcer {
             let of_runs =
                 if own.policies().count() > 1 { self.runs.rules_for_thread(env, sandbox) } else { Vec::new() };
             match of_runs.is_empty() {
-                true => vec![(NO_RUN, own.policies().cloned().collect())],
+                true => vec![(NO_RUN, own.policies().map(|it| self.runs.with_values(env, sandbox, it)).collect())],
                 false => of_runs.into_iter().map(|(run, rules)| (run, own.policies_for(rules))).collect(),
             }
         };
@@ -108,7 +118,17 @@ impl Enforcer {
     /// Those of [`Self::policies`] that deny `request`.
     fn objectors(&self, env: Env<'_>, sandbox: SandboxId, request: &Request) -> Vec<Arc<Policy>> {
         let policies = self.policies(env, sandbox).into_iter().flat_map(|(_, policies)| policies);
-        policies.filter(|policy| !policy.decide(request, self.look_up).is_allowed()).collect()
+        policies.filter(|policy| self.reason(env, sandbox, policy, request).is_some()).collect()
+    }
+
+    /// Why one of a sandbox's policies denies `request`. Its code may read itself, wherever it was loaded from.
+    fn reason(&self, env: Env<'_>, sandbox: SandboxId, policy: &Policy, request: &Request) -> Option<Reason> {
+        let reason = |own: Option<Arc<Path>>| policy.decide_for(own.as_deref(), request, self.look_up).reason();
+        let denied = reason(self.agent.sandboxes.own_place(sandbox))?;
+        let Request::File(access) = request else { return Some(denied) };
+        self.attribution
+            .further_place(env, sandbox, || access.real_path())
+            .map_or(Some(denied), |own| reason(Some(own)))
     }
 
     /// Why the sandbox's code may not make `request` on the current thread.
@@ -117,7 +137,7 @@ impl Enforcer {
     /// not waiting for this call. In the end, one objection is enough.
     fn objection(&self, env: Env<'_>, sandbox: SandboxId, request: &Request) -> Option<Reason> {
         let decide = |(run, policies): (RunId, RunRules)| {
-            (run, policies.iter().find_map(|it| it.decide(request, self.look_up).reason()))
+            (run, policies.iter().find_map(|it| self.reason(env, sandbox, it, request)))
         };
         let mut verdicts: Vec<_> = self.policies(env, sandbox).into_iter().map(decide).collect();
         let mut waiting_since = None;

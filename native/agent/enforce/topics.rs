@@ -4,6 +4,7 @@ use ares_jvm::Stack;
 use ares_policy::message::UNKNOWN;
 use ares_policy::rules::commands::Command;
 use ares_policy::rules::files::{FileAccess, Operation};
+use ares_policy::rules::jvm_settings::Setting;
 use ares_policy::rules::network::{Endpoint, Network, NetworkAccess, Use};
 use ares_policy::{Permission, Policy, Request};
 
@@ -21,6 +22,7 @@ pub fn is_guarded(topic: Topic, policy: &Policy) -> bool {
         Topic::Exit => policy.exit == Permission::Deny,
         Topic::NativeCode => policy.native_code == Permission::Deny,
         Topic::Reflection => policy.reflection == Permission::Deny,
+        Topic::JvmSettings => policy.jvm_settings.is_guarded(),
         Topic::Apis => policy.apis.is_guarded(),
         Topic::Ownership | Topic::Always => true,
     }
@@ -38,6 +40,7 @@ impl Enforcer {
             Topic::Exit => Request::Exit(None),
             Topic::NativeCode => Request::NativeCode(UNKNOWN.to_owned()),
             Topic::Reflection => Request::Reflection(UNKNOWN.to_owned()),
+            Topic::JvmSettings => Request::Setting(Setting::Other(UNKNOWN.to_owned())),
             // No section of the policy can make up for losing track of who is supervised.
             Topic::Apis | Topic::Ownership | Topic::Always => {
                 return self.attribution.callers(stack).making_sandbox()?.map_or(Ok(()), |_| Err(Stop::Failed));

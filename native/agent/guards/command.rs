@@ -130,7 +130,7 @@ fn fork_and_exec(call: &Call<'_>) -> Outcome {
     let processes = &call.runs.processes;
     match sandbox {
         Some(sandbox) => {
-            processes.note_supervised_child(pid, sandbox, call.runs.account(call.env), &call.object(8)?.ints()?);
+            processes.note_supervised_child(pid, sandbox, call.runs.adopt(call.env), &call.object(8)?.ints()?);
         }
         None => processes.note_trusted_child(pid),
     }

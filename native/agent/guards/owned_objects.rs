@@ -5,7 +5,7 @@ use std::ffi::CStr;
 
 use ares_jvm::{Object, Result};
 
-use super::thread::count_service_thread;
+use super::thread::{count_service_thread, thread_maker};
 use super::{Call, Hook, patch};
 use crate::attribution::{KnownMethod, Owned, Owner};
 use crate::hooks::Outcome;
@@ -78,7 +78,9 @@ fn own_proxy(call: &Call<'_>) -> Outcome {
 /// Whether each call of the proxy will have a frame of the only sandbox anyway.
 fn has_supervised_handler(call: &Call<'_>) -> Result<bool> {
     const INVOKE: &CStr = c"(Ljava/lang/Object;Ljava/lang/reflect/Method;[Ljava/lang/Object;)Ljava/lang/Object;";
-    let Some(handler) = call.optional(0)?.filter(|_| call.agent.sandboxes.all().len() == 1) else { return Ok(false) };
+    let Some(handler) = call.optional(0)?.filter(|_| call.agent.sandboxes.all().only.is_some()) else {
+        return Ok(false);
+    };
     let class = handler.class()?;
     let last = lock(&call.last_handler_class).as_ref().and_then(|last| last.upgrade(call.env));
     if last.is_some_and(|last| last.is_same(&class)) {
@@ -109,7 +111,7 @@ fn own_shutdown_hook(call: &Call<'_>) -> Outcome {
 
 fn own_pool(call: &Call<'_>) -> Outcome {
     let (callers, owners) = (call.callers(), &call.attribution.owners);
-    let Some(maker) = callers.maker()? else { return Ok(()) };
+    let Some(maker) = thread_maker(call)? else { return Ok(()) };
     if callers.is_within(KnownMethod::SharedThread)? {
         return Ok(());
     }

@@ -1,11 +1,11 @@
 //! Starting threads: whose a new thread is, and whether the policy has room for it.
 
 use ares_jvm::{Error, Field, Object, Result, Thread, vm};
-use ares_policy::rules::threads::{LAMBDA, Tally, ThreadStart};
+use ares_policy::rules::threads::{LAMBDA, ThreadStart};
 
 use super::native_code::check_method;
 use super::{Call, Hook, gate, patch};
-use crate::attribution::{KnownMethod, Owned, Owner};
+use crate::attribution::{KnownMethod, Offender, Owned, Owner};
 use crate::hooks::Outcome;
 use crate::watch::Topic::{NativeCode, Ownership};
 
@@ -33,15 +33,13 @@ fn start(call: &Call<'_>) -> Outcome {
     if !thread.is_new_thread()? {
         return Ok(());
     }
-    let (maker, task) = (owners.maker(owner), task_lineage(&thread)?);
     let is_innocuous = !CONTINUATION.is_in(&thread) && thread.class()?.extends("jdk/internal/misc/InnocuousThread")?;
     // All of those serve the whole JVM, except that a `Cleaner`'s serves whoever made it.
-    if is_innocuous && task.first().is_none_or(|task| task != "jdk.internal.ref.CleanerImpl") {
+    if is_innocuous && task_lineage(&thread)?.first().is_none_or(|task| task != "jdk.internal.ref.CleanerImpl") {
         return Ok(());
     }
-    let (starter, is_service) = (maker.call_site.class.clone(), is_innocuous || !owner.is_counted);
-    let start = ThreadStart { starter, task, is_worker, is_service, tally: Tally::default() };
-    call.enforcer.check_thread(&call.stack, &thread, start, &maker)?;
+    let start = ThreadStart { is_worker, is_service: is_innocuous || !owner.is_counted, ..ThreadStart::default() };
+    call.enforcer.check_thread(&call.stack, &thread, start, &owners.maker(owner), task_lineage)?;
     tell_run(call, true)?;
     // A thread that fails to start after all stays counted until it is collected.
     Ok(owners.set(Owned::Thread, &thread, owner)?)
@@ -59,13 +57,18 @@ fn count_stand_in(call: &Call<'_>) -> Outcome {
 
 /// Counts a thread that needs no rule, if supervised code has brought it about.
 pub fn count_service_thread(call: &Call<'_>, thread: &Object<'_>) -> Outcome {
-    let Some(maker) = call.callers().maker()? else { return Ok(()) };
-    let start = ThreadStart { task: task_lineage(thread)?, is_service: true, ..ThreadStart::default() };
-    call.enforcer.check_thread(&call.stack, thread, start, &maker)
+    let Some(maker) = thread_maker(call)? else { return Ok(()) };
+    let start = ThreadStart { is_service: true, ..ThreadStart::default() };
+    call.enforcer.check_thread(&call.stack, thread, start, &maker, task_lineage)
+}
+
+/// The supervised code to which the thread or pool belongs that is being made.
+pub fn thread_maker(call: &Call<'_>) -> Result<Option<Offender>> {
+    call.callers().maker()?.map_or(Ok(None), |maker| call.enforcer.thread_maker(&call.stack, maker))
 }
 
 fn tell_run(call: &Call<'_>, is_supervised: bool) -> Outcome {
-    if call.runs.are_in_use() {
+    if call.runs.follow_threads(is_supervised) {
         call.runs.note_thread(&call.stack, &Thread::of(call.this()?)?, is_supervised)?;
     }
     Ok(())
@@ -73,7 +76,8 @@ fn tell_run(call: &Call<'_>, is_supervised: bool) -> Outcome {
 
 /// Whoever can stop or suspend the test runner's threads decides when the JVM ends, and whether it does.
 fn control(call: &Call<'_>) -> Outcome {
-    if call.attribution.owners.of(&call.this()?)?.is_some() { Ok(()) } else { check_method(call) }
+    let owner = call.attribution.owners.of(&call.this()?)?.map(|owner| owner.sandbox);
+    if owner.is_some() && owner == call.callers().suspect()? { Ok(()) } else { check_method(call) }
 }
 
 /// Whose a new thread is, and whether it is a pool's worker.
@@ -84,7 +88,7 @@ fn owner(call: &Call<'_>) -> Result<Option<(Owner, bool)>> {
         known @ (Pool | SharedThread | ServiceThread | Invocation) => Some((known, depth)),
         _ => None,
     });
-    let by_caller = || Ok::<_, Error>(call.callers().maker()?.map(|maker| owners.for_maker(maker)));
+    let by_caller = || Ok::<_, Error>(thread_maker(call)?.map(|maker| owners.for_maker(maker)));
     let (owner, is_worker) = match starter {
         Some((Pool, depth)) => (call.callers().owner_at(depth, Pool)?, true),
         Some((SharedThread, _)) => (None, false),

@@ -17,8 +17,8 @@ use crate::attribution::CallSite;
 use crate::sync::lock;
 
 /// Threads that are just finishing, or just going idle, get this long after their run.
-const GRACE: Duration = Duration::from_millis(100);
-const QUIET_ROUNDS: u32 = 2;
+pub(super) const GRACE: Duration = Duration::from_millis(100);
+pub(super) const QUIET_ROUNDS: u32 = 2;
 
 /// Why threads are looked for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -119,7 +119,7 @@ impl Runs {
         held: &OnceCell<BTreeSet<ThreadId>>,
     ) -> Result<Vec<Target<'e>>> {
         let (surroundings, own) = (lock(&self.tree).surroundings(run), Thread::current(env)?.id);
-        let is_held = |id| held.get_or_init(|| self.statically_held_threads(env).unwrap_or_default()).contains(&id);
+        let is_held = |id| held.get_or_init(|| self.held_threads(env, None, None).unwrap_or_default()).contains(&id);
         let (mut targets, mut idle) = (Vec::new(), Vec::new());
         for (thread, member) in self.members.living_threads(env)? {
             if thread.id == own || self.orders.is_abandoned(thread.id) {
@@ -161,12 +161,12 @@ impl Runs {
         outer.any(|frame| (self.is_runner)(&frame.class_name(env)))
     }
 
-    fn unblock(&self, run: RunId) -> Vec<Disabled> {
+    pub(super) fn unblock(&self, run: RunId) -> Vec<Disabled> {
         self.processes.kill(run);
         self.sockets.close_all(run)
     }
 
-    fn release(&self, run: RunId) {
+    pub(super) fn release(&self, run: RunId) {
         self.processes.kill(run);
         self.sockets.close_listening(run);
     }

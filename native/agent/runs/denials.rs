@@ -6,6 +6,7 @@ use std::sync::Mutex;
 use ares_jvm::{Env, Thread, ThreadId};
 use ares_policy::message::Attempt;
 
+use super::hosted::is_hosted;
 use super::{RunId, Runs};
 use crate::sync::lock;
 
@@ -117,7 +118,7 @@ impl Runs {
             self.unwind_for_exit(&thread, &denial.message);
         }
         let mut concerned = self.concerned(&thread);
-        concerned.retain(|run| !lists().has_equal(*run, denial));
+        concerned.retain(|run| !is_hosted(*run) && !lists().has_equal(*run, denial));
         if concerned.is_empty() {
             return;
         }

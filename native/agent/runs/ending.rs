@@ -28,7 +28,8 @@ const ROUND: Duration = Duration::from_millis(5);
 const LEAST_ROUNDS: u32 = 10;
 /// A stopped thread gets this many rounds to unwind before it is stopped again.
 const ROUNDS_BETWEEN_STOPS: u32 = 6;
-/// A trusted class whose initialiser is cut short could never be used again. The stages wait this long for one.
+/// A trusted class whose initialiser is cut short could never be used again. The stages wait this long for one, and for a
+/// privileged call.
 const INITIALISER_PATIENCE: Duration = Duration::from_secs(20);
 
 /// A thread that is to end, and what it runs now.
@@ -168,7 +169,7 @@ impl Runs {
                     (fewest_frames, last_round) = (frames, round + LEAST_ROUNDS);
                 }
                 let (initialising, targets): (Vec<_>, Vec<_>) =
-                    targets.into_iter().partition(|target| self.is_in_trusted_initialiser(env, &target.frames));
+                    targets.into_iter().partition(|target| self.is_in_work_that_must_finish(env, &target.frames));
                 for target in targets {
                     ending.press(&target, stage, reason)?;
                     if stage == Stage::Force && round % ROUNDS_BETWEEN_STOPS == 2 && self.may_stop(&target) {
@@ -196,12 +197,12 @@ impl Runs {
     }
 
     fn may_throw_in(&self, env: Env<'_>, frames: &[Frame], extent: Extent) -> bool {
-        (extent == Extent::Whole || self.is_busy(env, frames)) && !self.is_in_trusted_initialiser(env, frames)
+        (extent == Extent::Whole || self.is_busy(env, frames)) && !self.is_in_work_that_must_finish(env, frames)
     }
 
-    /// Supervised code that such an initialiser has called is ended all the same.
-    fn is_in_trusted_initialiser(&self, env: Env<'_>, frames: &[Frame]) -> bool {
-        frames.iter().take_while(|frame| !self.is_supervised(env, frame)).any(|frame| self.is_initialiser(env, frame))
+    /// Supervised code that such work has called is ended all the same.
+    fn is_in_work_that_must_finish(&self, env: Env<'_>, frames: &[Frame]) -> bool {
+        frames.iter().take_while(|frame| !self.is_supervised(env, frame)).any(|frame| self.must_finish(env, frame))
     }
 
     /// Makes the supervised code on the current thread's stack end as if its `exit` had worked, whatever it catches.
@@ -209,6 +210,11 @@ impl Runs {
         let mut points = UnwindPoints::new(self);
         points.place(self, thread.env(), &thread.frames(), Extent::SupervisedCode, Stage::Insist);
         self.orders.set(thread.env(), thread.id, Some(Order::Exit { message: message.to_owned(), _points: points }));
+    }
+
+    /// Gives a thread its rights back that was abandoned, and has left the supervised code after all.
+    pub(super) fn pardon(&self, thread: &Thread<'_>) {
+        self.orders.set(thread.env(), thread.id, None);
     }
 
     /// Lets the thread run supervised code again.

@@ -5,10 +5,12 @@ use std::sync::Mutex;
 
 use ares_jvm::{Env, Result, Stack, Thread, ThreadId, Weak};
 
+use super::hosted::is_hosted;
 use super::tree::{Member, Tie};
 use super::{NO_RUN, RunId, Runs};
 use crate::attribution::KnownMethod;
 use crate::sync::lock;
+use crate::watch::Condition;
 
 #[derive(Default)]
 pub struct Members(Mutex<Table>);
@@ -33,7 +35,7 @@ impl Members {
     }
 
     /// Gives what the thread was before.
-    fn set(&self, thread: &Thread<'_>, member: Member) -> Result<Option<Member>> {
+    pub fn set(&self, thread: &Thread<'_>, member: Member) -> Result<Option<Member>> {
         let mut table = lock(&self.0);
         if table.threads.len() >= table.sweep_at {
             table.sweep(thread.env());
@@ -42,6 +44,32 @@ impl Members {
             replaced.release(thread.env());
             before
         }))
+    }
+
+    /// Makes the thread what [`Self::set`] has said that it was.
+    pub fn restore(&self, thread: &Thread<'_>, before: Option<Member>) -> Result<()> {
+        let Some(member) = before else {
+            lock(&self.0).threads.remove(&thread.id).iter_mut().for_each(|(weak, _)| weak.release(thread.env()));
+            return Ok(());
+        };
+        self.set(thread, member).map(drop)
+    }
+
+    /// Those that are alive and have that tie to the run.
+    pub fn of_run<'e>(&self, env: Env<'e>, run: RunId, tie: Tie) -> Vec<Thread<'e>> {
+        let Table { threads, .. } = &*lock(&self.0);
+        env.expect_references(threads.len());
+        let members = threads.values().filter(|(_, member)| member.run == run && member.tie == tie);
+        members.filter_map(|(weak, _)| Thread::of(weak.upgrade(env)?).ok()).filter(Thread::is_alive).collect()
+    }
+
+    pub fn forget(&self, env: Env<'_>, run: RunId) {
+        lock(&self.0).threads.retain(|_, (weak, member)| {
+            if member.run == run {
+                weak.release(env);
+            }
+            member.run != run
+        });
     }
 
     pub fn sweep(&self, env: Env<'_>) {
@@ -66,9 +94,17 @@ impl Runs {
         Ok(before.map(|member| member.run).filter(|run| lock(&self.tree).is_open(*run)).unwrap_or(NO_RUN))
     }
 
+    /// Whether [`Self::note_thread`] can have any use for a thread. A host's own threads are none of its runs' business.
+    pub fn follow_threads(&self, is_supervised: bool) -> bool {
+        self.agent.watch.holds(if is_supervised { Condition::Runs } else { Condition::Tests })
+    }
+
     /// Notes a thread that is about to be started from `stack`. The JDK's shared threads work for no run.
     pub fn note_thread(&self, stack: &Stack<'_>, thread: &Thread<'_>, is_supervised: bool) -> Result<()> {
-        let env = stack.env;
+        let run = if is_supervised { self.adopt(stack.env) } else { self.account(stack.env) };
+        if (run == NO_RUN && !self.agent.watch.holds(Condition::Tests)) || (is_hosted(run) && !is_supervised) {
+            return Ok(());
+        }
         let tie = match is_supervised {
             true if self.attribution.callers(stack).is_in_supervised_initialiser() => Tie::Resident,
             true => Tie::Supervised,
@@ -76,7 +112,6 @@ impl Runs {
             false if thread.class()?.extends("java/util/concurrent/ForkJoinWorkerThread")? => return Ok(()),
             false => Tie::Trusted,
         };
-        let run = self.account(env);
         if thread.is_new_thread()? { self.members.set(thread, Member { run, tie }).map(drop) } else { Ok(()) }
     }
 }

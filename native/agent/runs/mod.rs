@@ -5,30 +5,35 @@ mod cleanup;
 mod deadlocks;
 mod denials;
 mod ending;
+mod hosted;
 mod members;
 mod memory;
 mod output;
 mod processes;
 mod sockets;
 mod static_state;
+mod stopping;
 mod swallowed_denials;
 mod temporary_breakpoints;
 mod thread_counts;
 mod tree;
 mod unwind_points;
 
+use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex};
 
 use ares_jvm::{Class, Env, Frame, Position, Result, Thread, Throwable, Weak};
 
 pub use self::denials::{Denial, Serial};
 pub use self::ending::Unwinding;
+pub use self::hosted::Values;
+use self::hosted::is_hosted;
 pub use self::output::Stream;
 use self::temporary_breakpoints::{Purpose, TemporaryBreakpoints};
 use self::tree::Tree;
 pub use self::tree::{NO_RUN, Plan, RunId};
 use crate::agent::Agent;
-use crate::attribution::Attribution;
+use crate::attribution::{Attribution, KnownMethod};
 use crate::sandboxes::{RunRules, SandboxId};
 use crate::sync::lock;
 use crate::watch::Condition;
@@ -39,6 +44,7 @@ pub struct Runs {
     /// Whether the class of that name is part of what opens runs. A thread that it is using is left alone.
     is_runner: fn(&str) -> bool,
     tree: Mutex<Tree>,
+    hosted: hosted::HostedRuns,
     members: members::Members,
     denials: denials::Denials,
     swallowed: swallowed_denials::Watched,
@@ -61,6 +67,7 @@ impl Runs {
             attribution,
             is_runner,
             tree: Mutex::default(),
+            hosted: Default::default(),
             members: Default::default(),
             denials: Default::default(),
             swallowed: Default::default(),
@@ -123,13 +130,29 @@ impl Runs {
     /// The runs for which a thread may be acting. Only with parallel runs can there be several.
     pub fn concerned(&self, thread: &Thread<'_>) -> Vec<RunId> {
         let member = self.members.get(thread.id);
-        lock(&self.tree).concerned(member)
+        match member.map(|member| member.run).filter(|run| is_hosted(*run)) {
+            Some(run) => vec![run],
+            None => lock(&self.tree).concerned(member),
+        }
     }
 
     /// The run that owns, and pays for, what the current thread starts. It is the last to have begun of those concerned.
     pub fn account(&self, env: Env<'_>) -> RunId {
         let run = || self.concerned(&Thread::current(env).ok()?).pop();
         self.are_in_use().then(run).flatten().unwrap_or(NO_RUN)
+    }
+
+    /// As [`Self::account`], for something that the run will have to clean up.
+    pub fn adopt(&self, env: Env<'_>) -> RunId {
+        let run = self.account(env);
+        let hosted = is_hosted(run).then(|| self.hosted.get(run)).flatten();
+        hosted.iter().for_each(|run| run.has_started_something.store(true, Ordering::Release));
+        run
+    }
+
+    /// The run whose count a new thread goes on. Each test has its own, and a host's runs share their sandbox's.
+    pub fn thread_account(&self, env: Env<'_>) -> RunId {
+        if self.agent.watch.holds(Condition::Tests) { self.account(env).max(NO_RUN) } else { NO_RUN }
     }
 
     /// Whether the current thread may be working for a run whose own code is trusted.
@@ -162,10 +185,15 @@ impl Runs {
     }
 
     fn is_supervised(&self, env: Env<'_>, frame: &Frame) -> bool {
-        self.attribution.frame_info(env, frame.method).is_ok_and(|info| info.author.is_supervised())
+        self.attribution
+            .frame_info(env, frame.method)
+            .is_ok_and(|info| info.author.is_supervised() || info.is(KnownMethod::Run))
     }
 
-    fn is_initialiser(&self, env: Env<'_>, frame: &Frame) -> bool {
-        self.attribution.frame_info(env, frame.method).is_ok_and(|info| info.is_initialiser)
+    /// Whether it is work that would leave trusted code broken if it were cut short.
+    fn must_finish(&self, env: Env<'_>, frame: &Frame) -> bool {
+        self.attribution
+            .frame_info(env, frame.method)
+            .is_ok_and(|info| info.is_initialiser || info.is(KnownMethod::Privilege))
     }
 }

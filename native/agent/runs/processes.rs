@@ -55,12 +55,30 @@ impl Processes {
         iter::successors(Some(pid), |pid| process::parent(*pid)).take(1024).find_map(starter)
     }
 
-    /// Kills the run's processes, again and again while they make new ones.
+    /// Leaves a run's processes to their sandbox.
+    pub(super) fn disown(&self, run: RunId) {
+        lock(&self.of_runs).remove(&run);
+    }
+
     pub(super) fn kill(&self, run: RunId) {
-        let Some(family) = lock(&self.of_runs).remove(&run) else { return };
+        let family = lock(&self.of_runs).remove(&run);
+        family.iter().for_each(|family| self.kill_family(family));
+    }
+
+    pub(super) fn kill_sandbox(&self, sandbox: SandboxId) {
+        let children = lock(&self.children).iter().filter(|(_, own)| **own == sandbox).map(|(pid, _)| *pid).collect();
+        let family = Family { children, pipes: BTreeSet::new() };
+        if !family.children.is_empty() {
+            self.kill_family(&family);
+            lock(&self.children).retain(|pid, _| !family.children.contains(pid));
+        }
+    }
+
+    /// Again and again, while its members make new ones.
+    fn kill_family(&self, family: &Family) {
         let (start, mut killed) = (Instant::now(), Vec::new());
         loop {
-            let members = self.members(&family);
+            let members = self.members(family);
             members.iter().copied().for_each(process::kill);
             killed.extend(members);
             killed.retain(|pid| process::has_open_files(*pid));

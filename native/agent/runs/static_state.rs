@@ -5,6 +5,8 @@ use std::collections::{BTreeSet, HashSet, VecDeque};
 use ares_jvm::{Class, Env, Layouts, Object, Result, Slot, Thread, ThreadId, jdk};
 
 use super::Runs;
+use crate::attribution::Author;
+use crate::sandboxes::SandboxId;
 
 /// Instances of these lead to all else in the JVM, and are nobody's own.
 const SHARED: [&str; 6] = [
@@ -88,19 +90,26 @@ impl<'e> Heap<'e> {
 }
 
 impl Runs {
-    fn supervised_classes<'e>(&self, env: Env<'e>) -> Result<Vec<Class<'e>>> {
+    fn supervised_classes<'e>(&self, env: Env<'e>, sandbox: Option<SandboxId>) -> Result<Vec<Class<'e>>> {
         let is_wanted = |class: &Class<'_>| {
-            class.is_prepared() == Ok(true) && self.attribution.author(class).is_ok_and(|author| author.is_supervised())
+            let author = self.attribution.author(class).ok().and_then(Author::sandbox);
+            class.is_prepared() == Ok(true) && author.is_some() && (sandbox.is_none() || author == sandbox)
         };
         Ok(env.loaded_classes()?.into_iter().filter(is_wanted).collect())
     }
 
-    /// The threads that a supervised class keeps, as in a static timer or pool.
-    pub(super) fn statically_held_threads(&self, env: Env<'_>) -> Result<BTreeSet<ThreadId>> {
+    /// The threads that the classes of one sandbox or of all keep, as in a static timer or pool, or that `holder` does.
+    pub(super) fn held_threads<'e>(
+        &self,
+        env: Env<'e>,
+        sandbox: Option<SandboxId>,
+        holder: Option<&Object<'e>>,
+    ) -> Result<BTreeSet<ThreadId>> {
         let (mut heap, mut pending) = (Heap::new(env)?, VecDeque::new());
-        for class in &self.supervised_classes(env)? {
+        for class in &self.supervised_classes(env, sandbox)? {
             pending.extend(class.static_slots()?.into_iter().map(|slot| (slot.value, 0)));
         }
+        pending.extend(holder.map(Object::duplicate).transpose()?.map(|holder| (holder, 0)));
         let (mut threads, mut seen) = (BTreeSet::new(), HashSet::new());
         while let Some((object, steps)) = pending.pop_front().filter(|_| seen.len() < MOST_OBJECTS_SEARCHED) {
             if heap.is_shared(&object) {
@@ -119,7 +128,7 @@ impl Runs {
     /// Empties the static fields of supervised classes that each keep about that many bytes alive.
     pub fn free_static_state(&self, env: Env<'_>, bytes: u64) -> Result<()> {
         let mut heap = Heap::new(env)?;
-        for class in &self.supervised_classes(env)? {
+        for class in &self.supervised_classes(env, None)? {
             class.static_slots()?.iter().try_for_each(|slot| heap.free(slot, bytes, 0))?;
         }
         Ok(())

@@ -6,7 +6,7 @@ use std::sync::Mutex;
 use ares_jvm::{Env, Object, Result, Thread, Weak};
 use ares_policy::rules::threads::Tally;
 
-use super::RunId;
+use super::{NO_RUN, RunId};
 use crate::sandboxes::SandboxId;
 use crate::sync::lock;
 
@@ -66,6 +66,25 @@ impl ThreadCounts {
     /// Deciding and counting in one call of this makes a limit exact.
     pub fn with<T>(&self, account: Account, work: impl FnOnce(&mut Count) -> T) -> T {
         work(lock(&self.0).entry(account).or_default())
+    }
+
+    /// The threads of a sandbox that are alive, outside tests.
+    pub(super) fn living<'e>(&self, env: Env<'e>, sandbox: SandboxId) -> Vec<Thread<'e>> {
+        let counts = lock(&self.0);
+        let counts = counts.range((NO_RUN, sandbox, false)..=(NO_RUN, sandbox, true));
+        let weaks: Vec<_> = counts.flat_map(|(_, count)| &count.threads).collect();
+        env.expect_references(weaks.len());
+        weaks.iter().filter_map(|weak| Thread::of(weak.upgrade(env)?).ok()).filter(Thread::is_alive).collect()
+    }
+
+    pub(super) fn forget_ended(&self, env: Env<'_>, sandbox: SandboxId) {
+        lock(&self.0).retain(|(run, counted, _), count| {
+            let is_it = (*run, *counted) == (NO_RUN, sandbox);
+            if is_it {
+                count.sweep(env);
+            }
+            !(is_it && count.threads.is_empty())
+        });
     }
 
     pub(super) fn forget(&self, env: Env<'_>, run: RunId) {

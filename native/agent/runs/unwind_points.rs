@@ -58,7 +58,7 @@ impl UnwindPoints {
 
         // With no supervised frame, as in a pool's idle worker, the trusted loops are all there is.
         let is_due = stage == Stage::Force || supervised.is_empty();
-        if !is_due || trusted.iter().any(|frame| runs.is_initialiser(env, frame)) {
+        if !is_due || trusted.iter().any(|frame| runs.must_finish(env, frame)) {
             return;
         }
         if goes_on {

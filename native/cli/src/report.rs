@@ -113,6 +113,7 @@ impl Tally {
             Kind::Reflection => "member",
             Kind::Signal => "process",
             Kind::Api => "API",
+            Kind::Setting => "setting",
             Kind::Refusal => "code",
         };
         let action = format!("{} {noun}", denial.action);

@@ -57,9 +57,11 @@ impl Policy {
             false => Permission::Deny,
         };
         let files: Vec<_> = policies.iter().filter_map(|policy| policy.files.rules()).collect();
-        let files = shared(files.iter().map(|it| &it.grants)).map(|grants| Files { grants, deny: all(files.iter().map(|it| &it.deny)) });
+        let files = shared(files.iter().map(|it| &it.grants))
+            .map(|grants| Files { grants, deny: all(files.iter().map(|it| &it.deny)) });
         let network: Vec<_> = policies.iter().filter_map(|policy| policy.network.rules()).collect();
-        let network = shared(network.iter().map(|it| &it.rules)).map(|rules| Network { rules, deny: all(network.iter().map(|it| &it.deny)) });
+        let network = shared(network.iter().map(|it| &it.rules))
+            .map(|rules| Network { rules, deny: all(network.iter().map(|it| &it.deny)) });
         let supervision = Supervision { everybody: first.supervision.everybody.clone(), ..Supervision::default() };
         Some(Self {
             files: files.map_or(Section::Unguarded, Section::Guarded),

@@ -1,8 +1,8 @@
 //! The rules that say which sandboxes are behind a call.
 //!
 //! The stack is walked from the innermost frame outwards. A supervised frame, or one that works for an object which
-//! supervised code made, adds its sandbox. A privileged class or trusted code's own work ends the walk. If the walk
-//! reaches the bottom, the thread's owner is added too.
+//! supervised code made, adds its sandbox. So does a host's run. Privileged code or trusted code's own work ends the walk.
+//! If the walk reaches the bottom, the thread's owner is added too.
 
 #[cfg(test)]
 mod tests;
@@ -27,6 +27,8 @@ pub trait Frames {
     /// Whether the frame is a static method that the tests bring along, and so works for whoever calls it.
     fn is_test_helper(&self, depth: usize) -> Result<bool>;
     fn thread_owner(&self) -> Result<Option<Owner>>;
+    /// The sandbox of the thread's innermost run. No walk gets to another, since only privileged code can begin a second.
+    fn run_sandbox(&self) -> Result<Option<SandboxId>>;
     /// The sandbox that may have chosen the settings on which a logging library's method acts.
     fn logging_configurer(&self, method: KnownMethod) -> Result<Option<SandboxId>>;
     fn changed_properties(&self) -> Result<Changes>;
@@ -70,8 +72,12 @@ fn walk(
         };
         let is_over = match info.author {
             Author::Supervised(sandbox) => add(Cause::Frame { sandbox, depth }),
-            Author::Privileged => true,
             Author::Jdk | Author::Trusted if info.is_plain() => false,
+            _ if info.is(KnownMethod::Run) => {
+                add(Cause::Frame { sandbox: frames.run_sandbox()?.unwrap_or(SandboxId::UNKNOWN), depth })
+            }
+            Author::Privileged => true,
+            _ if info.is(KnownMethod::Privilege) => true,
             Author::Jdk | Author::Trusted => match receiver_owner(frames, depth, info)? {
                 Some(owner) => add(Cause::Owner(owner)),
                 None if is_own_work(depth, info)? => true,
@@ -117,7 +123,7 @@ pub fn suspect(frames: &impl Frames) -> Result<Option<Cause>> {
 /// What a trusted library does with reflection is its own business, which is why Gson and Jackson work.
 pub fn direct_caller(frames: &impl Frames) -> Result<Option<Cause>> {
     // The JDK never opens a member reflectively for itself. Below a reflective call, its frames only carry out data.
-    let mut is_reflective = false;
+    let (mut is_reflective, mut is_invoked) = (false, false);
     for depth in 0.. {
         let Some(info) = frames.info(depth)? else { break };
         if let Some(owner) = receiver_owner(frames, depth, info)? {
@@ -125,15 +131,34 @@ pub fn direct_caller(frames: &impl Frames) -> Result<Option<Cause>> {
         }
         match (info.author, info.known()) {
             (Author::Supervised(sandbox), _) => return Ok(Some(Cause::Frame { sandbox, depth })),
-            (_, Some(KnownMethod::Invocation)) => is_reflective = true,
+            (_, Some(KnownMethod::Invocation)) => (is_reflective, is_invoked) = (true, true),
             (Author::Trusted, Some(KnownMethod::ReflectionHelper)) if !info.is_initialiser => is_reflective = true,
             (Author::Trusted, None) if !info.is_initialiser && frames.is_test_helper(depth)? => is_reflective = true,
             (Author::Jdk, Some(KnownMethod::Opening)) | (_, Some(KnownMethod::Proxy)) => {}
             (Author::Jdk, _) if is_reflective || depth == 0 => {}
+            // In a run, the library may be an interpreter that calls what a script names.
+            (_, known) if is_invoked || known == Some(KnownMethod::Run) => return run_that_makes(frames),
             _ => return Ok(None),
         }
     }
     Ok(frames.thread_owner()?.map(Cause::Owner))
+}
+
+fn run_that_makes(frames: &impl Frames) -> Result<Option<Cause>> {
+    if frames.run_sandbox()?.is_some() { maker(frames) } else { Ok(None) }
+}
+
+/// The depths of the trusted frames that come before any supervised code.
+pub fn trusted_frames(frames: &impl Frames) -> Result<Vec<usize>> {
+    let mut depths = Vec::new();
+    for depth in 0.. {
+        let Some(info) = frames.info(depth)? else { break };
+        if info.author.is_supervised() || info.is(KnownMethod::Run) || receiver_owner(frames, depth, info)?.is_some() {
+            break;
+        }
+        depths.extend((info.author != Author::Jdk).then_some(depth));
+    }
+    Ok(depths)
 }
 
 /// The frames at the top of the stack that are the JDK's.

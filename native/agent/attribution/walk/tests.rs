@@ -52,6 +52,9 @@ impl Frames for Fake {
     fn thread_owner(&self) -> Result<Option<Owner>> {
         Ok(self.thread_owner)
     }
+    fn run_sandbox(&self) -> Result<Option<SandboxId>> {
+        Ok(self.frames.iter().any(|frame| frame.0.is(KnownMethod::Run)).then_some(SandboxId(2)))
+    }
     fn logging_configurer(&self, method: KnownMethod) -> Result<Option<SandboxId>> {
         Ok(self.logging_configurer.filter(|_| method.is_logging()))
     }
@@ -162,4 +165,28 @@ fn a_helper_of_the_tests_opens_members_for_its_caller() {
     let is_supervised = |frames| direct_caller(&Fake { test_helper: Some(1), ..stack(frames) }).unwrap().is_some();
     assert!(is_supervised(&["jdk", "lib", "0"]));
     assert!(!is_supervised(&["jdk", "lib", "lib", "0"]));
+}
+
+const RUN: &str = "lib io/github/aresagent/host/Run.within";
+const PRIVILEGE: &str = "lib io/github/aresagent/host/Host.privileged";
+
+#[test]
+fn all_within_a_run_is_in_its_sandbox_up_to_a_privileged_call() {
+    assert_eq!(stack(&["jdk", "lib", "1", RUN, "lib"]).blames_for_writing(), [1, 2]);
+    assert_eq!(stack(&["jdk", "lib", PRIVILEGE, "lib", "1", RUN]).blames_for_writing(), NOBODY);
+    assert_eq!(stack(&["jdk", "0", PRIVILEGE, "lib", "1", RUN]).blames_for_writing(), [0]);
+}
+
+#[test]
+fn in_a_run_an_interpreter_opens_members_for_its_script() {
+    let is_supervised = |frames| direct_caller(&stack(frames)).unwrap().is_some();
+    assert!(is_supervised(&["jdk", "jdk java/lang/reflect/Method.invoke", "lib", RUN]));
+    assert!(!is_supervised(&["jdk", "lib", RUN]));
+    assert!(!is_supervised(&["jdk", "jdk java/lang/reflect/Method.invoke", "lib", "1"]));
+}
+
+#[test]
+fn a_library_counts_only_before_supervised_code() {
+    assert_eq!(trusted_frames(&stack(&["jdk", "lib", "jdk", "lib", "0", "lib"])).unwrap(), [1, 3]);
+    assert_eq!(trusted_frames(&stack(&["jdk", RUN, "lib"])).unwrap(), [0; 0]);
 }

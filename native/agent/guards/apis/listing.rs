@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use ares_jvm::{Object, Result, jdk};
-use ares_policy::Request;
 use ares_policy::rules::supervision::Supervision;
+use ares_policy::{Place, Request};
 
 use crate::attribution::classes_in;
 use crate::guards::Context;
@@ -22,7 +22,13 @@ impl Context {
             if supervision.packages.is_empty() { Vec::new() } else { self.agent.site.class_path().to_vec() };
         let by_package = class_path.iter().flat_map(|entry| classes_in(entry));
         let by_package = by_package.filter(|name| supervision.covers_package(&name.replace('/', ".")));
-        for name in supervision.locations.iter().flat_map(|location| classes_in(location)).chain(by_package) {
+        for name in supervision
+            .locations
+            .iter()
+            .flat_map(Place::matches)
+            .flat_map(|location| classes_in(&location))
+            .chain(by_package)
+        {
             // Linking marks a class. One that cannot be linked cannot run either.
             let _ = jdk::load_class(loader, &name).and_then(|class| jdk::link(&class));
         }

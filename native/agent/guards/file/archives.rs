@@ -4,7 +4,7 @@ use ares_jvm::{Field, Getter, jdk};
 use ares_policy::rules::files::Operation::Read;
 
 use super::check;
-use crate::attribution::{KnownMethod, spelled_path};
+use crate::attribution::{KnownMethod, outer_path};
 use crate::guards::{Call, Hook, patch};
 use crate::hooks::{Outcome, Stop};
 use crate::watch::Condition::LoggingLibrary;
@@ -36,7 +36,7 @@ fn open_jar_url(call: &Call<'_>) -> Outcome {
         return Ok(());
     }
     // A jar from elsewhere is fetched by calls that are guarded themselves.
-    spelled_path(&JAR_URL.require(&call.this()?)?, &call.agent.site)?.map_or(Ok(()), |jar| check(call, Read, jar))
+    outer_path(&JAR_URL.require(&call.this()?)?, &call.agent.site)?.map_or(Ok(()), |jar| check(call, Read, jar))
 }
 
 fn open_in_module(call: &Call<'_>) -> Outcome {

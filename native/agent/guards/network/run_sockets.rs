@@ -1,11 +1,10 @@
-//! Tells a run which sockets its supervised code opens, and which are closed.
+//! Notes which sockets supervised code opens, and which are closed.
 
 use ares_jvm::Result;
 use ares_jvm::jdk::descriptor_number;
 
 use crate::guards::{Call, Hook, gate};
 use crate::hooks::Outcome;
-use crate::runs::NO_RUN;
 use crate::watch::Condition::Runs;
 use crate::watch::Topic::Ownership;
 
@@ -28,11 +27,10 @@ fn accept(call: &Call<'_>) -> Outcome {
 
 /// Notes the socket that the call makes. `new_socket` gets what the call has returned.
 fn note(call: &Call<'_>, new_socket: impl FnOnce(i32) -> Result<i32>) -> Outcome {
-    if call.runs.account(call.env) == NO_RUN || call.callers().making_sandbox()?.is_none() {
-        return Ok(());
-    }
+    let sandbox = call.callers().making_sandbox()?.filter(|_| !call.enforcer.is_making_hosts_socket(&call.stack));
+    let Some(sandbox) = sandbox else { return Ok(()) };
     if let Some(returned) = call.native()?.proceed().int().filter(|returned| *returned >= 0) {
-        call.runs.sockets.note(call.runs.account(call.env), new_socket(returned)?);
+        call.runs.sockets.note(sandbox, call.runs.adopt(call.env), new_socket(returned)?);
     }
     Ok(())
 }

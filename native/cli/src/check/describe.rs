@@ -9,7 +9,7 @@ use ares_policy::rules::harmless::Harmless;
 use ares_policy::rules::network::{Host, Network, NetworkRule, Use};
 use ares_policy::rules::supervision::Supervision;
 use ares_policy::rules::threads::{Limit, Threads};
-use ares_policy::{Permission, Policy, Section, Site};
+use ares_policy::{Permission, Place, Policy, Section, Site};
 
 use crate::words::{self, count, list};
 
@@ -64,11 +64,15 @@ fn paths(paths: &[PathBuf], site: &Site) -> Vec<String> {
     paths.iter().map(|path| words::path(path, site)).collect()
 }
 
+fn places(places: &[Place], site: &Site) -> Vec<String> {
+    places.iter().map(|place| words::path(&place.written(), site)).collect()
+}
+
 fn supervision(rules: &Supervision, site: &Site) -> Vec<String> {
     let is_unbuilt = rules.locations.is_empty() && rules.packages.is_empty();
     let lines = [
         is_unbuilt.then(|| "the build's main output".to_owned()),
-        listing("classes from", &paths(&rules.locations, site)),
+        listing("classes from", &places(&rules.locations, site)),
         listing("classes in the package", &rules.packages),
         listing("but not", &rules.except),
         listing("and not what they ask of", &rules.privileged),
@@ -90,9 +94,13 @@ fn commands(rules: &Commands, site: &Site) -> Vec<String> {
 
 fn files(rules: &Files, site: &Site) -> Vec<String> {
     let grants = rules.grants.iter().map(|grant| {
-        format!("may {} {}", list(grant.rights.iter().map(|right| right.action())), words::path(&grant.path, site))
+        format!(
+            "may {} {}",
+            list(grant.rights.iter().map(|right| right.action())),
+            words::path(&grant.place.written(), site)
+        )
     });
-    let denials = rules.deny.iter().map(|rule| format!("may never touch {}", words::path(&rule.0, site)));
+    let denials = rules.deny.iter().map(|rule| format!("may never touch {}", words::path(&rule.0.written(), site)));
     grants.chain(denials).collect()
 }
 
@@ -129,7 +137,7 @@ fn harmless(rules: &Harmless, site: &Site) -> Vec<String> {
     let endpoints: Vec<_> = rules.network.rules.iter().map(NetworkRule::endpoint).collect();
     let lines = [
         listing("no test fails for running", &commands),
-        listing("no test fails for touching", &paths(&rules.files, site)),
+        listing("no test fails for touching", &places(&rules.files, site)),
         listing("no test fails for connecting to", &endpoints),
     ];
     lines.into_iter().flatten().collect()

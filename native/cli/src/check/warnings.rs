@@ -69,8 +69,9 @@ impl Review<'_> {
         if rules.locations.is_empty() && !rules.packages.is_empty() {
             self.warn("only packages are supervised, and a submission can put a class in another; name its location");
         }
-        self.expect(&rules.locations, "which is supervised");
-        for location in rules.locations.iter().filter(|location| holds_only_sources(location)) {
+        self.expect(rules.locations.iter().map(|place| &place.path), "which is supervised");
+        for location in rules.locations.iter().map(|place| &place.path).filter(|location| holds_only_sources(location))
+        {
             self.warn(format!(
                 "{} holds sources and no classes, so it supervises nothing; name the build's output, such as target/classes",
                 self.shown(location)
@@ -158,13 +159,20 @@ impl Review<'_> {
         for grant in &files.grants {
             let can_create = grant.rights.contains(&Right::Create) || grant.rights.contains(&Right::Overwrite);
             if !can_create {
-                self.expect([&grant.path], "which a rule names");
-            } else if grant.path.parent().is_some_and(|parent| !parent.exists() && !self.may(Operation::Create, parent))
+                self.expect([&grant.place.path], "which a rule names");
+            } else if grant
+                .place
+                .path
+                .parent()
+                .is_some_and(|parent| !parent.exists() && !self.may(Operation::Create, parent))
             {
-                self.warn(format!("{} cannot be created, since its folder does not exist", self.shown(&grant.path)));
+                self.warn(format!(
+                    "{} cannot be created, since its folder does not exist",
+                    self.shown(&grant.place.path)
+                ));
             }
         }
-        self.expect(files.deny.iter().map(|rule| &rule.0), "which is denied");
+        self.expect(files.deny.iter().map(|rule| &rule.0.path), "which is denied");
         let existing = |names: &[&str]| -> Vec<PathBuf> {
             names.iter().map(|name| self.policy.site.real_path(name)).filter(|real| real.exists()).collect()
         };

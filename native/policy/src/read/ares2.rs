@@ -235,7 +235,10 @@ impl Document {
             format: Format::Ares2,
             commands: Section::Guarded(permitted.commands(&site)),
             files: Section::Guarded(Files { grants: grants.collect(), deny: Vec::new() }),
-            network: Section::Guarded(Network { rules: permitted.network.iter().map(NetworkEntry::rule).collect(), deny: Vec::new() }),
+            network: Section::Guarded(Network {
+                rules: permitted.network.iter().map(NetworkEntry::rule).collect(),
+                deny: Vec::new(),
+            }),
             threads: Section::Guarded(Threads { limit: Limit::Quotas(quotas), ..Threads::default() }),
             timeout: permitted.timeouts.iter().map(|entry| entry.timeout.0).min(),
             apis: apis.unwrap_or_default(),
@@ -292,7 +295,11 @@ impl NetworkEntry {
             (self.send_data, Use::Send),
             (self.receive_data, Use::Receive),
         ]);
-        NetworkRule { host: self.on_the_host.0.clone(), ports: if self.on_the_port == 0 { ANY_PORT } else { self.on_the_port..=self.on_the_port }, uses }
+        NetworkRule {
+            host: self.on_the_host.0.clone(),
+            ports: if self.on_the_port == 0 { ANY_PORT } else { self.on_the_port..=self.on_the_port },
+            uses,
+        }
     }
 }
 

@@ -68,7 +68,9 @@ fn ports(text: &str) -> Result<RangeInclusive<u16>, Fault> {
     match (first.parse(), last.parse()) {
         _ if text == "*" => Ok(ANY_PORT),
         (Ok(first), Ok(last)) if first <= last => Ok(first..=last),
-        (Ok(first), Ok(last)) => Err(Fault::new(format!("the ports `{text}` run backwards")).help(format!("write `{last}-{first}`"))),
+        (Ok(first), Ok(last)) => {
+            Err(Fault::new(format!("the ports `{text}` run backwards")).help(format!("write `{last}-{first}`")))
+        }
         _ => Err(Fault::new(format!("`{text}` is not a port"))
             .help("write a number up to 65535, a range such as `9092-9094`, or `*`")),
     }
@@ -83,8 +85,11 @@ fn range(text: &str) -> Result<Host, Fault> {
         Fault::new(format!("`{text}` is not a range of addresses")).help("write it as `10.0.0.0/8` or `[fd00::/8]`")
     })?;
     if range != range.trunc() {
-        return Err(Fault::new(format!("`{text}` could be one address, or the range around it"))
-            .help(format!("write `{}` or `{}`", range.addr(), range.trunc())));
+        return Err(Fault::new(format!("`{text}` could be one address, or the range around it")).help(format!(
+            "write `{}` or `{}`",
+            range.addr(),
+            range.trunc()
+        )));
     }
     // An IPv4 address is judged as one, however it is spelled.
     Ok(Host::Range(match (range.addr().to_canonical(), range.prefix_len().checked_sub(96)) {

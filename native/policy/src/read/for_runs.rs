@@ -75,7 +75,8 @@ impl Policy {
     pub fn with_values(&self, values: &Values) -> Result<Self, String> {
         let (mut policy, site) = (Self { for_runs: ForRuns::default(), ..self.clone() }, &*self.site);
         for (text, rights) in &self.for_runs.files {
-            match has_values(text, values, fits_path)?.then(|| place(text, site, values)).zip(policy.files.rules_mut()) {
+            match has_values(text, values, fits_path)?.then(|| place(text, site, values)).zip(policy.files.rules_mut())
+            {
                 Some((place, files)) if rights.is_empty() => files.deny.push(DenyRule(place)),
                 Some((place, files)) => files.grants.push(Grant { place, rights: rights.clone() }),
                 None => {}
@@ -107,7 +108,9 @@ pub(super) fn word(text: &str, site: &Site, values: &Values) -> Word {
 }
 
 fn address(text: &str, site: &Site, values: &Values) -> Result<Option<Address>, String> {
-    let is_range = |value: &str| value.rsplit(':').next().is_some_and(|end| end.replace('-', "").parse::<u64>().is_ok() && end.contains('-'));
+    let is_range = |value: &str| {
+        value.rsplit(':').next().is_some_and(|end| end.replace('-', "").parse::<u64>().is_ok() && end.contains('-'))
+    };
     let is_one = |value: &str, _| !value.contains(['*', '/']) && !is_range(value);
     let (bare, is_socket) = text.strip_prefix("unix:").map_or((text, false), |path| (path, true));
     if !if is_socket { has_values(bare, values, fits_path)? } else { has_values(bare, values, is_one)? } {

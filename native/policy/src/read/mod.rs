@@ -147,7 +147,8 @@ fn resources(supervision: &Supervision, site: &Site) -> Vec<PathBuf> {
         Some(site.real_path(all_languages?.with_file_name("resources").join("main")))
     };
     let mut folders = if supervision.locations.is_empty() { Supervision::main_output(site) } else { Vec::new() };
-    let beside: Vec<PathBuf> = supervision.locations.iter().map(|it| &it.path).chain(&folders).filter_map(gradle_resources).collect();
+    let beside: Vec<PathBuf> =
+        supervision.locations.iter().map(|it| &it.path).chain(&folders).filter_map(gradle_resources).collect();
     folders.extend(beside);
     folders.dedup();
     folders

@@ -93,10 +93,13 @@ fn place_text(text: &str, is_further: fn(&str) -> bool) -> Result<String, Fault>
     refuse_foreign_spelling(text)?;
     let pattern = split_pattern(text).1.unwrap_or_default();
     if pattern.split('/').any(|part| part.contains("**") && part != "**") {
-        return Err(Fault::new(format!("`**` must stand alone between slashes in `{text}`")).help("write it as `data/**/*.csv`"));
+        return Err(Fault::new(format!("`**` must stand alone between slashes in `{text}`"))
+            .help("write it as `data/**/*.csv`"));
     }
     if pattern.split('/').any(|part| part == "..") || pattern.contains("${") {
-        return Err(Fault::new(format!("`{text}` has `..` or a placeholder after a `*`")).help("put it before the first `*`"));
+        return Err(
+            Fault::new(format!("`{text}` has `..` or a placeholder after a `*`")).help("put it before the first `*`")
+        );
     }
     check_placeholders(text, is_further)
 }

@@ -28,7 +28,9 @@ fn replaced(text: &str, site: &Site) -> Result<String, Fault> {
             }
         };
         let mistake = |how: &str| Fault::new(format!("the {what} `{name}` {how}"));
-        let value = value.ok_or_else(|| mistake("is not set").help("give it to the JVM on its command line or in its environment"))?;
+        let value = value.ok_or_else(|| {
+            mistake("is not set").help("give it to the JVM on its command line or in its environment")
+        })?;
         match value.to_str().ok_or_else(|| mistake("is not UTF-8 text"))? {
             "" => return Err(mistake("is empty")),
             value if value.contains('*') || value.contains("${") => {

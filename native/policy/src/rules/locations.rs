@@ -54,7 +54,9 @@ impl<'a> Finder<'a> {
     /// For a folder or jar that a loader has been given as `spelled`.
     pub fn new(site: &'a Site, spelled: &Path, real: &'a Path) -> Self {
         let starts = spelled.ancestors().take_while(|start| spelled != real && !start.ends_with(".."));
-        let way = |start: &Path| Some(site.real_path(start).components().chain(below(start, spelled)?.components()).collect());
+        let way = |start: &Path| {
+            Some(site.real_path(start).components().chain(below(start, spelled)?.components()).collect())
+        };
         Self { site, real, folders: HashMap::new(), ways: starts.filter_map(way).collect() }
     }
 
@@ -71,8 +73,7 @@ impl<'a> Finder<'a> {
             let now = site.real_path(&place.spelled);
             let entries = fs::read_dir(&now).into_iter().flatten().flatten();
             let links = entries.filter(|entry| entry.file_type().is_ok_and(|it| it.is_symlink())).map(|it| it.path());
-            let leads_to_it = |link: PathBuf| Some(link.components().chain(below(&site.real_path(&link), real)?.components()).collect());
-            let links = links.filter_map(leads_to_it).collect();
+            let links = links.filter(|link| site.real_path(link) == real).collect();
             (now, links)
         });
         let mut paths = [real].into_iter().chain(self.ways.iter().chain(&*links).map(PathBuf::as_path));

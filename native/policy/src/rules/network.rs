@@ -156,7 +156,9 @@ impl Network {
         match access {
             _ if self.deny.is_empty() => None,
             NetworkAccess::Endpoint(Use::Listen, local) => first_match(rules, local, look_up),
-            NetworkAccess::Endpoint(_, peer) => reached_by(peer).iter().find_map(|it| first_match(rules.clone(), it, look_up)),
+            NetworkAccess::Endpoint(_, peer) => {
+                reached_by(peer).iter().find_map(|it| first_match(rules.clone(), it, look_up))
+            }
             NetworkAccess::LookUp(name) => rules.find(|rule| {
                 let is_name = matches!(rule.host, Host::Name(_) | Host::Subdomains(_));
                 is_name && rule.ports == ANY_PORT && rule.host.covers_name(&canonical_name(name))
@@ -176,8 +178,10 @@ impl Network {
 fn reached_by(peer: &Endpoint) -> Vec<Endpoint> {
     let Endpoint::Inet { address, .. } = peer else { return vec![peer.clone()] };
     let ip = address.ip().to_canonical();
-    let own = [IpAddr::from(Ipv4Addr::LOCALHOST), Ipv6Addr::LOCALHOST.into()].into_iter().filter(|_| ip.is_unspecified());
-    let local = |ip| Endpoint::Inet { address: SocketAddr::new(ip, address.port()), names: vec!["localhost".to_owned()] };
+    let own =
+        [IpAddr::from(Ipv4Addr::LOCALHOST), Ipv6Addr::LOCALHOST.into()].into_iter().filter(|_| ip.is_unspecified());
+    let local =
+        |ip| Endpoint::Inet { address: SocketAddr::new(ip, address.port()), names: vec!["localhost".to_owned()] };
     own.chain(ip.is_loopback().then_some(ip)).map(local).chain([peer.clone()]).collect()
 }
 

@@ -75,7 +75,8 @@ pub struct Tally {
 }
 
 impl Threads {
-    pub(crate) fn decide(&self, start: &ThreadStart) -> Verdict<'_> {
+    /// Whether the thread may start.
+    pub fn decide(&self, start: &ThreadStart) -> Verdict<'_> {
         if start.is_service {
             return match self.limit {
                 Limit::None => Verdict::Allow(Ground::Rule(&self.limit)),
@@ -130,6 +131,17 @@ impl Threads {
         }
         tally
     }
+}
+
+/// Which of the supervised classes on a stack, innermost first, starts a thread, if that is one of the `listed`.
+///
+/// A plugin's libraries are supervised too. They are told from its own classes by the first two parts of their packages.
+pub fn starter_among(classes: &[&str], listed: &[ClassPattern]) -> Option<usize> {
+    let index = classes.iter().position(|class| listed.iter().any(|pattern| pattern.matches(class)))?;
+    let maker =
+        |class: &str| class.rsplit_once('.').unwrap_or_default().0.split('.').take(2).collect::<Vec<_>>().join(".");
+    let own = maker(classes.get(index)?);
+    classes.iter().take(index).all(|class| maker(class) != own).then_some(index)
 }
 
 impl Display for Limit {

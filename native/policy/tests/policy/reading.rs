@@ -1,7 +1,7 @@
 //! What each format means, however it was saved.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
 use ares_policy::rules::commands::{CommandRule, Environment, Word};
@@ -43,7 +43,7 @@ timeout: 1m 30s
     );
     let (root, temp) = (project.site.project_root.display(), project.site.temp_dir.display());
     let (supervision, commands) = (&policy.supervision, policy.commands.rules().unwrap());
-    assert_eq!(supervision.locations, [project.path("classes")]);
+    assert_eq!(supervision.locations, [project.path("classes").into()]);
     assert_eq!(texts(&supervision.packages), ["de.student"]);
     assert_eq!(texts(&supervision.except), ["a.Helper"]);
     assert_eq!(texts(&supervision.privileged), ["b.Storage"]);
@@ -80,7 +80,7 @@ timeout: 1m 30s
 fn an_empty_file_is_the_empty_policy() {
     let project = Project::with(&["target/classes/"]);
     let empty = Policy::empty(project.site.clone());
-    assert_eq!(empty.supervision.locations, [project.path("target/classes")]);
+    assert_eq!(empty.supervision.locations, [project.path("target/classes").into()]);
     for text in ["", "\n", "# nothing\n", "---\n", "{}", "\u{feff}", "version: 1"] {
         assert_eq!(format!("{:?}", project.policy(text)), format!("{empty:?}"), "{text:?}");
     }
@@ -153,13 +153,13 @@ fn locations_and_resources_follow_the_build() {
         ["build/classes/java/main", "build/classes/kotlin/main", "build/resources/main"].map(|it| project.path(it));
     let folders = |text: &str| {
         let supervision = project.policy(text).supervision;
-        (supervision.locations, supervision.resources)
+        (supervision.locations.into_iter().map(|place| place.path).collect::<Vec<_>>(), supervision.resources)
     };
     assert_eq!(folders(""), (vec![java.clone(), kotlin.clone()], vec![resources.clone()]));
     assert_eq!(folders(ARES2), folders(""));
     assert_eq!(folders("supervise: {packages: a}"), (vec![], vec![java, kotlin, resources]));
     assert_eq!(folders("supervise: {locations: plugins}"), (vec![project.path("plugins")], vec![]));
-    assert_eq!(Project::with(&[]).policy("").supervision.locations, Vec::<PathBuf>::new());
+    assert_eq!(Project::with(&[]).policy("").supervision.locations, []);
 }
 
 #[test]

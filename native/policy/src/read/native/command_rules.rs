@@ -26,7 +26,9 @@ impl CommandRules {
         let (later, now): (Vec<_>, Vec<_>) =
             self.0.into_iter().map(|rule| rule.words).partition(|words| words.iter().any(|it| for_runs::is_in(it)));
         for_runs.commands.extend(later);
-        now.iter().map(|words| CommandRule(words.iter().map(|text| for_runs::word(text, site, &[])).collect())).collect()
+        now.iter()
+            .map(|words| CommandRule(words.iter().map(|text| for_runs::word(text, site, &[])).collect()))
+            .collect()
     }
 }
 

@@ -18,7 +18,8 @@ impl<'de> Deserialize<'de> for JvmSettingsValue {
 fn section(words: Vec<String>) -> Result<Section<JvmSettings>, Fault> {
     const SWITCHES: [&str; 2] = ["allow", "deny"];
     let is_switch = |word: &&String| {
-        nearest(word, &SWITCHES).is_some() || ["true", "false", "yes", "no", "on", "off"].contains(&&*word.to_lowercase())
+        nearest(word, &SWITCHES).is_some()
+            || ["true", "false", "yes", "no", "on", "off"].contains(&&*word.to_lowercase())
     };
     let is_no_name = |word: &&String| word.strip_suffix('*').unwrap_or(word).contains(['*', ',', '=', ' ']);
     match (&words[..], words.iter().find(is_switch), words.iter().find(is_no_name)) {

@@ -34,4 +34,3 @@ pub fn amount(text: &str) -> Result<Size, Fault> {
         Ok(bytes) => Ok(Size(bytes)),
     }
 }
-

@@ -85,7 +85,10 @@ fn keys_with_rules<H: DeserializeOwned>() -> Vec<&'static str> {
 fn with_rules<H: DeserializeOwned>(node: &Node, further: &[&'static str]) -> Result<(H, Rules), Fault> {
     let known = [&keys_with_rules::<H>(), further].concat();
     if let Some((key, _)) = node.entries().iter().find(|(key, _)| !known.contains(&key.text())) {
-        return Err(String::deserialize(key).err().unwrap_or_else(|| Fault::unknown("key", key.text(), &known)).at(key));
+        return Err(String::deserialize(key)
+            .err()
+            .unwrap_or_else(|| Fault::unknown("key", key.text(), &known))
+            .at(key));
     }
     if matches!(node.value, Value::Text(_) | Value::List(_)) {
         return Err(node.not_a_map(&known).at(node));

@@ -131,7 +131,12 @@ fn variable(text: &str) -> Result<String, Fault> {
 
 impl Rules {
     /// `empty` makes the policy that these rules are added to.
-    pub fn into_policy(self, site: &Arc<Site>, supervision: Supervision, empty: fn(Arc<Site>, Supervision) -> Policy) -> Policy {
+    pub fn into_policy(
+        self,
+        site: &Arc<Site>,
+        supervision: Supervision,
+        empty: fn(Arc<Site>, Supervision) -> Policy,
+    ) -> Policy {
         let permission = |switch: Option<Switch>| switch.map(Into::into).unwrap_or_default();
         let (empty, mut for_runs) = (empty(site.clone(), supervision), ForRuns::default());
         Policy {
@@ -180,7 +185,9 @@ impl FilesSection {
 impl NetworkSection {
     fn into_rules(self, site: &Site, for_runs: &mut ForRuns) -> Network {
         let mut network = Network::default();
-        for (endpoints, opening) in [(self.connect, Some(Use::Connect)), (self.listen, Some(Use::Listen)), (self.deny, None)] {
+        for (endpoints, opening) in
+            [(self.connect, Some(Use::Connect)), (self.listen, Some(Use::Listen)), (self.deny, None)]
+        {
             let rules = if opening.is_some() { &mut network.rules } else { &mut network.deny };
             for Endpoint(written) in endpoints {
                 match written {

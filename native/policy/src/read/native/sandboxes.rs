@@ -37,7 +37,9 @@ pub struct LibraryHead {
 
 pub fn sandboxes(node: &Node, site: &Arc<Site>) -> Result<Vec<Policy>, Fault> {
     if !matches!(node.value, Value::Map(_) | Value::Null(_)) {
-        return Err(Fault::new("expected each sandbox under its name").help("write `kafka:`, and its keys below that").at(node));
+        return Err(Fault::new("expected each sandbox under its name")
+            .help("write `kafka:`, and its keys below that")
+            .at(node));
     }
     node.entries().iter().map(|(name, entry)| sandbox(name, entry, site)).collect()
 }
@@ -45,10 +47,14 @@ pub fn sandboxes(node: &Node, site: &Arc<Site>) -> Result<Vec<Policy>, Fault> {
 fn sandbox(name: &Node, entry: &Node, site: &Arc<Site>) -> Result<Policy, Fault> {
     let text = name.text();
     if text == DEFAULT_SANDBOX {
-        return Err(Fault::new("the sandbox `default` is the top level of the policy").help("choose another name").at(name));
+        return Err(Fault::new("the sandbox `default` is the top level of the policy")
+            .help("choose another name")
+            .at(name));
     }
     if text.is_empty() || !text.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c)) {
-        return Err(Fault::new(format!("`{text}` is not the name of a sandbox")).help("use letters, digits, `-`, `_` and `.`").at(name));
+        return Err(Fault::new(format!("`{text}` is not the name of a sandbox"))
+            .help("use letters, digits, `-`, `_` and `.`")
+            .at(name));
     }
     let (head, rules): (SandboxHead, Rules) = with_rules(entry, &[]).map_err(|fault| {
         let is_key = super::keys_with_rules::<SandboxHead>().contains(&text);
@@ -83,7 +89,9 @@ fn library(entry: &Node, site: &Arc<Site>) -> Result<Library, Fault> {
         return Err(Fault::new("the entry names no package"));
     }
     if rules.threads.rules().is_some_and(|threads| threads.limit != Limit::Alive(0)) {
-        return Err(Fault::new("a library's threads are the host's, and are not counted").help("write `threads: allow`"));
+        return Err(
+            Fault::new("a library's threads are the host's, and are not counted").help("write `threads: allow`")
+        );
     }
     if !rules.for_runs.is_empty() || rules.apis.is_guarded() || rules.harmless != Default::default() {
         return Err(Fault::new("a library can have no `apis`, no `harmless` and no `${run.NAME}`"));

@@ -1,0 +1,75 @@
+package io.github.aresagent.host;
+
+/** The agent's natives, which it binds when this class is prepared. Sandboxes are numbers that it hands out. */
+final class Agent {
+    /** Stands where there is no sandbox. */
+    static final int NO_SANDBOX = -1;
+
+    /** The natives that this jar needs. An agent speaks every protocol up to its own, whatever its version is. */
+    private static final int PROTOCOL = 1;
+    private static final boolean IS_THERE = speaks();
+
+    private Agent() {
+    }
+
+    static boolean isThere() {
+        return IS_THERE;
+    }
+
+    static void require() {
+        if (!IS_THERE) {
+            throw new IllegalStateException("The ares agent is not loaded, or is older than this ares-host, so nothing "
+                    + "would be guarded. Start the JVM with -agentpath:/path/to/libares.so=policy.yaml");
+        }
+    }
+
+    private static boolean speaks() {
+        try {
+            return protocol() >= PROTOCOL;
+        } catch (UnsatisfiedLinkError | SecurityException noAgentForThisCopy) {
+            return false;
+        }
+    }
+
+    private static native int protocol();
+
+    /** Throws if supervised code is among the callers. So do all of these but {@link #checkService} and {@link #leave}. */
+    static native void checkHost();
+
+    /** Throws if supervised code has reached {@link Host#privileged} other than through trusted code's own call. */
+    static native void checkService();
+
+    /** Throws an {@link IllegalArgumentException} if there is no sandbox of that name. */
+    static native int find(String name);
+
+    static native int sandboxOf(Class<?> type);
+
+    static native String name(int sandbox);
+
+    static native void supervise(int sandbox, ClassLoader loader);
+
+    /**
+     * Begins a run on this thread, and returns the token for {@link #leave}.
+     *
+     * @param values names and their values in turn, or null
+     * @param ticket the number by which {@link #expire} knows it
+     */
+    static native long enter(int sandbox, String[] values, long ticket);
+
+    /** Ends what the run has started, unless {@code work} keeps it. Says whether the run was ended from outside. */
+    static native boolean leave(long token, Object work, Throwable reason);
+
+    /** Ends a run, and returns once its thread has left it or has been given up. False if it is not going on. */
+    static native boolean expire(long ticket, Throwable reason);
+
+    static native void stop(int sandbox, Throwable reason);
+
+    /** The number that the next denial will have. */
+    static native long listen();
+
+    /** The number and the parts of the first denial from that number on that is still kept, or null after a while. */
+    static native String[] nextDenial(long number);
+
+    /** Throws an {@link IllegalArgumentException} if the file is bad. */
+    static native void reload();
+}

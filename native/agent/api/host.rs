@@ -1,0 +1,137 @@
+//! The native methods of `io.github.aresagent.host.Agent`, which says what each does.
+
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use ares_jvm::{Answer, Env, Error, NativeCall, Stack, Throwable, jdk};
+use ares_policy::message::{printable, shorten};
+use ares_policy::{DEFAULT_SANDBOX, Policy};
+
+use super::Api;
+use super::binding::{Body, Mistake, Natives, Reply};
+use crate::attribution::{Author, KnownMethod};
+use crate::runs::Values;
+use crate::sandboxes::SandboxId;
+
+/// Grows when the jar needs a new native. No native ever goes, or changes its meaning.
+const PROTOCOL: i64 = 1;
+/// A listener's thread comes back this often, to see whether it has been closed.
+const LISTENER_PATIENCE: Duration = Duration::from_millis(250);
+
+pub const NATIVES: Natives = Natives {
+    name: "the host's API",
+    bodies: BODIES,
+    // The second has a rule of its own, and the third needs a token.
+    for_anybody: &["protocol", "checkService", "leave"],
+};
+
+#[rustfmt::skip]
+const BODIES: &[(&str, Body)] = &[
+    ("protocol()I", |_, _| Ok(Answer::Number(PROTOCOL))),
+    ("checkHost()V", |_, _| Ok(Answer::Nothing)),
+    ("checkService()V", check_service),
+    ("find(Ljava/lang/String;)I", find),
+    ("sandboxOf(Ljava/lang/Class;)I", sandbox_of),
+    ("name(I)Ljava/lang/String;", |api, call| Ok(api.context.agent.sandboxes.name(sandbox(call)?).map_or(Answer::Nothing, Answer::Text))),
+    ("supervise(ILjava/lang/ClassLoader;)V", supervise),
+    ("enter(I[Ljava/lang/String;J)J", enter),
+    ("leave(JLjava/lang/Object;Ljava/lang/Throwable;)Z", leave),
+    ("expire(JLjava/lang/Throwable;)Z", |api, call| Ok(Answer::Flag(api.context.runs.expire(call.env(), call.long(0)?, &Throwable::of(call.object(1)?)?)?))),
+    ("stop(ILjava/lang/Throwable;)V", |api, call| Ok(api.context.runs.stop(call.env(), sandbox(call)?, &Throwable::of(call.object(1)?)?).map(|()| Answer::Nothing)?)),
+    ("listen()J", |api, _| Ok(Answer::Number(api.context.enforcer.listeners.join().cast_signed()))),
+    ("nextDenial(J)[Ljava/lang/String;", next_denial),
+    ("reload()V", |api, call| api.reload(call.env()).map(|()| Answer::Nothing).map_err(Mistake::Callers)),
+];
+
+fn sandbox(call: &NativeCall<'_>) -> ares_jvm::Result<SandboxId> {
+    call.int(0).map(|id| SandboxId(id.cast_unsigned()))
+}
+
+/// Below `Host.privileged` must be trusted code that calls it by itself, or else no supervised code at all.
+fn check_service(api: &Api, call: &NativeCall<'_>) -> Reply {
+    /// This native, and `Host.privileged`.
+    const OWN_FRAMES: u8 = 2;
+    let stack = Stack::without_top(call.env(), OWN_FRAMES);
+    let callers = api.context.attribution.callers(&stack);
+    let is_service = callers.at(0)?.is_some_and(|caller| {
+        matches!(caller.author, Author::Trusted | Author::Privileged)
+            && !caller.is(KnownMethod::Proxy)
+            && !caller.is(KnownMethod::Invocation)
+    });
+    if is_service || callers.suspect()?.is_none() { Ok(Answer::Nothing) } else { Err(Mistake::Refused) }
+}
+
+fn find(api: &Api, call: &NativeCall<'_>) -> Reply {
+    let (name, sandboxes) = (call.object(0)?.text()?, &api.context.agent.sandboxes);
+    let id = sandboxes.named(&name).ok_or_else(|| {
+        let names: Vec<_> = sandboxes.all().in_order().map(|(_, it)| it.starting_policy.name.clone()).collect();
+        Mistake::Callers(printable(&format!(
+            "the policy has no sandbox `{name}`. It has {}",
+            shorten(&names.join(", "))
+        )))
+    })?;
+    Ok(Answer::Number(id.0.into()))
+}
+
+fn sandbox_of(api: &Api, call: &NativeCall<'_>) -> Reply {
+    let author = api.context.attribution.author(&call.object(0)?.into_class()?)?;
+    Ok(Answer::Number(author.sandbox().map_or(-1, |sandbox| sandbox.0.into())))
+}
+
+/// Comes before any code of a sandbox runs that the policy does not know of.
+fn put_to_use(api: &Api, env: Env<'_>, sandbox: SandboxId) -> ares_jvm::Result<()> {
+    let agent = api.context.agent;
+    agent.sandboxes.put_to_use(&agent.watch, sandbox);
+    if agent.has_supervised_class() { Ok(()) } else { api.context.attribution.wake(&jdk::system_loader(env)?) }
+}
+
+fn supervise(api: &Api, call: &NativeCall<'_>) -> Reply {
+    let (attribution, sandbox, loader) = (api.context.attribution, sandbox(call)?, call.object(1)?);
+    let mistake = |what: String| Err(Mistake::Callers(format!("this class loader {what}")));
+    match attribution.loader_author(&loader)? {
+        Author::Supervised(own) if own == sandbox => return Ok(Answer::Nothing),
+        Author::Supervised(other) => {
+            let name = api.context.agent.sandboxes.name(other).unwrap_or_else(|| DEFAULT_SANDBOX.to_owned());
+            return mistake(format!("belongs to the sandbox {name} already"));
+        }
+        author if author == Author::Jdk || loader.is_same(&jdk::system_loader(call.env())?) => {
+            return mistake("is the JVM's own. Give the untrusted code a loader of its own".to_owned());
+        }
+        _ => put_to_use(api, call.env(), sandbox)?,
+    }
+    attribution.supervise_loader(&loader, sandbox)?;
+    Ok(Answer::Nothing)
+}
+
+fn enter(api: &Api, call: &NativeCall<'_>) -> Reply {
+    let sandbox = sandbox(call)?;
+    let values = call.optional(1)?.map(|texts| values(api, sandbox, texts.texts()?)).transpose()?;
+    put_to_use(api, call.env(), sandbox)?;
+    Ok(Answer::Number(api.context.runs.enter(call.env(), sandbox, values, call.long(2)?)?))
+}
+
+/// `texts` are names and values in turn.
+fn values(api: &Api, sandbox: SandboxId, texts: Vec<String>) -> Result<Values, Mistake> {
+    let policy: Arc<Policy> =
+        api.context.agent.sandboxes.with(sandbox, |it| it.starting_policy.clone()).ok_or(Error::Unexpected)?;
+    let given: Vec<_> = texts.as_chunks().0.iter().cloned().map(|[name, value]| (name, value)).collect();
+    let applied = policy.with_values(&given).map_err(|cause| Mistake::Callers(printable(&cause)))?;
+    Ok(Values { given, applied: Mutex::new((policy, Arc::new(applied))) })
+}
+
+fn leave(api: &Api, call: &NativeCall<'_>) -> Reply {
+    let runs = api.context.runs;
+    let clean_up =
+        |run, sandbox| runs.clean_up_hosted(run, sandbox, &call.object(1)?, &Throwable::of(call.object(2)?)?);
+    Ok(Answer::Flag(runs.leave(call.env(), call.long(0)?, clean_up)?))
+}
+
+fn next_denial(api: &Api, call: &NativeCall<'_>) -> Reply {
+    let next = api.context.enforcer.listeners.next(call.long(0)?.cast_unsigned(), LISTENER_PATIENCE);
+    Ok(next.map_or(Answer::Nothing, |(number, denial)| {
+        let kind = serde_json::to_value(denial.kind).ok().and_then(|kind| kind.as_str().map(str::to_owned));
+        let sandbox = denial.details.sandbox.unwrap_or_else(|| DEFAULT_SANDBOX.to_owned());
+        let (kind, enforced) = (kind.unwrap_or_default(), denial.enforced.to_string());
+        Answer::Texts(vec![number.to_string(), sandbox, kind, denial.action, denial.target, denial.offender, enforced])
+    }))
+}

@@ -1,0 +1,87 @@
+//! What a host has put into sandboxes by hand: the threads that are in a run, and class loaders.
+
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, OnceLock};
+
+use ares_jvm::{Env, Object, Result, Thread, ThreadId, Weak};
+use ares_policy::paths::covers;
+use dashmap::DashMap;
+
+use super::class_path::PARENT;
+use super::tag::Tag;
+use super::{Attribution, Author};
+use crate::sandboxes::SandboxId;
+use crate::sync::lock;
+
+#[derive(Default)]
+pub(super) struct Hosted {
+    /// Most JVMs never need it.
+    in_runs: OnceLock<DashMap<ThreadId, SandboxId>>,
+    has_loaders: AtomicBool,
+    further_places: Mutex<Vec<FurtherPlace>>,
+}
+
+/// A folder or jar with a sandbox's code that the policy does not name, for as long as a loader uses it.
+struct FurtherPlace {
+    loader: Weak,
+    sandbox: SandboxId,
+    real: Arc<Path>,
+}
+
+impl Attribution {
+    /// Says which sandbox's run a thread is in from now on, and returns the one before.
+    pub fn set_run_sandbox(&self, thread: ThreadId, sandbox: Option<SandboxId>) -> Option<SandboxId> {
+        let in_runs = self.hosted.in_runs.get_or_init(DashMap::new);
+        sandbox.map_or_else(|| in_runs.remove(&thread).map(|(_, before)| before), |it| in_runs.insert(thread, it))
+    }
+
+    pub(super) fn run_sandbox(&self, env: Env<'_>) -> Result<Option<SandboxId>> {
+        let Some(in_runs) = self.hosted.in_runs.get() else { return Ok(None) };
+        Ok(in_runs.get(&Thread::current(env)?.id).map(|sandbox| *sandbox))
+    }
+
+    /// Gives a sandbox every class that a trusted loader or one of its children defines from now on.
+    pub fn supervise_loader(&self, loader: &Object<'_>, sandbox: SandboxId) -> Result<()> {
+        self.hosted.has_loaders.store(true, Ordering::Release);
+        for location in self.given_locations(loader)?.into_iter().flatten() {
+            self.note_further_place(loader, sandbox, location.real)?;
+        }
+        Tag::Author(Author::Supervised(sandbox)).put_on(loader)
+    }
+
+    /// The sandbox of the nearest of a loader's parents that has one, once a host has supervised any loader.
+    pub(super) fn sandbox_of_parents(&self, loader: &Object<'_>) -> Result<Option<SandboxId>> {
+        let mut next = if self.hosted.has_loaders.load(Ordering::Acquire) { PARENT.get(loader)? } else { None };
+        while let Some(parent) = next {
+            if let Some(Tag::Author(Author::Supervised(sandbox))) = Tag::of(&parent)? {
+                return Ok(Some(sandbox));
+            }
+            next = PARENT.get(&parent)?;
+        }
+        Ok(None)
+    }
+
+    pub(super) fn note_further_place(&self, loader: &Object<'_>, sandbox: SandboxId, real: PathBuf) -> Result<()> {
+        let (env, mut places) = (loader.env(), lock(&self.hosted.further_places));
+        if places.len() == places.capacity() {
+            places.extract_if(.., |it| it.loader.upgrade(env).is_none()).for_each(|mut it| it.loader.release(env));
+        }
+        places.push(FurtherPlace { loader: loader.downgrade()?, sandbox, real: real.into() });
+        Ok(())
+    }
+
+    /// Such a place of the sandbox's, if the file at this real path is one or lies in one.
+    pub fn further_place(
+        &self,
+        env: Env<'_>,
+        sandbox: SandboxId,
+        real: impl FnOnce() -> Option<PathBuf>,
+    ) -> Option<Arc<Path>> {
+        let has_any = || lock(&self.hosted.further_places).iter().any(|it| it.sandbox == sandbox);
+        let real = has_any().then(real)??;
+        let is_it =
+            |it: &&FurtherPlace| it.sandbox == sandbox && covers(&it.real, &real) && it.loader.upgrade(env).is_some();
+        lock(&self.hosted.further_places).iter().find(is_it).map(|place| place.real.clone())
+    }
+}

@@ -1,0 +1,36 @@
+//! Looks at where a policy says that the supervised code is, before any of it is loaded.
+
+use ares_policy::{Place, Policy};
+
+use crate::attribution::names_in_jar;
+use crate::log;
+
+pub fn require_somebody(policy: &Policy) -> Result<(), String> {
+    if !policy.supervision.is_empty() || !policy.named.is_empty() {
+        return Ok(());
+    }
+    Err(format!(
+        "nobody to supervise: the policy has no `supervise.locations` or `supervise.packages`, \
+         and there is no target/classes or build/classes/*/main in {} (`ares learn` takes --location)",
+        policy.site.project_root.display()
+    ))
+}
+
+/// Warns of each sandbox whose locations match nothing. A server may go on for months.
+pub fn report_empty(policy: &Policy) {
+    for Policy { name, supervision, .. } in policy.sandboxes() {
+        if !supervision.locations.is_empty() && !supervision.locations.iter().any(has_match) {
+            let locations: Vec<_> = supervision.locations.iter().map(Place::to_string).collect();
+            log::warn(format_args!("the locations of the sandbox {name} match nothing: {}", locations.join(", ")));
+        }
+    }
+}
+
+fn has_match(place: &Place) -> bool {
+    let mut is_found = !place.matches().is_empty();
+    if let Some(jar) = place.path.ancestors().find(|path| !is_found && path.is_file()) {
+        let _ =
+            names_in_jar(jar, |name| is_found = is_found || place.covers(&jar.join(&*String::from_utf8_lossy(name))));
+    }
+    is_found
+}
