@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::Path;
+use std::process::Command;
 
 use ares_integration_tests::{Jvm, agent, copy_tree, newest_jdk, repository, succeed};
 
@@ -9,14 +10,21 @@ use super::grading::{Grading, JUNIT_5, JUNIT_6, denied_write, marks, place, shim
 use super::results::{fails, is_skipped, passes, time_out};
 
 const SOURCES: &str = "java-shim/junit/src/main";
+const FAST_JAVAC: [&str; 2] = ["-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC"];
 const NOTICE: &str = "THESE TESTS RUN UNGUARDED";
+
+fn javac(root: &Path) -> Command {
+    let mut javac = newest_jdk().tool("javac");
+    javac.current_dir(root).args(FAST_JAVAC);
+    javac
+}
 
 /// Compiles a `Host` that takes this JDK for that of `system`.
 fn compile_host(root: &Path, system: &str, folder: &str) {
     let source = fs::read_to_string(repository().join(SOURCES).join("java/io/github/aresagent/Host.java")).unwrap();
     let source = source.replace("\"Linux", "\"Other").replace(&format!("\"{system}"), "\"Linux");
     fs::write(root.join("Host.java"), source).unwrap();
-    succeed(newest_jdk().tool("javac").current_dir(root).args(["--release", "17", "-d", folder, "Host.java"]));
+    succeed(javac(root).args(["--release", "17", "-d", folder, "Host.java"]));
 }
 
 fn on(system: &'static str, grading: Grading) -> Grading {
@@ -64,12 +72,7 @@ fn add_class_of_macos(root: &Path) {
     fs::create_dir(root.join("patch")).unwrap();
     let source = "patch/MacOSXFileSystemProvider.java";
     fs::write(root.join(source), "package sun.nio.fs; class MacOSXFileSystemProvider { }").unwrap();
-    succeed(newest_jdk().tool("javac").current_dir(root).args([
-        "--patch-module=java.base=patch",
-        "-d",
-        "patch",
-        source,
-    ]));
+    succeed(javac(root).args(["--patch-module=java.base=patch", "-d", "patch", source]));
 }
 
 #[test]

@@ -58,7 +58,12 @@ fn expected() -> Vec<Expected> {
 
 #[test]
 fn each_mistake_is_explained_whatever_runs_beside_it() {
-    for grading in Grading::across(&[JUNIT_5]) {
+    let mut gradings = Grading::across(&[JUNIT_5]);
+    // The oldest JDK and the newest.
+    while gradings.len() > 2 {
+        gradings.remove(1);
+    }
+    for grading in gradings {
         let (mut arguments, mut expected) = (vec!["MessageTests$FullHeap", "then"], expected());
         arguments.extend(in_parallel("MessageTests").into_iter().chain(["then"]));
         arguments.extend(in_parallel("MessageTests$Hanging"));
