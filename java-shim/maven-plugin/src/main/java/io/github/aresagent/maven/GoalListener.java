@@ -1,0 +1,49 @@
+package io.github.aresagent.maven;
+
+import io.github.aresagent.plugin.SetupException;
+import javax.inject.Inject;
+import javax.inject.Named;
+import javax.inject.Singleton;
+import org.apache.maven.execution.MojoExecutionEvent;
+import org.apache.maven.execution.MojoExecutionListener;
+import org.apache.maven.plugin.MojoExecutionException;
+import org.apache.maven.toolchain.ToolchainManager;
+
+/** Meets each goal when its parameters are final, wherever they came from, and changes those that matter here. */
+@Named("ares")
+@Singleton
+public final class GoalListener implements MojoExecutionListener {
+    private final ToolchainManager toolchains;
+
+    @Inject
+    public GoalListener(ToolchainManager toolchains) {
+        this.toolchains = toolchains;
+    }
+
+    @Override
+    public void beforeMojoExecution(MojoExecutionEvent goal) throws MojoExecutionException {
+        if (goal.getProject() == null || GuardedProject.of(goal.getProject()) == null) {
+            return;
+        }
+        try {
+            switch (goal.getExecution().getArtifactId() + ":" + goal.getExecution().getGoal()) {
+                case "maven-compiler-plugin:compile", "maven-compiler-plugin:testCompile" -> CompilerShield.apply(goal);
+                case "maven-surefire-plugin:test", "maven-failsafe-plugin:integration-test" ->
+                        new TestGoal(goal, toolchains).guardSurefire();
+                case "pitest-maven:mutationCoverage" -> new TestGoal(goal, toolchains).guardPit();
+                default -> {
+                }
+            }
+        } catch (SetupException cause) {
+            throw new MojoExecutionException(cause.getMessage());
+        }
+    }
+
+    @Override
+    public void afterMojoExecutionSuccess(MojoExecutionEvent goal) {
+    }
+
+    @Override
+    public void afterExecutionFailure(MojoExecutionEvent goal) {
+    }
+}

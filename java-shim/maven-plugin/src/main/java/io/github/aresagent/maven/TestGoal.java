@@ -1,0 +1,107 @@
+package io.github.aresagent.maven;
+
+import io.github.aresagent.plugin.Guard;
+import io.github.aresagent.plugin.Learning;
+import io.github.aresagent.plugin.Platform;
+import io.github.aresagent.plugin.SetupException;
+import io.github.aresagent.plugin.TestRun;
+import java.io.File;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.maven.artifact.Artifact;
+import org.apache.maven.execution.MojoExecutionEvent;
+import org.apache.maven.plugin.logging.Log;
+import org.apache.maven.project.MavenProject;
+import org.apache.maven.toolchain.Toolchain;
+import org.apache.maven.toolchain.ToolchainManager;
+
+/** A goal that is about to start JVMs for tests. */
+final class TestGoal {
+    private final MojoExecutionEvent goal;
+    private final MavenProject project;
+    private final Parameters parameters;
+    private final ToolchainManager toolchains;
+
+    TestGoal(MojoExecutionEvent goal, ToolchainManager toolchains) {
+        this.goal = goal;
+        this.project = goal.getProject();
+        this.parameters = new Parameters(goal);
+        this.toolchains = toolchains;
+    }
+
+    /** Surefire's or Failsafe's. */
+    void guardSurefire() throws SetupException {
+        for (String flag : List.of("skip", "skipTests", "skipITs", "skipExec")) {
+            if (parameters.isSet(flag)) {
+                return;
+            }
+        }
+        requireFork();
+        String own = parameters.text("argLine");
+        // Builds set up by hand wrote this, and declared the property for it. Surefire would leave it in the line.
+        if (!project.getProperties().containsKey("argLine")) {
+            own = own.replace("@{argLine}", "");
+        }
+        File directory = parameters.get("workingDirectory") instanceof File named ? named : project.getBasedir();
+        StringBuilder line = new StringBuilder(own);
+        arguments(directory, List.of(own)).forEach(argument -> line.append(" \"").append(argument).append('"'));
+        parameters.set("argLine", line.toString().strip());
+    }
+
+    void guardPit() throws SetupException {
+        if (!parameters.isSet("skip") && !parameters.isSet("skipTests") && !"pom".equals(project.getPackaging())) {
+            List<String> arguments = parameters.list("jvmArgs");
+            arguments.addAll(arguments(project.getBasedir(), List.copyOf(arguments)));
+            parameters.set("jvmArgs", arguments);
+        }
+    }
+
+    private void requireFork() throws SetupException {
+        String count = parameters.text("forkCount");
+        String mode = parameters.text("forkMode");
+        String cause = count.matches("[-+]?[0.]+C?") ? "forkCount=" + count
+                : mode.matches("(?i)never|none") ? "forkMode=" + mode : null;
+        if (cause != null) {
+            throw new SetupException("with " + cause + " the tests would run in Maven's own JVM, which cannot be"
+                    + " guarded. Remove that setting.");
+        }
+    }
+
+    private List<String> arguments(File directory, List<String> own) throws SetupException {
+        GuardedProject guarded = GuardedProject.of(project);
+        Submission submission = new Submission(goal.getSession(), project);
+        List<File> classPath = new ArrayList<>(List.of(new File(project.getBuild().getTestOutputDirectory())));
+        classPath.addAll(submission.output());
+        project.getArtifacts().stream().map(Artifact::getFile).forEach(classPath::add);
+        if (parameters.get("additionalClasspathElements") instanceof String[] further) {
+            List.of(further).forEach(entry -> classPath.add(new File(entry)));
+        }
+
+        String name = (goal.getExecution().getGoal() + "-" + goal.getExecution().getExecutionId())
+                .replaceFirst("-default(-.*)?$", "").replaceAll("[^\\w-]", "_");
+        TestRun run = new TestRun(name, new File(project.getBuild().getDirectory(), "ares"), java(), directory, own,
+                classPath, submission.output(), submission.sources(),
+                GuardedProject.property(goal.getSession(), project, TestRun.LANGUAGE));
+        guarded.learningLogs().add(Learning.log(run.folder(), name));
+        Log log = goal.getMojo().getLog();
+        return new Guard(Platform.current(), guarded.policy(), guarded.isLearning(), log::info, log::warn)
+                .arguments(run);
+    }
+
+    /** The one that Surefire will choose. */
+    private File java() throws SetupException {
+        if (!parameters.text("jvm").isEmpty()) {
+            return new File(parameters.text("jvm"));
+        }
+        Toolchain toolchain = toolchains.getToolchainFromBuildContext("jdk", goal.getSession());
+        if (parameters.get("jdkToolchain") instanceof Map<?, ?> asked) {
+            Map<String, String> needs = new HashMap<>();
+            asked.forEach((key, value) -> needs.put(String.valueOf(key), String.valueOf(value)));
+            toolchain = toolchains.getToolchains(goal.getSession(), "jdk", needs).stream().findFirst().orElse(toolchain);
+        }
+        String java = toolchain == null ? null : toolchain.findTool("java");
+        return java == null ? new File(System.getProperty("java.home"), "bin/java") : new File(java);
+    }
+}

@@ -1,0 +1,43 @@
+package io.github.aresagent.plugin;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/**
+ * Starts the tests' JVM with the agent and their class path, and runs nothing in it. So a mistake stops the build in the
+ * agent's words, where the build tool would only say that a JVM has died.
+ */
+final class EarlyCheck {
+    /** A policy may name the classes of these. */
+    private static final Pattern ADDED_MODULES = Pattern.compile("--add-modules[=\\s]+((?:[\\w.]+,?)+)(?![\\w-])");
+
+    private EarlyCheck() {
+    }
+
+    static void run(TestRun run, AgentFlag agent) throws IOException, SetupException {
+        // A class path can be too long for a command line.
+        String classPath = run.classPath().stream().map(File::getPath).collect(Collectors.joining(File.pathSeparator));
+        String quoted = classPath.replace("\\", "\\\\").replace("\"", "\\\"").replace("\n", "\\n");
+        byte[] text = ("-cp \"" + quoted + "\"").getBytes(Charset.forName(System.getProperty("native.encoding")));
+        Path arguments = Bundle.put(run.folder().toPath().resolve(run.name() + ".args"), text);
+
+        List<String> command = new ArrayList<>(List.of(run.java().getPath(), agent.toString(), "@" + arguments));
+        ADDED_MODULES.matcher(String.join(" ", run.ownArguments())).results()
+                .forEach(found -> command.add("--add-modules=" + found.group(1)));
+        command.addAll(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData", "--version"));
+        try {
+            // Surefire makes it only later.
+            boolean isThere = run.workingDirectory().isDirectory();
+            Programs.run(command, isThere ? run.workingDirectory() : run.folder());
+        } finally {
+            Files.deleteIfExists(arguments);
+        }
+    }
+}

@@ -1,0 +1,92 @@
+package io.github.aresagent.plugin;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** Gets a run of tests ready: unpacks the agent, checks the policy, and gives the arguments for the tests' JVM. */
+public record Guard(Platform platform, PolicyFile policy, boolean isLearning, Consumer<String> info,
+        Consumer<String> warn) {
+    /** Without these, SerialGC does not let a time limit interrupt a compiled counted loop. */
+    private static final List<String> LOOP_FLAGS =
+            List.of("-XX:+UseCountedLoopSafepoints", "-XX:LoopStripMiningIter=1000");
+
+    private static final String NOTICE = """
+            ************************************************************************
+            ares: THESE TESTS RUN UNGUARDED. The agent needs Linux.
+            Nothing is denied here, so code that passes may still fail when it is
+            graded. Run only code that you trust, and never grade on this machine.
+            ************************************************************************""";
+
+    public List<String> arguments(TestRun run) throws SetupException {
+        if (run.ownArguments().stream().anyMatch(it -> it.contains("-agentpath:") && it.contains("libares"))) {
+            throw new SetupException("the build gives the tests' JVM an -agentpath for ares, and the plugin adds its"
+                    + " own. Remove that flag. " + PolicyFile.PROPERTY + " names another policy than policy.yaml.");
+        }
+        if (!isLearning) {
+            policy.requireIfNamed();
+        }
+        try {
+            return platform == Platform.LAPTOP ? withoutAgent() : withAgent(run);
+        } catch (IOException cause) {
+            throw new SetupException("cannot get the agent ready in " + run.folder() + ": " + cause);
+        }
+    }
+
+    private List<String> withoutAgent() throws SetupException {
+        if (isLearning) {
+            throw new SetupException("learning a policy takes the agent, which needs Linux. Use a container or WSL.");
+        }
+        NOTICE.lines().forEach(warn);
+        return Timeouts.millisecondsIn(policy.text()).stream().mapToObj(limit -> "-Dares.timeout=" + limit).toList();
+    }
+
+    private List<String> withAgent(TestRun run) throws IOException, SetupException {
+        List<File> submission = new ArrayList<>(run.mainOutput());
+        submission.addAll(run.mainSources());
+        policy.requireUntouched(submission);
+
+        Path folder = run.folder().toPath();
+        AgentFlag agent = new AgentFlag(run.workingDirectory(), Bundle.unpack("libares.so", folder), policyFor(run));
+        for (File output : run.mainOutput()) {
+            agent.path("main", output.toPath());
+        }
+        if (run.language() != null) {
+            if (!List.of("en", "de").contains(run.language())) {
+                throw new SetupException(TestRun.LANGUAGE + " is `" + run.language() + "`, and must be en or de");
+            }
+            agent.option("lang=" + run.language());
+        }
+        EarlyCheck.run(run, agent);
+
+        Path log = isLearning ? Learning.log(run.folder(), run.name()).toPath() : folder.resolve(run.name() + ".jsonl");
+        Files.deleteIfExists(log);
+        agent.path("audit", log);
+        if (isLearning) {
+            agent.option("mode=audit");
+            warn.accept("ares: learning a policy, so nothing is denied in these tests");
+        } else if (policy.exists()) {
+            info.accept("ares " + Bundle.VERSION + " guards these tests with " + policy.file());
+        } else {
+            info.accept("ares " + Bundle.VERSION + " guards these tests. There is no " + policy.file()
+                    + ", so everything is denied and a test may take 10 s.");
+        }
+        List<String> arguments = new ArrayList<>(LOOP_FLAGS);
+        arguments.add(agent.toString());
+        return arguments;
+    }
+
+    private Path policyFor(TestRun run) throws IOException, SetupException {
+        if (isLearning) {
+            return Learning.begin(policy.file(), run);
+        }
+        return policy.exists() ? policy.file().toPath()
+                : Bundle.put(run.folder().toPath().resolve("default.yaml"), PolicyFile.DEFAULT.getBytes(UTF_8));
+    }
+}

@@ -1,0 +1,17 @@
+package io.github.aresagent.plugin;
+
+/** The operating system, as the JDK's own classes tell it. A property, such as {@code os.name}, can be set by anyone. */
+public enum Platform {
+    /** The tests run under the agent, or not at all. */
+    GUARDED,
+    /** macOS and Windows, where there is no agent. */
+    LAPTOP;
+
+    public static Platform current() {
+        return !jdkHas("Linux") && (jdkHas("MacOSX") || jdkHas("Windows")) ? LAPTOP : GUARDED;
+    }
+
+    private static boolean jdkHas(String system) {
+        return Class.forName(Object.class.getModule(), "sun.nio.fs." + system + "FileSystem") != null;
+    }
+}
