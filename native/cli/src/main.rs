@@ -3,6 +3,7 @@
 mod check;
 mod doctor;
 mod explain;
+mod init;
 mod launch;
 mod learn;
 mod log;
@@ -31,6 +32,7 @@ const LAUNCH_TROUBLE: u8 = 125;
     version,
     after_help = "\
 Examples:
+  ares init                                    set an exercise up, or start a new one
   ares doctor                                  prove that the guards hold on this machine
   ares learn --output policy.yaml -- mvn test  write a policy from the reference solution
   ares check policy.yaml                       see what it allows
@@ -43,8 +45,11 @@ struct Ares {
 
 #[derive(Subcommand)]
 enum Task {
+    Init(init::Init),
     Run(run::Run),
     Learn(learn::Learn),
+    #[command(subcommand, hide = true)]
+    LearnStep(learn::Step),
     Check(check::Check),
     Explain(explain::Explain),
     Report(report::Report),
@@ -54,6 +59,8 @@ enum Task {
 fn main() -> ExitCode {
     let out = &mut io::stdout();
     let (outcome, trouble) = match Ares::parse().task {
+        Task::Init(task) => (task.perform(out), TROUBLE),
+        Task::LearnStep(task) => (task.perform(), TROUBLE),
         Task::Run(task) => (task.perform(), LAUNCH_TROUBLE),
         Task::Learn(task) => (task.perform(), LAUNCH_TROUBLE),
         Task::Check(task) => (task.perform(out), TROUBLE),

@@ -62,9 +62,7 @@ impl Run {
 
 /// Sums up `log` on stderr if it has any denials, and gives their number.
 pub fn print_denials(log: &Path) -> Result<u64> {
-    let mut tally = Tally::default();
-    tally.add_all(log)?;
-    let summary = tally.summary(TOP);
+    let summary = Tally::of(&[log.to_owned()])?.summary(TOP);
     if summary.denials > 0 {
         note("the audit log says:");
         summary.print(&mut io::stderr())?;

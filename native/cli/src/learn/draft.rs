@@ -10,6 +10,7 @@ use ares_policy::rules::commands::{Command, Launch};
 use ares_policy::rules::files::{FileAccess, Operation};
 use ares_policy::{Policy, Request, look_up};
 
+use super::keep::{self, Key};
 use super::spelling::Speller;
 use super::yaml::{self, Needers};
 use super::{commands, files, network};
@@ -24,6 +25,29 @@ version: 1
 /// Up to this many threads may all be alive at once, however few were in this run.
 const FEW_THREADS: u64 = 32;
 
+/// What a learned policy has besides its learned rules.
+pub struct Base {
+    old: String,
+    supervise: String,
+    replaced: Vec<Key>,
+}
+
+impl Base {
+    /// Locations or packages take the place of those in the `existing` policy.
+    pub fn new(existing: Option<String>, locations: &[String], packages: &[String]) -> Self {
+        let (supervise, mut replaced) = (yaml::supervise(locations, packages), keep::LEARNED.to_vec());
+        if !supervise.is_empty() {
+            replaced.extend([("supervise", "locations"), ("supervise", "packages")]);
+        }
+        Self { old: existing.unwrap_or_else(|| HEADING.to_owned()), supervise, replaced }
+    }
+
+    /// The policy with these sections.
+    pub fn with(&self, learned: &str) -> String {
+        keep::rewrite(&self.old, &format!("{}{learned}", self.supervise), &self.replaced)
+    }
+}
+
 /// What a run has taught.
 pub struct Lesson {
     pub text: String,
@@ -33,9 +57,9 @@ pub struct Lesson {
 }
 
 impl Lesson {
-    pub fn from_records(records: &[Record], supervise: &str, speller: &Speller) -> Result<Self> {
+    pub fn from_records(records: &[Record], base: &Base, timeout: &str, speller: &Speller) -> Result<Self> {
         // A first draft, read back, shows what the agent would still deny. No rule is kept for that.
-        let first = draft(&records.iter().collect::<Vec<_>>(), supervise, speller);
+        let first = base.with(&draft(&records.iter().collect::<Vec<_>>(), speller));
         let read = |text: &str, site| Policy::parse(text, Path::new("the learned policy"), site);
         let mut policies = HashMap::new();
         for folders in records.iter().map(|record| speller.folders(record)).collect::<HashSet<_>>() {
@@ -52,9 +76,9 @@ impl Lesson {
             format!("{} {} via {}, by {}", denial.action, denial.target, denial.via, log::offender(denial))
         };
         let unlearned: BTreeSet<String> = rest.into_iter().map(describe).collect();
-        let mut text = draft(&learned, supervise, speller);
+        let mut text = base.with(&(draft(&learned, speller) + timeout));
         if !unlearned.is_empty() {
-            text += "\n# No rule can allow these:\n";
+            text.extend(["\n", keep::UNLEARNED, "\n"]);
             text.extend(unlearned.iter().map(|attempt| yaml::comment(&format!("  {attempt}"))));
         }
         // The policy is reviewed where it was needed, which in a build of several modules is not here.
@@ -84,12 +108,11 @@ fn request(Record { denial, .. }: &Record) -> Option<Request> {
     }
 }
 
-fn draft(records: &[&Record], supervise: &str, speller: &Speller) -> String {
+fn draft(records: &[&Record], speller: &Speller) -> String {
     let of = |kind| records.iter().copied().filter(|record| record.denial.kind == kind).collect::<Vec<_>>();
     // Only an unguarded section lets a foreign process be signalled.
-    let commands =
+    let mut text =
         allow("commands", &of(Kind::Signal)).unwrap_or_else(|| commands::section(&of(Kind::Command), speller));
-    let mut text = [HEADING, supervise, &commands].concat();
     text += &files::section(&of(Kind::File), speller);
     text += &network::section(&of(Kind::Network), speller);
     text.extend(threads(&of(Kind::Thread)));

@@ -3,25 +3,32 @@
 mod commands;
 mod draft;
 mod files;
+mod keep;
 mod network;
+mod output;
 mod spelling;
+mod steps;
 #[cfg(test)]
 mod tests;
+mod timings;
 mod yaml;
 
 use std::ffi::OsString;
 use std::fs;
-use std::io::Write;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use ares_policy::rules::files::{FileAccess, Operation};
 use ares_policy::{Policy, Request, look_up};
-use tempfile::NamedTempFile;
 
-use self::draft::Lesson;
+use self::draft::{Base, Lesson};
+pub use self::network::FIRST_EPHEMERAL_PORT;
+use self::output::Output;
 use self::spelling::Speller;
+pub use self::spelling::looks_generated;
+pub use self::steps::Step;
+use self::timings::Timings;
 use crate::launch::{self, Agent, Mode, NO_JVM};
 use crate::{NO, check, log, note, run, surroundings, words};
 
@@ -41,7 +48,7 @@ pub struct Learn {
     /// Where to write the policy
     #[arg(long, short, value_name = "FILE", default_value = "policy.yaml")]
     output: PathBuf,
-    /// Replace that file if it exists
+    /// If that file exists, replace its rules and keep what cannot be learned
     #[arg(long)]
     force: bool,
     /// Supervise the classes from this folder or jar [default: the build's main output]
@@ -60,16 +67,16 @@ pub struct Learn {
 
 impl Learn {
     pub fn perform(self) -> Result<u8> {
-        let output = self.output.display();
-        ensure!(self.force || !self.output.exists(), "{output} exists; give --force to replace it");
-        ensure!(!self.output.exists() || self.output.is_file(), "{output} is not a regular file");
-        self.stage()?;
+        let shown = self.output.display();
+        ensure!(self.force || !self.output.exists(), "{shown} exists; give --force to replace its rules");
+        let output = Output::open(&self.output, true)?;
         let supervise = yaml::supervise(&self.locations, &self.packages);
         Policy::parse(&supervise, Path::new("--location and --package"), surroundings::site(Path::new("."))?)?;
+        let base = Base::new(output.existing.clone(), &self.locations, &self.packages);
 
         let scratch = launch::scratch()?;
         let [policy, log] = ["policy.yaml", "audit.jsonl"].map(|name| scratch.path().join(name));
-        fs::write(&policy, &supervise)?;
+        fs::write(&policy, base.with(""))?;
         // By the clock that stamps files, which lags behind the other.
         let started = fs::metadata(&policy)?.modified()?;
         let agent = Agent { policy: Some(&policy), log: &log, mode: Mode::Audit, language: None };
@@ -80,41 +87,11 @@ impl Learn {
         }
         ensure!(!outcome.missed_the_agent, NO_JVM);
 
-        let mut records = Vec::new();
-        ensure!(log::read(&log, |record| records.push(record))? == 0, "the audit log is damaged; is the disk full?");
-        let speller = Speller { site: surroundings::site(Path::new("."))?, started };
-        let lesson = Lesson::from_records(&records, &supervise, &speller)?;
-        self.write(&lesson.text)?;
-        note(&format!("wrote {output}; `ares check` says what it allows"));
-        check::warnings(&lesson.policy).iter().for_each(|warning| note(&format!("warning: {warning}")));
-        let is_granted = |folder: &PathBuf| {
-            lesson.policy.decide(&Request::File(FileAccess::new(Operation::Write, folder)), look_up::never).is_allowed()
-        };
-        for folder in files::leftover_folders(&records, &speller).iter().filter(|folder| !is_granted(folder)) {
-            note(&format!(
-                "warning: {} was there before the run; if a clean checkout lacks it, remove it and learn again",
-                words::path(folder, &speller.site)
-            ));
-        }
-        lesson.unlearned.iter().for_each(|attempt| note(&format!("no rule can allow this: {attempt}")));
+        let learned = conclude(&output, &base, &[log], started, &Timings::since(started, &[Path::new(".")]))?;
         match if self.verify { self.run_again(scratch.path())? } else { 0 } {
-            0 if !lesson.unlearned.is_empty() => Ok(NO),
+            0 => Ok(learned),
             status => Ok(status),
         }
-    }
-
-    /// An empty file beside the output.
-    fn stage(&self) -> Result<NamedTempFile> {
-        let folder = std::path::absolute(&self.output)?.with_file_name("");
-        let staged = tempfile::Builder::new().permissions(PermissionsExt::from_mode(0o666)).tempfile_in(&folder);
-        staged.with_context(|| format!("cannot write {}", self.output.display()))
-    }
-
-    /// Leaves the old file as it was unless the new one is complete.
-    fn write(&self, text: &str) -> Result<()> {
-        let mut staged = self.stage()?;
-        let written = staged.write_all(text.as_bytes()).and_then(|()| Ok(staged.persist(&self.output).map(drop)?));
-        written.with_context(|| format!("cannot write {}", self.output.display()))
     }
 
     fn run_again(&self, scratch: &Path) -> Result<u8> {
@@ -127,4 +104,29 @@ impl Learn {
         note(if status == 0 { "the command passes under the new policy" } else { "the new policy is not enough" });
         Ok(status)
     }
+}
+
+/// Writes the policy that the logs of a run call for, and says what is left to say.
+fn conclude(output: &Output, base: &Base, logs: &[PathBuf], started: SystemTime, timings: &Timings) -> Result<u8> {
+    let mut records = Vec::new();
+    for log in logs {
+        ensure!(log::read(log, |record| records.push(record))? == 0, "the audit log is damaged; is the disk full?");
+    }
+    let speller = Speller { site: surroundings::site(Path::new("."))?, started };
+    let timeout = timings.timeout(started.elapsed().unwrap_or_default().as_secs_f64());
+    let lesson = Lesson::from_records(&records, base, &timeout, &speller)?;
+    output.write(&lesson.text)?;
+    note(&format!("wrote {}; read it before you rely on it", output.path.display()));
+    check::warnings(&lesson.policy).iter().for_each(|warning| note(&format!("warning: {warning}")));
+    let is_granted = |folder: &PathBuf| {
+        lesson.policy.decide(&Request::File(FileAccess::new(Operation::Write, folder)), look_up::never).is_allowed()
+    };
+    for folder in files::leftover_folders(&records, &speller).iter().filter(|folder| !is_granted(folder)) {
+        note(&format!(
+            "warning: {} was there before the run; if a clean checkout lacks it, remove it and learn again",
+            words::path(folder, &speller.site)
+        ));
+    }
+    lesson.unlearned.iter().for_each(|attempt| note(&format!("no rule can allow this: {attempt}")));
+    Ok(if lesson.unlearned.is_empty() { 0 } else { NO })
 }

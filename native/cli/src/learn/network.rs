@@ -10,7 +10,7 @@ use super::spelling::Speller;
 use super::yaml::{self, Rules};
 
 /// Linux hands out ports from here on.
-const FIRST_EPHEMERAL_PORT: u16 = 32768;
+pub const FIRST_EPHEMERAL_PORT: u16 = 32768;
 /// Nothing listens there, so a rule with this port allows the look-up and no more.
 const LOOK_UP_ONLY: &str = "0";
 

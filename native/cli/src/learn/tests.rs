@@ -12,7 +12,7 @@ use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use super::draft::Lesson;
+use super::draft::{Base, Lesson};
 use super::spelling::{Speller, looks_generated};
 use super::yaml;
 use crate::surroundings;
@@ -48,7 +48,8 @@ fn learn(files: &[&str], records: &[Value]) -> String {
     let speller = Speller { site: surroundings::site(project.path()).unwrap(), started: SystemTime::now() };
     let root = speller.site.project_root.to_str().unwrap();
     let records: Vec<Record> = serde_json::from_str(&json!(records).to_string().replace("ROOT", root)).unwrap();
-    let text = Lesson::from_records(&records, "", &speller).unwrap().text.replace(root, "ROOT");
+    let text =
+        Lesson::from_records(&records, &Base::new(None, &[], &[]), "", &speller).unwrap().text.replace(root, "ROOT");
     let lines = text.lines().skip(4).filter(|line| !line.ends_with("# needed by a.Main.run"));
     lines.collect::<Vec<_>>().join("\n")
 }

@@ -66,3 +66,20 @@ fn a_closed_pipe_is_no_error_to_shout_about() {
     drop(reader);
     assert_eq!(project.answer(project.command("report log").stdout(Stdio::from(writer))).stderr, "");
 }
+
+#[test]
+fn counts_a_submission_once_wherever_it_was_graded() {
+    let port = |port| line(&format!("127.0.0.1:{port}"), 1).replace("\"kind\":\"file\"", "\"kind\":\"network\"");
+    let project = Project::new()
+        .file("course/ada/a/test.jsonl", line("/grading/ada/data/in.txt", 1) + &line("/tmp/junit4711042/out", 1))
+        .file("course/ada/b/test.jsonl", line("/grading/ada/data/in.txt", 1) + &port(40000))
+        .file("course/bob/test.jsonl", line("/other/bob/data/in.txt", 1) + &line("/tmp/junit9876543/out", 1))
+        .file("course/eve/test.jsonl", port(50000))
+        .file("course/joe/test.jsonl", "");
+    let row = |name, count| json!({"name": name, "count": count, "submissions": 2});
+    let rows = [row("read file ./data/in.txt", 3), row("read file /tmp/*/out", 2), row("read network 127.0.0.1:*", 2)];
+    for logs in ["course", "course/ada course/bob course/eve course/joe"] {
+        let json: Value = serde_json::from_str(&project.ares(&format!("report --json {logs}")).stdout).unwrap();
+        assert_eq!((&json["submissions"], &json["course"]["rows"]), (&json!(4), &json!(rows)));
+    }
+}

@@ -1,16 +1,18 @@
 //! `ares report`: sums up audit logs.
 
+mod course;
+
 use std::cmp::Reverse;
 use std::collections::HashMap;
-use std::fs;
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 use ares_policy::audit::Record;
 use ares_policy::message::{Kind, printable};
 use serde::Serialize;
 
+use self::course::Submission;
 use crate::{NO, log, words};
 
 /// A table tells this many names apart, so that its memory is bounded.
@@ -20,7 +22,7 @@ const MAX_NAME: usize = 200;
 /// A table shows this many rows unless told otherwise.
 pub const TOP: usize = 20;
 
-/// Sum up audit logs by action, target and offender
+/// Sum up audit logs, and show how many submissions hit each denial
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -43,13 +45,8 @@ pub struct Report {
 
 impl Report {
     pub fn perform(self, out: &mut impl Write) -> Result<u8> {
-        let mut tally = Tally::default();
-        for path in &self.logs {
-            let before = tally.logs;
-            tally.add_all(path)?;
-            ensure!(tally.logs > before, "there is no *.jsonl file in {}", path.display());
-        }
-        let summary = tally.summary(self.top);
+        let logs = self.logs.iter().map(|path| course::logs_in(path)).collect::<Result<Vec<_>>>()?;
+        let summary = Tally::of(&logs.concat())?.summary(self.top);
         if self.json {
             // Escapes are spelled out already, so the text is safe to print after decoding too.
             writeln!(out, "{}", serde_json::to_string_pretty(&summary)?)?;
@@ -63,6 +60,7 @@ impl Report {
 /// The sums so far.
 #[derive(Default)]
 pub struct Tally {
+    submissions: u64,
     logs: u64,
     denials: u64,
     let_through: u64,
@@ -70,6 +68,8 @@ pub struct Tally {
     actions: Table,
     targets: Table,
     offenders: Table,
+    /// Counts submissions where the others count logs.
+    course: Table,
 }
 
 #[derive(Default)]
@@ -83,24 +83,20 @@ struct Sum {
 }
 
 impl Tally {
-    /// Adds the log at `path`, or the logs in that folder. Links to folders in it are not followed.
-    pub fn add_all(&mut self, path: &Path) -> Result<()> {
-        if !path.is_dir() {
-            self.logs += 1;
-            self.skipped_lines += log::read(path, |record| self.add(&record))?;
-            return Ok(());
-        }
-        for entry in fs::read_dir(path).with_context(|| format!("cannot list {}", path.display()))? {
-            let entry = entry?;
-            let is_log = |path: &Path| path.extension().is_some_and(|it| it == "jsonl") && path.is_file();
-            if entry.file_type()?.is_dir() || is_log(&entry.path()) {
-                self.add_all(&entry.path())?;
+    /// The sums of these logs.
+    pub fn of(logs: &[PathBuf]) -> Result<Self> {
+        let mut tally = Self::default();
+        for submission in course::submissions(logs) {
+            tally.submissions += 1;
+            for log in &submission.logs {
+                tally.logs += 1;
+                tally.skipped_lines += log::read(log, |record| tally.add(&record, &submission))?;
             }
         }
-        Ok(())
+        Ok(tally)
     }
 
-    fn add(&mut self, Record { denial, count, .. }: &Record) {
+    fn add(&mut self, Record { denial, count, .. }: &Record, submission: &Submission) {
         self.denials = self.denials.saturating_add(*count);
         self.let_through = self.let_through.saturating_add(if denial.enforced { 0 } else { *count });
         let noun = match denial.kind {
@@ -116,12 +112,17 @@ impl Tally {
         };
         let action = format!("{} {noun}", denial.action);
         self.targets.add(&format!("{action} {}", denial.target), *count, self.logs);
+        self.course.add(&format!("{action} {}", submission.target(denial)), *count, self.submissions);
         self.actions.add(&action, *count, self.logs);
         self.offenders.add(&log::offender(denial), *count, self.logs);
     }
 
     pub fn summary(self, top: usize) -> Summary {
+        let Ranking { rows, more } = self.course.ranking(top);
+        let rows = rows.into_iter().map(|Row { name, count, logs }| CourseRow { name, count, submissions: logs });
         Summary {
+            submissions: self.submissions,
+            course: Ranking { rows: rows.collect(), more },
             logs: self.logs,
             denials: self.denials,
             let_through: self.let_through,
@@ -161,10 +162,12 @@ impl Table {
 /// What is printed.
 #[derive(Serialize)]
 pub struct Summary {
+    submissions: u64,
     logs: u64,
     pub denials: u64,
     let_through: u64,
     skipped_lines: u64,
+    course: Ranking<CourseRow>,
     actions: Ranking,
     targets: Ranking,
     offenders: Ranking,
@@ -172,8 +175,8 @@ pub struct Summary {
 
 /// What most logs have comes first, so that one submission's flood does not top a course's report.
 #[derive(Serialize)]
-struct Ranking {
-    rows: Vec<Row>,
+struct Ranking<R = Row> {
+    rows: Vec<R>,
     more: usize,
 }
 
@@ -184,16 +187,31 @@ struct Row {
     logs: u64,
 }
 
+#[derive(Serialize)]
+struct CourseRow {
+    name: String,
+    count: u64,
+    submissions: u64,
+}
+
 impl Summary {
     pub fn print(&self, out: &mut impl Write) -> io::Result<()> {
         write!(out, "{} in {}", words::count(self.denials, "denial"), words::count(self.logs, "log"))?;
+        let is_course = self.submissions > 1;
+        if is_course {
+            write!(out, " of {} submissions", self.submissions)?;
+        }
         if self.let_through > 0 {
             write!(out, ", {} of them let through by mode=audit", self.let_through)?;
         }
         writeln!(out)?;
         let width = self.denials.to_string().len().max("count".len());
+        if is_course && !self.course.rows.is_empty() {
+            self.print_course(out, width)?;
+        }
         let tables = [("action", &self.actions), ("target", &self.targets), ("offender", &self.offenders)];
-        for (title, Ranking { rows, more }) in tables.into_iter().filter(|(_, table)| !table.rows.is_empty()) {
+        let is_shown = |(title, table): &(&str, &Ranking)| !table.rows.is_empty() && (*title != "target" || !is_course);
+        for (title, Ranking { rows, more }) in tables.into_iter().filter(is_shown) {
             writeln!(out, "\n{:>width$}  {:>5}  {title}", "count", "logs")?;
             for Row { name, count, logs } in rows {
                 writeln!(out, "{count:>width$}  {logs:>5}  {name}")?;
@@ -201,6 +219,18 @@ impl Summary {
             if *more > 0 {
                 writeln!(out, "{:width$}  {:5}  and {more} more", "", "")?;
             }
+        }
+        Ok(())
+    }
+
+    fn print_course(&self, out: &mut impl Write, width: usize) -> io::Result<()> {
+        writeln!(out, "\nsubmissions  share  {:>width$}  denial", "count")?;
+        for CourseRow { name, count, submissions } in &self.course.rows {
+            let share = (submissions * 100 + self.submissions / 2) / self.submissions;
+            writeln!(out, "{submissions:>11}  {share:>4}%  {count:>width$}  {name}")?;
+        }
+        if self.course.more > 0 {
+            writeln!(out, "{:20}{:width$}  and {} more", "", "", self.course.more)?;
         }
         Ok(())
     }
