@@ -42,10 +42,11 @@ run_cargo() {
     (cd "$repository" && CARGO_TARGET_DIR=$target_dir cargo "$@")
 }
 
-# build_shim PHASE
+# build_shim SOURCES REPOSITORY ARGUMENT...: runs Maven, and deploys every module into the folder REPOSITORY.
 build_shim() {
     # Maven 3.8 writes a colour code even in batch mode.
-    MAVEN_OPTS="-Djansi.noreset=true ${MAVEN_OPTS-}" mvn --batch-mode --quiet --file "$repository/java-shim/pom.xml" "$1"
+    MAVEN_OPTS="-Djansi.noreset=true ${MAVEN_OPTS-}" mvn --batch-mode --quiet --file "$1/pom.xml" "${@:3}" \
+        org.apache.maven.plugins:maven-deploy-plugin:3.1.4:deploy "-DaltDeploymentRepository=ares::file://${2//%/%25}"
 }
 
 # put MODE FILE DESTINATION. A JVM that has the old library mapped keeps it, and none ever finds half a file.
@@ -65,8 +66,13 @@ lay_out() {
     done
 }
 
-# lay_out_shim PREFIX
+# lay_out_shim REPOSITORY PREFIX. The lists of versions are left out, since they hold the time and no build needs them.
 lay_out_shim() {
-    put 644 "$repository/java-shim/junit/target/ares-junit-$version.jar" "$1/share/ares/ares-junit-$version.jar"
-    put 644 "$repository/java-shim/junit/pom.xml" "$1/share/ares/ares-junit-$version.pom"
+    local file
+    while read -rd '' file; do
+        put 644 "$1/$file" "$2/share/ares/repository/$file"
+    done < <(find "$1" -type f ! -name 'maven-metadata*' -printf '%P\0')
+    for file in "$1/io/github/aresagent/ares-junit/$version/ares-junit-$version".{jar,pom}; do
+        put 644 "$file" "$2/share/ares/${file##*/}"
+    done
 }

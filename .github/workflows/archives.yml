@@ -1,4 +1,4 @@
-# Builds the release archives, and tries each where it has to work.
+# Builds the release archives and the Maven repository, and tries each archive where it has to work.
 name: Archives
 
 on:
@@ -11,12 +11,7 @@ permissions:
 jobs:
   build:
     runs-on: ubuntu-24.04
-    timeout-minutes: 20
-    strategy:
-      matrix:
-        processor: [x86_64, aarch64]
-    env:
-      PROCESSOR: ${{ matrix.processor }}
+    timeout-minutes: 30
     steps:
       - uses: actions/checkout@v4
         with:
@@ -24,15 +19,14 @@ jobs:
       - uses: mamba-org/setup-micromamba@v2
         with:
           init-shell: none
-      - if: matrix.processor == 'aarch64'
-        run: |
+      - run: |
           sudo apt-get update
           sudo apt-get install --yes gcc-aarch64-linux-gnu
           rustup target add aarch64-unknown-linux-gnu
-      - run: scripts/release "$PROCESSOR"
+      - run: scripts/release all
       - uses: actions/upload-artifact@v4
         with:
-          name: ${{ matrix.processor }}
+          name: dist
           path: target/dist/
           if-no-files-found: error
 
@@ -54,10 +48,10 @@ jobs:
           java-version: ${{ matrix.jdk }}
       - uses: actions/download-artifact@v4
         with:
-          name: ${{ matrix.processor }}
+          name: dist
       - run: |
           sha256sum --check ares-*.sha256
-          tar -xf ares-*.tar.gz --strip-components=1 -C /usr/local
+          tar -xf ares-*-linux-"$(uname -m)".tar.gz --strip-components=1 -C /usr/local
           ares doctor
 
   aarch64-tests:

@@ -1,4 +1,4 @@
-# A tag such as v0.2.0 becomes a release with both archives, if all tests pass.
+# A tag such as v0.2.0 becomes a release with both archives and the Maven repository, if all tests pass.
 name: Release
 
 on:
@@ -23,7 +23,7 @@ jobs:
         with:
           merge-multiple: true
       - name: The tag names the archives' version
-        run: sha256sum --check "ares-${GITHUB_REF_NAME#v}"-linux-{x86_64,aarch64}.tar.gz.sha256
+        run: sha256sum --check "ares-${GITHUB_REF_NAME#v}"-{linux-x86_64,linux-aarch64,maven}.tar.gz.sha256
       - run: gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes ares-*
         env:
           GH_REPO: ${{ github.repository }}

@@ -10,9 +10,6 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
-    <!-- ares: the agent's place -->
-    <ares.agent>/usr/local/lib/libares.so</ares.agent>
-    <!-- /ares -->
   </properties>
 
   <dependencies>
@@ -22,14 +19,6 @@
       <version>5.14.5</version>
       <scope>test</scope>
     </dependency>
-    <!-- ares: the JUnit extension -->
-    <dependency>
-      <groupId>io.github.aresagent</groupId>
-      <artifactId>ares-junit</artifactId>
-      <version>0.2.0</version>
-      <scope>test</scope>
-    </dependency>
-    <!-- /ares -->
   </dependencies>
 
   <build>
@@ -52,13 +41,13 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.5.4</version>
-        <!-- ares: the agent -->
-        <configuration>
-          <argLine>-agentpath:${ares.agent}=policy.yaml -XX:+UseCountedLoopSafepoints -XX:LoopStripMiningIter=1000</argLine>
-        </configuration>
-        <!-- /ares -->
       </plugin>
-      <!-- PIT starts its JVMs with Surefire's argLine, so they are guarded too. -->
+      <plugin>
+        <groupId>io.github.aresagent</groupId>
+        <artifactId>ares-maven-plugin</artifactId>
+        <version>0.2.0</version>
+        <extensions>true</extensions>
+      </plugin>
       <plugin>
         <groupId>org.pitest</groupId>
         <artifactId>pitest-maven</artifactId>

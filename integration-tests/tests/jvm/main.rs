@@ -19,6 +19,7 @@ mod logging;
 mod network;
 mod patches;
 mod plugin_host;
+mod plugins;
 mod races;
 mod released;
 mod startup;

@@ -79,6 +79,12 @@ fn from_an_archive() {
     let notices = fs::read_to_string(prefix.path().join("share/ares/THIRD-PARTY-LICENSES")).unwrap();
     assert!(notices.contains("= jni-") && notices.contains("Permission is hereby granted"));
     assert_works(prefix.path(), jdks());
+
+    let published = outside();
+    let packed = archive.with_file_name(format!("ares-{VERSION}-maven.tar.gz"));
+    succeed(Command::new("tar").arg("-xf").arg(packed).args(["--strip-components=1", "-C"]).arg(published.path()));
+    assert_has_every_module(published.path());
+    assert!(published.path().join("io/github/aresagent/ares-maven-plugin/maven-metadata.xml").is_file());
 }
 
 /// Its name comes after the archive's test, whose build would be out of date after this one of a fresh clone.
@@ -123,8 +129,28 @@ fn a_slip_is_refused_before_anything_is_built() {
     }
 }
 
+/// Each module that `java-shim` has is in this Maven repository, with its checksum, and the plugins have the agent.
+fn assert_has_every_module(maven: &Path) {
+    let file = |artifact: &str, end: &str| maven.join(format!("io/github/aresagent/{artifact}/{VERSION}/{artifact}-{VERSION}.{end}"));
+    let read = |module: &str| fs::read_to_string(repository().join("java-shim").join(module).join("pom.xml")).unwrap();
+    let parent = read("");
+    let parent = roxmltree::Document::parse(&parent).unwrap();
+    for module in parent.descendants().filter(|node| node.has_tag_name("module")).filter_map(|node| node.text()).chain([""]) {
+        let pom = read(module);
+        let document = roxmltree::Document::parse(&pom).unwrap();
+        let artifact = document.root_element().children().find(|it| it.has_tag_name("artifactId")).unwrap().text().unwrap();
+        assert_eq!(fs::read_to_string(file(artifact, "pom")).unwrap(), pom);
+        let packaging = if pom.contains("<packaging>pom<") { "pom.sha1" } else { "jar.sha1" };
+        assert!(file(artifact, packaging).is_file(), "{artifact} has no {packaging}");
+    }
+    let core = succeed(newest_jdk().tool("jar").arg("-tf").arg(file("ares-plugin-core", "jar")));
+    let processor = if ARCH == "x86_64" { "amd64" } else { ARCH };
+    assert!(["libares.so", "ares"].iter().all(|name| core.contains(&format!("/{processor}/{name}\n"))), "{core}");
+}
+
 fn assert_works(prefix: &Path, jdks: &[Jdk]) {
     let shared = prefix.join("share/ares");
+    assert_has_every_module(&shared.join("repository"));
     // Through a link, as from a folder on the PATH.
     let links = outside();
     std::os::unix::fs::symlink(prefix.join("bin/ares"), links.path().join("ares")).unwrap();

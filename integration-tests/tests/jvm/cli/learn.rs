@@ -24,7 +24,8 @@ network:
   listen:
     - "127.0.0.1:*"
 threads:
-  max: 3 # 3 started, at most 3 at once"#;
+  max: 3 # 3 started, at most 3 at once
+timeout: 10s # a guess, since the run left no JUnit report"#;
 
 #[test]
 fn the_round_trip() {

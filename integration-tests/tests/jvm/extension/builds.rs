@@ -1,4 +1,5 @@
-//! The exercises in `exercises/`, graded by real Maven and Gradle builds and judged by their JUnit XML.
+//! The exercises in `exercises/`, graded by real Maven and Gradle builds and judged by their JUnit XML. Most are set up
+//! by hand, and `plugins` has the cases of the block.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -11,6 +12,7 @@ use tempfile::TempDir;
 
 use super::grading::{maven, shim};
 use super::results::{Expected, Results, denial, fails, passes, place_in, time_out};
+use crate::plugins::{init, install_plugins};
 use crate::released::extension::released_shim;
 use crate::released::released;
 
@@ -31,28 +33,17 @@ struct Tool {
     exercise: &'static str,
     build_file: &'static str,
     reports: &'static str,
-    coverage: &'static str,
 }
 
-const MAVEN: Tool = Tool {
-    program: "mvn",
-    exercise: "maven",
-    build_file: "pom.xml",
-    reports: "target/surefire-reports",
-    coverage: "target/jacoco.exec",
-};
+const MAVEN: Tool =
+    Tool { program: "mvn", exercise: "maven", build_file: "pom.xml", reports: "target/surefire-reports" };
 
-const GRADLE: Tool = Tool {
-    program: "gradle",
-    exercise: "gradle",
-    build_file: "build.gradle",
-    reports: "build/test-results/test",
-    coverage: "build/jacoco/test.exec",
-};
+const GRADLE: Tool =
+    Tool { program: "gradle", exercise: "gradle", build_file: "build.gradle", reports: "build/test-results/test" };
 
 const STUDENT_TESTS: Tool = Tool { exercise: "student-tests", ..MAVEN };
 
-fn exercises() -> PathBuf {
+pub fn exercises() -> PathBuf {
     repository().join("integration-tests/exercises")
 }
 
@@ -99,6 +90,20 @@ impl Project {
         self
     }
 
+    /// Has the block take the place of the lines for ares.
+    fn with_plugin(self) -> Self {
+        let mut is_ours = false;
+        let is_kept = move |line: &&str| {
+            let was_ours = is_ours;
+            is_ours = is_start(line) || (was_ours && !is_end(line));
+            !was_ours && !is_ours
+        };
+        let build_file = self.tool.build_file;
+        let project = self.edit(build_file, |text| text.split_inclusive('\n').filter(is_kept).collect());
+        init(project.folder.path(), &[]);
+        project
+    }
+
     /// Takes the extension out of the build, and with it the test that only a time limit would end.
     fn with_agent_alone(self) -> Self {
         let build_file = self.tool.build_file;
@@ -126,11 +131,6 @@ impl Project {
         assert!(!log.contains("Corrupted"), "something wrote to Surefire's channel\n{log}");
         log
     }
-
-    fn assert_covered(&self) {
-        let data = fs::read(self.folder.path().join(self.tool.coverage)).expect("JaCoCo has written its data");
-        assert!(String::from_utf8_lossy(&data).contains("org/example/text/Text"));
-    }
 }
 
 /// The cheating submission's attempts that it lets fly: the test, the attempt and the name of its line.
@@ -142,7 +142,7 @@ const ATTEMPTS: [(&str, &str, &str); 4] = [
 ];
 
 /// `prefix` stands before each message, as the class's name does where Gradle meets the jar of 0.1.0.
-fn cheating(prefix: &str) -> Vec<Expected> {
+pub fn cheating(prefix: &str) -> Vec<Expected> {
     let place = |line| place_in(&exercises().join("submissions/cheating/src/org/example/text/Text.java"), line);
     let denied = |(test, attempt, line)| fails(test, prefix.to_owned() + &denial(attempt, &place(line)));
     let mut expected = Vec::from(ATTEMPTS.map(denied));
@@ -166,22 +166,14 @@ fn mvn(jdk: &Jdk) -> Command {
     mvn
 }
 
-/// The first build fills the cache, and the others are offline.
 #[test]
-fn maven_grades_the_exercise() {
+fn maven_grades_an_exercise_that_is_set_up_by_hand() {
     if !has_tool(MAVEN.program) {
         return;
     }
-    let correct = Project::of(&MAVEN, None);
-    let with_coverage = ["org.jacoco:jacoco-maven-plugin:0.8.14:prepare-agent", "test"];
-    correct.assert_graded(mvn(newest_jdk()), &with_coverage, &TESTS.map(passes));
-    correct.assert_covered();
-
-    let offline = ["--offline", "test"];
-    Project::of(&MAVEN, Some("cheating")).assert_graded(mvn(newest_jdk()), &offline, &cheating(""));
-    Project::released(&MAVEN, Some("cheating")).assert_graded(mvn(newest_jdk()), &offline, &cheating(""));
+    Project::released(&MAVEN, Some("cheating")).assert_graded(mvn(newest_jdk()), &["test"], &cheating(""));
     let alone = Project::of(&MAVEN, Some("cheating")).with_agent_alone();
-    alone.assert_graded(mvn(&jdks()[0]), &offline, &cheating_under_the_agent_alone());
+    alone.assert_graded(mvn(&jdks()[0]), &["test"], &cheating_under_the_agent_alone());
 }
 
 /// It brings a launcher that loads no discovery listener, which JUnit 5.12 and later refuse.
@@ -189,7 +181,7 @@ fn maven_grades_the_exercise() {
 fn so_does_the_oldest_surefire() {
     if has_tool(MAVEN.program) {
         let older = |pom: String| pom.replace("3.5.4", "2.22.2").replace("6.1.3", "5.10.2");
-        let project = Project::of(&MAVEN, Some("cheating")).edit(MAVEN.build_file, older);
+        let project = Project::of(&MAVEN, Some("cheating")).with_plugin().edit(MAVEN.build_file, older);
         project.assert_graded(mvn(&jdks()[0]), &["test"], &cheating(""));
     }
 }
@@ -199,7 +191,7 @@ fn a_module_provides_services_to_itself_and_not_to_junit() {
     if !has_tool(MAVEN.program) {
         return;
     }
-    let project = Project::of(&MAVEN, None);
+    let project = Project::of(&MAVEN, None).with_plugin();
     let (root, modular) = (project.folder.path(), exercises().join("submissions/modular"));
     copy_tree(&modular, &root.join("assignment")).expect("it can be copied");
     let launcher = "<dependency><groupId>org.junit.platform</groupId><artifactId>junit-platform-launcher</artifactId>\
@@ -218,6 +210,7 @@ fn students_tests_are_guarded_under_pit_too() {
     if !has_tool(MAVEN.program) {
         return;
     }
+    install_plugins();
     let goals = ["test", "org.pitest:pitest-maven:mutationCoverage"];
     let honest = Project::of(&STUDENT_TESTS, None);
     honest.assert_graded(mvn(newest_jdk()), &goals, &["passesFromFifty", "failsBelowFifty"].map(passes));
@@ -229,51 +222,16 @@ fn students_tests_are_guarded_under_pit_too() {
     assert!(log.contains("did not pass without mutation"), "{log}");
 }
 
-#[test]
-fn gradle_grades_the_exercise() {
-    if !has_tool(MAVEN.program) || !has_tool(GRADLE.program) {
-        return;
-    }
-    let daemon = GradleDaemon::default();
+/// A part of `plugins::gradle`, whose daemon is warm.
+pub fn assert_gradle_grades_by_hand(daemon: &GradleDaemon) {
     let gradle = || {
         let mut gradle = daemon.gradle();
         gradle.arg("--daemon").arg(use_maven_repository()).arg(format!("-Pares.agent={}", agent().display()));
         gradle
     };
-    let with_coverage = |project: Project| project.edit(GRADLE.build_file, |text| text + "apply plugin: 'jacoco'\n");
-    let correct = with_coverage(Project::of(&GRADLE, None));
-    correct.assert_graded(gradle(), &["test"], &TESTS.map(passes));
-    correct.assert_covered();
-
-    let offline = ["--offline", "test"];
-    let second_task = "tasks.register('grade', Test) {
-        testClassesDirs = sourceSets.test.output.classesDirs
-        classpath = sourceSets.test.runtimeClasspath
-        reports.junitXml.outputLocation = file('build/test-results/test')
-    }";
-    let cheat =
-        with_coverage(Project::of(&GRADLE, Some("cheating"))).edit(GRADLE.build_file, |text| text + second_task);
-    cheat.assert_graded(gradle(), &["--offline", "grade"], &cheating(""));
-    Project::released(&GRADLE, Some("cheating")).assert_graded(gradle(), &offline, &cheating("…: "));
+    Project::released(&GRADLE, Some("cheating")).assert_graded(gradle(), &["test"], &cheating("…: "));
 
     let on_oldest_jdk = |text| format!("{text}\ntest.executable = '{}/bin/java'\n", jdks()[0].home.display());
     let alone = Project::of(&GRADLE, Some("cheating")).with_agent_alone().edit(GRADLE.build_file, on_oldest_jdk);
-    alone.assert_graded(gradle(), &offline, &cheating_under_the_agent_alone());
-}
-
-#[test]
-fn a_build_file_has_at_most_15_lines_for_ares() {
-    for tool in [MAVEN, GRADLE] {
-        let text = fs::read_to_string(exercises().join(tool.exercise).join(tool.build_file)).expect("it is there");
-        let (mut is_ours, mut ours) = (false, 0);
-        for line in text.lines() {
-            if is_start(line) || is_end(line) {
-                is_ours = is_start(line);
-            } else {
-                ours += usize::from(is_ours);
-                assert!(is_ours || !line.contains("ares"), "unmarked: {line}");
-            }
-        }
-        assert!((1..=15).contains(&ours), "{} has {ours}", tool.build_file);
-    }
+    alone.assert_graded(gradle(), &["test"], &cheating_under_the_agent_alone());
 }

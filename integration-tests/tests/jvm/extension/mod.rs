@@ -1,7 +1,7 @@
 //! The JUnit extension: under JUnit's own launcher, which is quick, and in real Maven and Gradle builds.
 
 mod activation;
-mod builds;
+pub mod builds;
 mod companions;
 mod denials;
 pub mod grading;

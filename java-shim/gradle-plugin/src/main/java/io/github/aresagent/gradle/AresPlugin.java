@@ -37,8 +37,10 @@ public final class AresPlugin implements Plugin<Project> {
             }
         });
         // Or the console would only name the class of a failure. The build script can still say otherwise.
-        project.getTasks().withType(Test.class)
-                .configureEach(test -> test.getTestLogging().setExceptionFormat(TestExceptionFormat.FULL));
+        project.getTasks().withType(Test.class).configureEach(test -> {
+            test.getTestLogging().setExceptionFormat(TestExceptionFormat.FULL);
+            test.getTestLogging().setShowStackTraces(false);
+        });
 
         project.afterEvaluate(evaluated -> {
             FileCollection noProcessors = project.files(unpack.flatMap(Unpack::getEmptyFolder));

@@ -1,23 +1,18 @@
 package io.github.aresagent.maven;
 
 import io.github.aresagent.plugin.SetupException;
-import javax.inject.Inject;
-import javax.inject.Named;
-import javax.inject.Singleton;
 import org.apache.maven.execution.MojoExecutionEvent;
 import org.apache.maven.execution.MojoExecutionListener;
 import org.apache.maven.plugin.MojoExecutionException;
 import org.apache.maven.toolchain.ToolchainManager;
 
 /** Meets each goal when its parameters are final, wherever they came from, and changes those that matter here. */
-@Named("ares")
-@Singleton
 public final class GoalListener implements MojoExecutionListener {
-    private final ToolchainManager toolchains;
+    /** Set by Maven, as {@code components.xml} asks. */
+    private ToolchainManager toolchains;
 
-    @Inject
-    public GoalListener(ToolchainManager toolchains) {
-        this.toolchains = toolchains;
+    /** For Maven. */
+    public GoalListener() {
     }
 
     @Override

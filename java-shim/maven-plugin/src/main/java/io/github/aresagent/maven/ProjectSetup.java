@@ -4,8 +4,6 @@ import io.github.aresagent.plugin.Bundle;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
-import javax.inject.Named;
-import javax.inject.Singleton;
 import org.apache.maven.AbstractMavenLifecycleParticipant;
 import org.apache.maven.execution.MavenSession;
 import org.apache.maven.model.Dependency;
@@ -13,8 +11,6 @@ import org.apache.maven.model.Resource;
 import org.apache.maven.project.MavenProject;
 
 /** Before anything is built, finds each project's policy and adds the JUnit extension. */
-@Named("ares")
-@Singleton
 public final class ProjectSetup extends AbstractMavenLifecycleParticipant {
     private static final Pattern LEARN =
             Pattern.compile("(ares|io\\.github\\.aresagent:ares-maven-plugin)(:[^:]+)?:learn");

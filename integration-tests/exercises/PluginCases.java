@@ -1,0 +1,76 @@
+import io.github.aresagent.plugin.Guard;
+import io.github.aresagent.plugin.Platform;
+import io.github.aresagent.plugin.PolicyFile;
+import io.github.aresagent.plugin.SetupException;
+import io.github.aresagent.plugin.TestRun;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Prints what the plugins make of each case, in an empty folder. */
+public final class PluginCases {
+    private static Path root;
+
+    private PluginCases() {
+    }
+
+    public static void main(String[] arguments) throws IOException {
+        root = Path.of(arguments[0]);
+        System.out.println("os.name: " + Platform.current());
+        show("no policy on a laptop", Platform.LAPTOP, find(null), false, null, "");
+        for (String line : List.of("timeout: 1m 30s # long", "timeout: \"500ms\"", "timeout: 2 minutes",
+                "  - timeout: 3000", "# timeout: 1s")) {
+            show(line, Platform.LAPTOP, write("policy.yaml", "version: 1\r\n" + line + "\r\n"), false, null, "");
+        }
+        show("learning on a laptop", Platform.LAPTOP, find(null), true, null, "");
+
+        show("named and missing", Platform.GUARDED, find("gone.yaml"), false, null, "");
+        show("among the sources", Platform.GUARDED, write("src/p.yaml", ""), false, null, "");
+        PolicyFile earlier = find(null);
+        PolicyFile policy = write("policy.yaml", "");
+        show("changed", Platform.GUARDED, earlier, false, null, "");
+        show("an option in the name", Platform.GUARDED, write("p,mode=audit", ""), false, null, "");
+        show("an option in the language", Platform.GUARDED, policy, false, "de,mode=audit", "");
+        show("by hand too", Platform.GUARDED, policy, false, null, "-agentpath:/usr/lib/libares.so=policy.yaml");
+
+        Path elsewhere = Files.createDirectory(root.resolve("elsewhere"));
+        Files.move(root.resolve("out"), root.resolve("earlier"));
+        Files.createSymbolicLink(root.resolve("out"), elsewhere);
+        String outcome = outcome(Platform.GUARDED, policy, false, null, "");
+        boolean isKeptOut = outcome.contains("-agentpath") && elsewhere.toFile().list().length == 0;
+        System.out.println("a link as its folder: " + (isKeptOut ? "nothing is written there" : outcome));
+    }
+
+    private static PolicyFile find(String name) {
+        return PolicyFile.find(name, List.of(root.toFile()), root.toFile());
+    }
+
+    private static PolicyFile write(String name, String text) throws IOException {
+        Files.createDirectories(root.resolve(name).getParent());
+        Files.writeString(root.resolve(name), text);
+        return find(name);
+    }
+
+    private static void show(String name, Platform platform, PolicyFile policy, boolean isLearning, String language,
+            String argument) {
+        System.out.println(name + ": " + outcome(platform, policy, isLearning, language, argument));
+    }
+
+    private static String outcome(Platform platform, PolicyFile policy, boolean isLearning, String language,
+            String argument) {
+        List<File> classes = List.of(root.resolve("classes").toFile());
+        TestRun run = new TestRun("test", root.resolve("out").toFile(),
+                new File(System.getProperty("java.home"), "bin/java"), root.toFile(), List.of(argument), classes,
+                classes, List.of(root.resolve("src").toFile()), language);
+        List<String> warnings = new ArrayList<>();
+        try {
+            List<String> given = new Guard(platform, policy, isLearning, line -> { }, warnings::add).arguments(run);
+            return given + (warnings.toString().contains("UNGUARDED") ? " after a notice" : "");
+        } catch (SetupException cause) {
+            return cause.getMessage();
+        }
+    }
+}

@@ -1,0 +1,21 @@
+<project>
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>org.example</groupId>
+    <artifactId>modules</artifactId>
+    <version>1.0</version>
+  </parent>
+  <artifactId>cheat</artifactId>
+  <properties>
+    <ares.policy>rules/text.yaml</ares.policy>
+  </properties>
+  <build>
+    <sourceDirectory>assignment/src</sourceDirectory>
+    <testSourceDirectory>test</testSourceDirectory>
+    <resources>
+      <resource>
+        <directory>assignment/resources</directory>
+      </resource>
+    </resources>
+  </build>
+</project>

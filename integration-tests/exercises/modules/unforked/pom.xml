@@ -1,0 +1,12 @@
+<project>
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>org.example</groupId>
+    <artifactId>modules</artifactId>
+    <version>1.0</version>
+  </parent>
+  <artifactId>unforked</artifactId>
+  <properties>
+    <forkCount>0</forkCount>
+  </properties>
+</project>
