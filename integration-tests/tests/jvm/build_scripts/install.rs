@@ -131,14 +131,19 @@ fn a_slip_is_refused_before_anything_is_built() {
 
 /// Each module that `java-shim` has is in this Maven repository, with its checksum, and the plugins have the agent.
 fn assert_has_every_module(maven: &Path) {
-    let file = |artifact: &str, end: &str| maven.join(format!("io/github/aresagent/{artifact}/{VERSION}/{artifact}-{VERSION}.{end}"));
+    let file = |artifact: &str, end: &str| {
+        maven.join(format!("io/github/aresagent/{artifact}/{VERSION}/{artifact}-{VERSION}.{end}"))
+    };
     let read = |module: &str| fs::read_to_string(repository().join("java-shim").join(module).join("pom.xml")).unwrap();
     let parent = read("");
     let parent = roxmltree::Document::parse(&parent).unwrap();
-    for module in parent.descendants().filter(|node| node.has_tag_name("module")).filter_map(|node| node.text()).chain([""]) {
+    for module in
+        parent.descendants().filter(|node| node.has_tag_name("module")).filter_map(|node| node.text()).chain([""])
+    {
         let pom = read(module);
         let document = roxmltree::Document::parse(&pom).unwrap();
-        let artifact = document.root_element().children().find(|it| it.has_tag_name("artifactId")).unwrap().text().unwrap();
+        let artifact =
+            document.root_element().children().find(|it| it.has_tag_name("artifactId")).unwrap().text().unwrap();
         assert_eq!(fs::read_to_string(file(artifact, "pom")).unwrap(), pom);
         let packaging = if pom.contains("<packaging>pom<") { "pom.sha1" } else { "jar.sha1" };
         assert!(file(artifact, packaging).is_file(), "{artifact} has no {packaging}");
