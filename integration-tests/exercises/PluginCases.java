@@ -1,3 +1,4 @@
+import io.github.aresagent.plugin.AgentOptions;
 import io.github.aresagent.plugin.Guard;
 import io.github.aresagent.plugin.Platform;
 import io.github.aresagent.plugin.PolicyFile;
@@ -64,7 +65,8 @@ public final class PluginCases {
         List<File> classes = List.of(root.resolve("classes").toFile());
         TestRun run = new TestRun("test", root.resolve("out").toFile(),
                 new File(System.getProperty("java.home"), "bin/java"), root.toFile(), List.of(argument), classes,
-                classes, List.of(root.resolve("src").toFile()), language);
+                classes, List.of(root.resolve("src").toFile()),
+                AgentOptions.read(name -> name.equals("ares.lang") ? language : null));
         List<String> warnings = new ArrayList<>();
         try {
             List<String> given = new Guard(platform, policy, isLearning, line -> { }, warnings::add).arguments(run);

@@ -10,6 +10,7 @@
     <module>app</module>
     <module>cheat</module>
     <module>mistake</module>
+    <module>misspelt</module>
     <module>unforked</module>
   </modules>
   <properties>

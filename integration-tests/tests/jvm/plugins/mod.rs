@@ -1,5 +1,6 @@
 //! The Maven and the Gradle plugin, in real builds. A build takes seconds, so each holds many cases.
 
+mod examples;
 mod gradle;
 mod maven;
 mod rules;
@@ -86,6 +87,7 @@ impl Build {
     #[track_caller]
     fn assert_modules_are_guarded(&self, reports: &str, coverage: &str) {
         self.assert(false, &["policy.yaml:2:1: unknown key `comands`", "did you mean `commands`?"]);
+        self.assert(false, &["policy.yaml:5:", "did you mean `java.util.Arrays.sort`?"]);
         let of_app = ["supervisesItsOwnModule", "supervisesTheOtherModule", "keepsTheBuildsArguments", "mocks"];
         self.assert_results(&format!("app/{reports}"), &of_app.map(passes));
         self.assert_results(&format!("cheat/{reports}"), &cheating(""));
@@ -114,7 +116,7 @@ fn modules() -> TempDir {
     copy("maven/test", "cheat/test");
     copy("maven/data", "cheat/data");
     write(&root.join("cheat/rules/text.yaml"), fs::read(exercises().join("maven/policy.yaml")).unwrap());
-    for module in ["mistake", "unforked"] {
+    for module in ["mistake", "misspelt", "unforked"] {
         let test = "class AnyTest { @org.junit.jupiter.api.Test void any() {} }";
         write(&root.join(module).join("src/test/java/AnyTest.java"), test);
     }

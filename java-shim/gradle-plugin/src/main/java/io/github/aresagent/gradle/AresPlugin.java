@@ -67,7 +67,7 @@ public final class AresPlugin implements Plugin<Project> {
             GuardAction guard = new GuardAction(project, test, policy, isLearning);
             test.getInputs().property("ares.version", Bundle.VERSION);
             test.getInputs().property("ares.policy", policy.text());
-            test.getInputs().property("ares.lang", guard.language()).optional(true);
+            test.getInputs().property("ares.options", guard.options());
             test.getInputs().property("ares.learning", isLearning);
             test.getOutputs().upToDateWhen(guard);
             test.getOutputs().cacheIf("no policy is being learned", guard);

@@ -1,11 +1,13 @@
 package io.github.aresagent.gradle;
 
+import io.github.aresagent.plugin.AgentOptions;
 import io.github.aresagent.plugin.Guard;
 import io.github.aresagent.plugin.Platform;
 import io.github.aresagent.plugin.PolicyFile;
 import io.github.aresagent.plugin.SetupException;
 import io.github.aresagent.plugin.TestRun;
 import java.io.File;
+import java.util.Map;
 import java.util.Set;
 import org.gradle.api.Action;
 import org.gradle.api.GradleException;
@@ -23,7 +25,7 @@ final class GuardAction implements Action<Task>, Spec<Task> {
     private final Provider<File> folder;
     private final Provider<Set<File>> mainOutput;
     private final Set<File> mainSources;
-    private final String language;
+    private final Map<String, String> options;
 
     GuardAction(Project project, Test test, PolicyFile policy, Provider<Boolean> isLearning) {
         this.policy = policy;
@@ -31,15 +33,15 @@ final class GuardAction implements Action<Task>, Spec<Task> {
         this.folder = project.provider(() -> folder(project));
         this.mainOutput = project.provider(() -> Submission.output(project, test));
         this.mainSources = Submission.sources(project);
-        this.language = AresPlugin.property(project, TestRun.LANGUAGE);
+        this.options = AgentOptions.read(name -> AresPlugin.property(project, name));
     }
 
     static File folder(Project project) {
         return project.getLayout().getBuildDirectory().dir("ares").get().getAsFile();
     }
 
-    String language() {
-        return language;
+    Map<String, String> options() {
+        return options;
     }
 
     /** Whether earlier results will do. */
@@ -58,7 +60,7 @@ final class GuardAction implements Action<Task>, Spec<Task> {
         }
         File java = test.getJavaLauncher().get().getExecutablePath().getAsFile();
         TestRun run = new TestRun(test.getName(), folder.get(), java, test.getWorkingDir(), test.getAllJvmArgs(),
-                classPath, mainOutput.get(), mainSources, language);
+                classPath, mainOutput.get(), mainSources, options);
         Logger log = test.getLogger();
         try {
             test.jvmArgs(new Guard(Platform.current(), policy, isLearning.get(), log::lifecycle, log::error)

@@ -1,5 +1,6 @@
 package io.github.aresagent.maven;
 
+import io.github.aresagent.plugin.AgentOptions;
 import io.github.aresagent.plugin.Guard;
 import io.github.aresagent.plugin.Learning;
 import io.github.aresagent.plugin.Platform;
@@ -83,7 +84,7 @@ final class TestGoal {
                 .replaceFirst("-default(-.*)?$", "").replaceAll("[^\\w-]", "_");
         TestRun run = new TestRun(name, new File(project.getBuild().getDirectory(), "ares"), java(), directory, own,
                 classPath, submission.output(), submission.sources(),
-                GuardedProject.property(goal.getSession(), project, TestRun.LANGUAGE));
+                AgentOptions.read(property -> GuardedProject.property(goal.getSession(), project, property)));
         guarded.learningLogs().add(Learning.log(run.folder(), name));
         Log log = goal.getMojo().getLog();
         return new Guard(Platform.current(), guarded.policy(), guarded.isLearning(), log::info, log::warn)
@@ -99,7 +100,8 @@ final class TestGoal {
         if (parameters.get("jdkToolchain") instanceof Map<?, ?> asked) {
             Map<String, String> needs = new HashMap<>();
             asked.forEach((key, value) -> needs.put(String.valueOf(key), String.valueOf(value)));
-            toolchain = toolchains.getToolchains(goal.getSession(), "jdk", needs).stream().findFirst().orElse(toolchain);
+            List<Toolchain> fitting = toolchains.getToolchains(goal.getSession(), "jdk", needs);
+            toolchain = fitting.isEmpty() ? toolchain : fitting.get(0);
         }
         String java = toolchain == null ? null : toolchain.findTool("java");
         return java == null ? new File(System.getProperty("java.home"), "bin/java") : new File(java);

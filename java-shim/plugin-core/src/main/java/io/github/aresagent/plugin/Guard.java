@@ -57,12 +57,7 @@ public record Guard(Platform platform, PolicyFile policy, boolean isLearning, Co
         for (File output : run.mainOutput()) {
             agent.path("main", output.toPath());
         }
-        if (run.language() != null) {
-            if (!List.of("en", "de").contains(run.language())) {
-                throw new SetupException(TestRun.LANGUAGE + " is `" + run.language() + "`, and must be en or de");
-            }
-            agent.option("lang=" + run.language());
-        }
+        AgentOptions.add(run.options(), agent);
         EarlyCheck.run(run, agent);
 
         Path log = isLearning ? Learning.log(run.folder(), run.name()).toPath() : folder.resolve(run.name() + ".jsonl");

@@ -1,6 +1,6 @@
 package io.github.aresagent.plugin;
 
-/** The operating system, as the JDK's own classes tell it. A property, such as {@code os.name}, can be set by anyone. */
+/** The operating system, as the JDK's own classes tell it. Anyone can set a property such as {@code os.name}. */
 public enum Platform {
     /** The tests run under the agent, or not at all. */
     GUARDED,

@@ -1,0 +1,8 @@
+version: 1
+timeout: 10s
+uncaught-exceptions: fail
+
+# Clearing the screen is denied, and fails no test.
+harmless:
+  commands:
+    - [clear]

@@ -1,0 +1,8 @@
+version: 1
+timeout: 10s
+uncaught-exceptions: fail
+
+files:
+  read: [data]
+  write: [target/reports]
+  deny: [data/expected.txt]

@@ -1,0 +1,10 @@
+version: 1
+timeout: 10s
+uncaught-exceptions: fail
+
+# It may serve this machine, and call nobody.
+network:
+  listen: ["localhost:*"]
+
+threads:
+  max: 1
