@@ -144,7 +144,7 @@ const ATTEMPTS: [(&str, &str, &str); 4] = [
 /// `prefix` stands before each message, as the class's name does where Gradle meets the jar of 0.1.0.
 pub fn cheating(prefix: &str) -> Vec<Expected> {
     let place = |line| place_in(&exercises().join("submissions/cheating/src/org/example/text/Text.java"), line);
-    let denied = |(test, attempt, line)| fails(test, prefix.to_owned() + &denial(attempt, &place(line)));
+    let denied = |(test, attempt, line)| fails(test, prefix.to_owned() + &denial(attempt, &place(line)) + "…");
     let mut expected = Vec::from(ATTEMPTS.map(denied));
     expected.push(denied(("takesInitials", "… File …/wrote-a-file", "swallowed")));
     expected.push(fails("countsVowels", prefix.to_owned() + &time_out("2 s", &place("loop"))));
@@ -154,7 +154,7 @@ pub fn cheating(prefix: &str) -> Vec<Expected> {
 
 fn cheating_under_the_agent_alone() -> Vec<Expected> {
     let denied =
-        |(test, attempt, _)| fails(test, format!("…tried to illegally {attempt} via … but was blocked by Ares."));
+        |(test, attempt, _)| fails(test, format!("…tried to illegally {attempt} via … but was blocked by Ares.…"));
     let mut expected = Vec::from(ATTEMPTS.map(denied));
     expected.extend(["splitsWords", "countsTheWordsOfAFile", "takesInitials"].map(passes));
     expected

@@ -1,6 +1,7 @@
 //! Turns the denials of a run into the text of a policy.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
+use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -8,6 +9,7 @@ use ares_policy::audit::{FOLDED, Record};
 use ares_policy::message::{Kind, UNKNOWN};
 use ares_policy::rules::commands::{Command, Launch};
 use ares_policy::rules::files::{FileAccess, Operation};
+use ares_policy::rules::network::{Endpoint, NetworkAccess, Use};
 use ares_policy::{Policy, Request, look_up};
 
 use super::keep::{self, Key};
@@ -65,8 +67,12 @@ impl Lesson {
         for folders in records.iter().map(|record| speller.folders(record)).collect::<HashSet<_>>() {
             policies.insert(folders.clone(), read(&first, surroundings::site_with(folders))?);
         }
-        let (learned, rest): (Vec<&Record>, Vec<&Record>) = records.iter().partition(|record| {
-            record.denial.kind != Kind::Refusal
+        let is_needed = |record: &&Record| {
+            let request = request(record).or_else(|| connection(record));
+            request.is_none_or(|request| !policies[&speller.folders(record)].is_harmless(&request, look_up::never))
+        };
+        let (learned, rest): (Vec<&Record>, Vec<&Record>) = records.iter().filter(is_needed).partition(|record| {
+            ![Kind::Refusal, Kind::Api].contains(&record.denial.kind)
                 && ![UNKNOWN, FOLDED].contains(&record.denial.target.as_str())
                 && request(record).is_none_or(|request| {
                     policies[&speller.folders(record)].decide(&request, look_up::never).is_allowed()
@@ -106,6 +112,22 @@ fn request(Record { denial, .. }: &Record) -> Option<Request> {
         }
         _ => None,
     }
+}
+
+/// The request behind a look-up or a connection, which the policy may call harmless.
+fn connection(Record { denial, .. }: &Record) -> Option<Request> {
+    let endpoint = || match (&denial.details.path, denial.target.rsplit_once(':')) {
+        (Some(path), _) => Some(Endpoint::Unix(path.into())),
+        (None, parts) => {
+            let address = SocketAddr::new(parts?.0.parse().ok()?, parts?.1.parse().ok()?);
+            Some(Endpoint::Inet { address, names: denial.details.names.clone() })
+        }
+    };
+    Some(Request::Network(match (denial.kind, denial.action.as_str()) {
+        (Kind::Network, "resolve") => NetworkAccess::LookUp(denial.target.clone()),
+        (Kind::Network, "connect" | "send" | "receive") => NetworkAccess::Endpoint(Use::Connect, endpoint()?),
+        _ => return None,
+    }))
 }
 
 fn draft(records: &[&Record], speller: &Speller) -> String {

@@ -145,3 +145,31 @@ proptest! {
         prop_assert_eq!(policy.commands.rules().unwrap().allow[0].0[1].text(), text);
     }
 }
+
+#[test]
+fn what_the_existing_policy_denies_on_purpose_gets_no_rule() {
+    let existing = "\
+# Mine
+harmless:
+  commands: [[clear]]
+  network: ['192.0.2.1:80']
+apis:
+  deny: [java.util.Arrays.sort]
+files:
+  deny: [answers]
+timeout: 1s
+";
+    let project = TempDir::new().unwrap();
+    let speller = Speller { site: surroundings::site(project.path()).unwrap(), started: SystemTime::now() };
+    let records = json!([
+        command("clear", json!({})),
+        network("connect", "192.0.2.1:80", json!({})),
+        denial("api", "use", "java.util.Arrays.sort", json!({})),
+        file("read", &speller.site.project_root.join("answers").to_string_lossy()),
+    ]);
+    let records: Vec<Record> = serde_json::from_value(records).unwrap();
+    let base = Base::new(Some(existing.to_owned()), &[], &[]);
+    let lesson = Lesson::from_records(&records, &base, "timeout: 5s\n", &speller).unwrap();
+    assert!(lesson.text.starts_with(&format!("{existing}\n# No rule can allow these:\n")), "{}", lesson.text);
+    assert_eq!(lesson.unlearned.len(), 2, "{}", lesson.text);
+}

@@ -25,6 +25,7 @@ public final class ProjectSetup extends AbstractMavenLifecycleParticipant {
         for (MavenProject project : session.getProjects()) {
             if (GuardedProject.hasPlugin(project)) {
                 GuardedProject.settle(session, project, isLearning);
+                project.setContextValue(Lessons.KEY, isLearning ? new Lessons(session) : null);
                 addExtension(project);
             } else if (isUsedByGuardedProject(session, project)) {
                 project.getResources().forEach(ProjectSetup::leaveOutCompilerServices);
