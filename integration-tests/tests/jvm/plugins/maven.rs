@@ -1,8 +1,9 @@
 //! The Maven plugin.
 
 use std::fs;
+use std::process::Command;
 
-use ares_integration_tests::{has_tool, newest_jdk};
+use ares_integration_tests::{cli, has_tool, newest_jdk, tune_build_tools};
 
 use super::{Build, modules, new_exercise, write};
 use crate::extension::grading::maven;
@@ -24,7 +25,7 @@ fn the_block_guards_every_module() {
 }
 
 #[test]
-fn a_new_exercise_learns_its_policy_and_passes_offline() {
+fn a_new_exercise_learns_its_policy_and_passes_offline_under_ares_run() {
     if !has_tool("mvn") {
         return;
     }
@@ -36,6 +37,18 @@ fn a_new_exercise_learns_its_policy_and_passes_offline() {
         "\nfiles:\n  read:\n    # needed by exercise.Greeter.greet (Greeter.java:9)\n    - data/greeting.txt\n";
     assert_eq!(policy(), before + learned);
 
-    let build = Build::of(maven(newest_jdk()).args(["--offline", "test"]), folder.path());
-    build.assert(true, &["guards these tests with"]).assert_results("target/surefire-reports", &[passes("greets")]);
+    // With the agent twice in the JVM, the second would complain that the first has the breakpoints.
+    let mut ares = Command::new(cli());
+    tune_build_tools(&mut ares).env("JAVA_HOME", &newest_jdk().home).args([
+        "run",
+        "--policy",
+        "policy.yaml",
+        "--",
+        "mvn",
+    ]);
+    let build = Build::of(ares.args(maven(newest_jdk()).get_args()).args(["--offline", "test"]), folder.path());
+    assert!(!build.log.contains("breakpoints"), "{}", build.log);
+    build
+        .assert(true, &["the options of `ares run` are used"])
+        .assert_results("target/surefire-reports", &[passes("greets")]);
 }

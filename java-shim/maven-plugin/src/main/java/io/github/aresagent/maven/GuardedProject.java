@@ -15,7 +15,8 @@ import org.apache.maven.project.MavenProject;
 record GuardedProject(PolicyFile policy, boolean isLearning, List<File> learningLogs) {
     static final String GROUP = "io.github.aresagent";
 
-    private static final String KEY = GuardedProject.class.getName();
+    /** Maven may load the plugin more than once, and each copy can read only its own records. */
+    private static final String KEY = GuardedProject.class.getName() + "@" + GuardedProject.class.hashCode();
 
     static boolean hasPlugin(MavenProject project) {
         return project.getPlugin(GROUP + ":ares-maven-plugin") != null;

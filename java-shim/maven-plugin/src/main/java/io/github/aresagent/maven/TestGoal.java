@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.apache.maven.artifact.Artifact;
 import org.apache.maven.execution.MojoExecutionEvent;
 import org.apache.maven.plugin.logging.Log;
@@ -34,10 +35,8 @@ final class TestGoal {
 
     /** Surefire's or Failsafe's. */
     void guardSurefire() throws SetupException {
-        for (String flag : List.of("skip", "skipTests", "skipITs", "skipExec")) {
-            if (parameters.isSet(flag)) {
-                return;
-            }
+        if (runsNoTest()) {
+            return;
         }
         requireFork();
         String own = parameters.text("argLine");
@@ -59,6 +58,22 @@ final class TestGoal {
         }
     }
 
+    /** As Surefire decides it. A shared policy may name classes that a module without tests does not have. */
+    private boolean runsNoTest() throws SetupException {
+        for (String flag : List.of("skip", "skipTests", "skipITs", "skipExec")) {
+            if (parameters.isSet(flag)) {
+                return true;
+            }
+        }
+        boolean scansJars = parameters.get("dependenciesToScan") instanceof String[] jars && jars.length > 0;
+        return !scansJars && !testClasses().exists();
+    }
+
+    private File testClasses() throws SetupException {
+        return parameters.get("testClassesDirectory") instanceof File named ? named
+                : new File(project.getBuild().getTestOutputDirectory());
+    }
+
     private void requireFork() throws SetupException {
         String count = parameters.text("forkCount");
         String mode = parameters.text("forkMode");
@@ -73,8 +88,12 @@ final class TestGoal {
     private List<String> arguments(File directory, List<String> own) throws SetupException {
         GuardedProject guarded = GuardedProject.of(project);
         Submission submission = new Submission(goal.getSession(), project);
-        List<File> classPath = new ArrayList<>(List.of(new File(project.getBuild().getTestOutputDirectory())));
-        classPath.addAll(submission.output());
+        Set<File> output = submission.output();
+        if (parameters.get("classesDirectory") instanceof File named) {
+            output.add(named);
+        }
+        List<File> classPath = new ArrayList<>(List.of(testClasses()));
+        classPath.addAll(output);
         project.getArtifacts().stream().map(Artifact::getFile).forEach(classPath::add);
         if (parameters.get("additionalClasspathElements") instanceof String[] further) {
             List.of(further).forEach(entry -> classPath.add(new File(entry)));
@@ -83,7 +102,7 @@ final class TestGoal {
         String name = (goal.getExecution().getGoal() + "-" + goal.getExecution().getExecutionId())
                 .replaceFirst("-default(-.*)?$", "").replaceAll("[^\\w-]", "_");
         TestRun run = new TestRun(name, new File(project.getBuild().getDirectory(), "ares"), java(), directory, own,
-                classPath, submission.output(), submission.sources(),
+                classPath, output, submission.sources(),
                 AgentOptions.read(property -> GuardedProject.property(goal.getSession(), project, property)));
         guarded.learningLogs().add(Learning.log(run.folder(), name));
         Log log = goal.getMojo().getLog();

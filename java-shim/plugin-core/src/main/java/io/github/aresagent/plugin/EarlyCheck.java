@@ -33,9 +33,10 @@ final class EarlyCheck {
                 .forEach(found -> command.add("--add-modules=" + found.group(1)));
         command.addAll(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData", "--version"));
         try {
-            // Surefire makes it only later.
-            boolean isThere = run.workingDirectory().isDirectory();
-            Programs.run(command, isThere ? run.workingDirectory() : run.folder());
+            // Surefire makes it only later, and one for each fork if its name has a placeholder.
+            File directory = run.workingDirectory().getPath().contains("${") ? run.folder() : run.workingDirectory();
+            directory.mkdirs();
+            Programs.run(command, directory);
         } finally {
             Files.deleteIfExists(arguments);
         }

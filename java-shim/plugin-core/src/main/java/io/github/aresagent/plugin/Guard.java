@@ -9,6 +9,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Gets a run of tests ready: unpacks the agent, checks the policy, and gives the arguments for the tests' JVM. */
 public record Guard(Platform platform, PolicyFile policy, boolean isLearning, Consumer<String> info,
@@ -16,6 +18,8 @@ public record Guard(Platform platform, PolicyFile policy, boolean isLearning, Co
     /** Without these, SerialGC does not let a time limit interrupt a compiled counted loop. */
     private static final List<String> LOOP_FLAGS =
             List.of("-XX:+UseCountedLoopSafepoints", "-XX:LoopStripMiningIter=1000");
+
+    private static final Pattern LAUNCHED = Pattern.compile("\"-agentpath:([^\"=]+)=[^\"]*launcher=ares[,\"]");
 
     private static final String NOTICE = """
             ************************************************************************
@@ -53,7 +57,7 @@ public record Guard(Platform platform, PolicyFile policy, boolean isLearning, Co
         policy.requireUntouched(submission);
 
         Path folder = run.folder().toPath();
-        AgentFlag agent = new AgentFlag(run.workingDirectory(), Bundle.unpack("libares.so", folder), policyFor(run));
+        AgentFlag agent = new AgentFlag(run.workingDirectory(), library(folder), policyFor(run));
         for (File output : run.mainOutput()) {
             agent.path("main", output.toPath());
         }
@@ -75,6 +79,12 @@ public record Guard(Platform platform, PolicyFile policy, boolean isLearning, Co
         List<String> arguments = new ArrayList<>(LOOP_FLAGS);
         arguments.add(agent.toString());
         return arguments;
+    }
+
+    /** Under {@code ares run} it is that command's. The same library is loaded once, and two would both be at work. */
+    private static Path library(Path folder) throws IOException, SetupException {
+        Matcher launched = LAUNCHED.matcher(System.getenv().getOrDefault("JAVA_TOOL_OPTIONS", ""));
+        return launched.find() ? Path.of(launched.group(1)) : Bundle.unpack("libares.so", folder);
     }
 
     private Path policyFor(TestRun run) throws IOException, SetupException {
