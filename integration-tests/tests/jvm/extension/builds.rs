@@ -213,8 +213,8 @@ fn students_tests_are_guarded_under_pit_too() {
     install_plugins();
     let goals = ["test", "org.pitest:pitest-maven:mutationCoverage"];
     let honest = Project::of(&STUDENT_TESTS, None);
-    honest.assert_graded(mvn(newest_jdk()), &goals, &["passesFromFifty", "failsBelowFifty"].map(passes));
-    let mutations = fs::read_to_string(honest.folder.path().join("target/pit-reports/mutations.xml")).unwrap();
+    let log = honest.assert_graded(mvn(newest_jdk()), &goals, &["passesFromFifty", "failsBelowFifty"].map(passes));
+    let mutations = fs::read_to_string(honest.folder.path().join("target/pit-reports/mutations.xml")).expect(&log);
     assert!(mutations.contains("status='KILLED'") && !mutations.contains("detected='false'"), "{mutations}");
 
     let cheat = Project::of(&STUDENT_TESTS, Some("cheating-tests"));

@@ -27,10 +27,15 @@ final class AgentFlag {
         return option(key + "=" + spell(path));
     }
 
-    /** From the working directory if the whole path will not do. That leaves out the folders around the project. */
+    /**
+     * From the working directory unless the whole path is plain, which leaves out the folders around the project. PIT
+     * splits its arguments at spaces.
+     */
     private String spell(Path path) throws IOException, SetupException {
         String whole = path.toAbsolutePath().toString();
-        if (!SPECIAL.matcher(whole).find() && whole.chars().allMatch(character -> character <= '~')) {
+        boolean isPlain = whole.chars().allMatch(character -> character > ' ' && character <= '~');
+        boolean isDirectoryOpen = workingDirectory.toString().contains("${");
+        if (!SPECIAL.matcher(whole).find() && (isPlain || isDirectoryOpen)) {
             return whole;
         }
         String relative = "./" + workingDirectory.relativize(path.toFile().getCanonicalFile().toPath());
