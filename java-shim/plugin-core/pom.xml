@@ -93,13 +93,15 @@
             </goals>
             <configuration>
               <rules>
-                <requireFilesExist>
+                <!-- requireFilesExist refuses a path with a link in it. -->
+                <requireFilesSize>
+                  <maxsize>1000000000</maxsize>
                   <message>Run `cargo build --release` first, or name the folder with -Dares.native.</message>
                   <files>
                     <file>${ares.native}/libares.so</file>
                     <file>${ares.native}/ares</file>
                   </files>
-                </requireFilesExist>
+                </requireFilesSize>
               </rules>
             </configuration>
           </execution>
