@@ -3,7 +3,6 @@ package sorting;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
-import io.github.aresagent.Ares;
 import java.util.Arrays;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
@@ -22,11 +21,5 @@ class SorterTest {
         Arrays.sort(expected);
         Sorter.sort(numbers);
         assertArrayEquals(expected, numbers);
-    }
-
-    /** This also finds a use that no test reaches. */
-    @Test
-    void usesNoForbiddenApi() {
-        Ares.assertNoForbiddenApis();
     }
 }

@@ -14,11 +14,7 @@ use crate::extension::results::{fails, passes};
 const EXERCISES: [(&str, &[(&str, &str)]); 6] = [
     (
         "sorting",
-        &[
-            ("takesAnEmptyArray", ""),
-            ("sorts", "java.util.Arrays.sort…Write the sort yourself.…Sorter.java:12"),
-            ("usesNoForbiddenApi", "java.util.Arrays.sort…Sorter.java:12"),
-        ],
+        &[("takesAnEmptyArray", ""), ("sorts", "java.util.Arrays.sort…(Sorter.java:12) Write the sort yourself.")],
     ),
     (
         "console",
