@@ -21,6 +21,7 @@ mod logging;
 mod network;
 mod patches;
 mod plugin_host;
+mod plugins;
 mod races;
 mod released;
 mod sandboxes;

@@ -2,7 +2,7 @@
 
 mod activation;
 mod ares1;
-mod builds;
+pub mod builds;
 mod companions;
 mod denials;
 pub mod grading;

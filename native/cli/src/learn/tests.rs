@@ -12,7 +12,7 @@ use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use super::draft::Lesson;
+use super::draft::{Base, Lesson};
 use super::spelling::{Speller, looks_generated};
 use super::yaml;
 use crate::surroundings;
@@ -48,7 +48,8 @@ fn learn(files: &[&str], records: &[Value]) -> String {
     let speller = Speller { site: surroundings::site(project.path()).unwrap(), started: SystemTime::now() };
     let root = speller.site.project_root.to_str().unwrap();
     let records: Vec<Record> = serde_json::from_str(&json!(records).to_string().replace("ROOT", root)).unwrap();
-    let text = Lesson::from_records(&records, "", &speller).unwrap().text.replace(root, "ROOT");
+    let text =
+        Lesson::from_records(&records, &Base::new(None, &[], &[]), "", &speller).unwrap().text.replace(root, "ROOT");
     let lines = text.lines().skip(4).filter(|line| !line.ends_with("# needed by a.Main.run"));
     lines.collect::<Vec<_>>().join("\n")
 }
@@ -143,4 +144,32 @@ proptest! {
         let policy = Policy::parse(&written, Path::new("p"), surroundings::site(Path::new("/")).unwrap()).unwrap();
         prop_assert_eq!(policy.commands.rules().unwrap().allow[0].0[1].text(), text);
     }
+}
+
+#[test]
+fn what_the_existing_policy_denies_on_purpose_gets_no_rule() {
+    let existing = "\
+# Mine
+harmless:
+  commands: [[clear]]
+  network: ['192.0.2.1:80']
+apis:
+  deny: [java.util.Arrays.sort]
+files:
+  deny: [answers]
+timeout: 1s
+";
+    let project = TempDir::new().unwrap();
+    let speller = Speller { site: surroundings::site(project.path()).unwrap(), started: SystemTime::now() };
+    let records = json!([
+        command("clear", json!({})),
+        network("connect", "192.0.2.1:80", json!({})),
+        denial("api", "use", "java.util.Arrays.sort", json!({})),
+        file("read", &speller.site.project_root.join("answers").to_string_lossy()),
+    ]);
+    let records: Vec<Record> = serde_json::from_value(records).unwrap();
+    let base = Base::new(Some(existing.to_owned()), &[], &[]);
+    let lesson = Lesson::from_records(&records, &base, "timeout: 5s\n", &speller).unwrap();
+    assert!(lesson.text.starts_with(&format!("{existing}\n# No rule can allow these:\n")), "{}", lesson.text);
+    assert_eq!(lesson.unlearned.len(), 2, "{}", lesson.text);
 }

@@ -1,0 +1,54 @@
+//! The Maven plugin.
+
+use std::fs;
+use std::process::Command;
+
+use ares_integration_tests::{cli, has_tool, newest_jdk, tune_build_tools};
+
+use super::{Build, modules, new_exercise, write};
+use crate::extension::grading::maven;
+use crate::extension::results::{fails, passes, time_out};
+
+#[test]
+fn the_block_guards_every_module() {
+    if !has_tool("mvn") {
+        return;
+    }
+    let folder = modules();
+    write(&folder.path().join("cheat/target/ares/libares.so"), "planted");
+    let build = Build::of(maven(newest_jdk()).args(["--fail-at-end", "verify"]), folder.path());
+    build.assert_modules_are_guarded("target/surefire-reports", "target/jacoco.exec");
+    let integration = [passes("supervisesBothJars"), fails("sleeps", time_out("10 s", "App.java:…") + "…")];
+    build.assert_results("app/target/failsafe-reports", &integration);
+    build.assert(false, &["with forkCount=0 the tests would run in Maven's own JVM"]);
+    build.assert_results("unforked/target/surefire-reports", &[]);
+}
+
+#[test]
+fn a_new_exercise_learns_its_policy_and_passes_offline_under_ares_run() {
+    if !has_tool("mvn") {
+        return;
+    }
+    let folder = new_exercise(&[]);
+    let policy = || fs::read_to_string(folder.path().join("policy.yaml")).unwrap();
+    let before = policy();
+    Build::of(maven(newest_jdk()).arg("ares:learn"), folder.path()).assert(true, &["ares: wrote"]);
+    let learned =
+        "\nfiles:\n  read:\n    # needed by exercise.Greeter.greet (Greeter.java:9)\n    - data/greeting.txt\n";
+    assert_eq!(policy(), before + learned);
+
+    // With the agent twice in the JVM, the second would complain that the first has the breakpoints.
+    let mut ares = Command::new(cli());
+    tune_build_tools(&mut ares).env("JAVA_HOME", &newest_jdk().home).args([
+        "run",
+        "--policy",
+        "policy.yaml",
+        "--",
+        "mvn",
+    ]);
+    let build = Build::of(ares.args(maven(newest_jdk()).get_args()).args(["--offline", "test"]), folder.path());
+    assert!(!build.log.contains("breakpoints"), "{}", build.log);
+    build
+        .assert(true, &["the options of `ares run` are used"])
+        .assert_results("target/surefire-reports", &[passes("greets")]);
+}
