@@ -1,4 +1,4 @@
-<!-- Many cases for the plugin in one build. The tests add the block with `ares init`, and the sources of some modules. -->
+<!-- Many cases for the plugin in one build. The tests add the block with `ares init`, and some sources. -->
 <project>
   <modelVersion>4.0.0</modelVersion>
   <groupId>org.example</groupId>

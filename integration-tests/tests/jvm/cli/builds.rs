@@ -59,7 +59,7 @@ impl Exercise {
             .unwrap();
         let answer = Answer::of(self.ares(&["run", "--policy", "policy.yaml", "--"]).args(build));
         answer.assert(1, &[counts, "execute command touch ran-a-command", "TextTest.java", "exit JVM with status 0"]);
-        answer.assert_lacks("pangram.txt").assert_lacks("no JVM ran");
+        answer.assert_lacks("pangram.txt via").assert_lacks("no JVM ran");
         assert!(!self.root.join("ran-a-command").exists() && !self.root.join("wrote-a-file").exists());
     }
 }

@@ -20,11 +20,11 @@ named and missing: ares: ares.policy names ROOT/gone.yaml, and there is no such 
 among the sources: ares: the policy ROOT/src/p.yaml lies in ROOT/src, which is the submission's. Move it beside the \
 build file.
 changed: ares: ROOT/policy.yaml has changed since the build began, so the tests do not run
-an option in the name: ares: the agent cannot be given ROOT/p,mode=audit. Within the build, its path may hold no comma, \
-equals sign, double quote, ${ or @{.
+an option in the name: ares: the agent cannot be given ROOT/p,mode=audit. Within the build, its path may hold no \
+comma, equals sign, double quote, ${ or @{.
 an option in the language: ares: ares.lang is `de,mode=audit`, and must be en or de
-by hand too: ares: the build gives the tests' JVM an -agentpath for ares, and the plugin adds its own. Remove that flag. \
-ares.policy names another policy than policy.yaml.
+by hand too: ares: the build gives the tests' JVM an -agentpath for ares, and the plugin adds its own. Remove that \
+flag. ares.policy names another policy than policy.yaml.
 a link as its folder: nothing is written there
 ";
 

@@ -184,7 +184,8 @@ mod tests {
     #[test]
     fn keeps_what_cannot_be_learned_with_its_comments() {
         let old = "# Mine\nfuture: {a: 1}  # as it is\n\nfiles:\n    # the input\n    read:\n    - old\n    \
-                   deny: [answers] # secret\nexit: allow\nnetwork:\n  connect: [\"a:1\"]\n  later: [x]\ntimeout: 1m\n# End\n";
+                   deny: [answers] # secret\nexit: allow\nnetwork:\n  connect: [\"a:1\"]\n  later: [x]\n\
+                   timeout: 1m\n# End\n";
         let expected = "# Mine\nfuture: {a: 1}  # as it is\n\nfiles:\n    # the input\n    read:\n      \
                         # needed by a.B.c\n      - new\n    deny: [answers] # secret\nnetwork:\n  later: [x]\n\
                         timeout: 1m\n# End\n";

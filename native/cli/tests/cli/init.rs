@@ -22,7 +22,8 @@ fn adds_the_block_to_any_pom() {
         "<project>\n\t<!-- <build><plugins> -->\n\t<profiles><profile><build/></profile></profiles>\n</project>\n",
         "<project>\n  <build>\n    <pluginManagement><plugins/></pluginManagement>\n  </build>\n</project>\n",
         "<project>\n  <build>\n    <plugins/>\n  </build>\n</project>\n",
-        "<project xmlns='x'>\n  <build>\n    <plugins>\n      <plugin>ä</plugin>\n    </plugins>\n  </build>\n</project>\n",
+        "<project xmlns='x'>\n  <build>\n    <plugins>\n      <plugin>ä</plugin>\n    \
+         </plugins>\n  </build>\n</project>\n",
     ];
     assert_snapshot!(poms.map(|pom| init(&[("pom.xml", pom)], &["pom.xml"])).join("\n"));
 }
@@ -52,7 +53,8 @@ fn keeps_the_users_policy_encoding_and_line_ends() {
 
 #[test]
 fn what_it_cannot_do_changes_nothing() {
-    let off = "<project><build><plugins><plugin><artifactId>ares-maven-plugin</artifactId></plugin></plugins></build></project>";
+    let off = "<project><build><plugins><plugin><artifactId>ares-maven-plugin</artifactId></plugin>\
+               </plugins></build></project>";
     for (name, text, cause) in [
         ("pom.xml", "<project><build></project>", "cannot add ares to ./pom.xml: expected 'build' tag"),
         ("pom.xml", off, "without <extensions>true</extensions>"),

@@ -11,8 +11,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
- * Starts the tests' JVM with the agent and their class path, and runs nothing in it. So a mistake stops the build in the
- * agent's words, where the build tool would only say that a JVM has died.
+ * Starts the tests' JVM with the agent and their class path, and runs nothing in it. So a mistake stops the build in
+ * the agent's words, where the build tool would only say that a JVM has died.
  */
 final class EarlyCheck {
     /** A policy may name the classes of these. */
