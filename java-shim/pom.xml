@@ -18,6 +18,7 @@
 
   <modules>
     <module>junit</module>
+    <module>host</module>
     <module>plugin-core</module>
     <module>maven-plugin</module>
     <module>gradle-plugin</module>
