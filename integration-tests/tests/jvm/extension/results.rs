@@ -35,10 +35,10 @@ pub fn fails(name: &'static str, pattern: impl Into<String>) -> Expected {
     Expected { name, status: Status::Failed(pattern.into()) }
 }
 
-/// The whole message of a denial.
+/// The whole message of a denial, with any advice after it.
 pub fn denial(attempt: &str, place: &str) -> String {
     let start = "Ares Security Error (Reason: Student-Code; Stage: Execution):";
-    format!("{start} … tried to illegally {attempt} via … but was blocked by Ares. ({place})")
+    format!("{start} … tried to illegally {attempt} via … but was blocked by Ares. ({place})…")
 }
 
 /// The whole message of a time-out.
