@@ -1,6 +1,7 @@
 //! The agent's side of `java-shim`, and all that is particular to JUnit and Surefire.
 
 mod aborts;
+mod forbidden_apis;
 mod further_rules;
 mod jvm_settings;
 mod missing_submission;

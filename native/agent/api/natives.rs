@@ -5,7 +5,7 @@ use std::path::Path;
 use ares_jvm::{Answer, Class, Error, Interceptor, NativeCall, Stack, Thread, Throwable};
 use ares_policy::message::{Language, printable};
 
-use super::{Api, missing_submission};
+use super::{Api, forbidden_apis, missing_submission};
 use crate::enforce::Refusal;
 use crate::runs::{Denial, Plan, RunId, Runs, Stream};
 use crate::sandboxes::{RunRules, SandboxId};
@@ -35,6 +35,7 @@ const NATIVES: &[(&str, Body)] = &[
     ("limitsMemory(I)Z", |api, call| Ok(Answer::Flag(api.policies.memory(&api.policies.get(call.int(0)?)?).limit().is_some()))),
     ("extended(ILjava/lang/String;)I", extended),
     ("failsOnUncaught(I)Z", fails_on_uncaught),
+    ("forbiddenApis()[Ljava/lang/String;", |api, call| Ok(Answer::Texts(forbidden_apis::list(api, call.env())?))),
     ("missingSubmission()Ljava/lang/String;", missing_submission),
     (IS_SUBMITTED, is_supervised),
     ("language()Ljava/lang/String;", language),
@@ -140,6 +141,7 @@ fn fields(denial: Option<Denial>) -> Answer {
 
 fn policy(api: &Api, call: &NativeCall<'_>) -> Reply {
     let number = api.policies.load(Path::new(&call.object(0)?.text()?)).map_err(Mistake::Callers)?;
+    forbidden_apis::watch(api, call.env(), number)?.map_err(Mistake::Callers)?;
     Ok(Answer::Number(number.into()))
 }
 

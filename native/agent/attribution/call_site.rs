@@ -9,10 +9,11 @@ use rustc_hash::FxHashMap;
 use super::{Author, Callers, KnownMethod};
 use crate::sync::lock;
 
-/// Ares leaves frames out of its messages whose class names start like this.
+/// Messages leave out frames whose class names start like this, as Ares's do.
 const IGNORED: &[&str] = &[
     "java.lang.ClassLoader",
     "de.tum.cit.ase.ares.api.",
+    "io.github.aresagent.",
     "com.intellij.rt.debugger.",
     "jdk.internal.loader.",
     "jdk.internal.reflect.",

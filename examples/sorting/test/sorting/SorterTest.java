@@ -3,6 +3,7 @@ package sorting;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
+import io.github.aresagent.Ares;
 import java.util.Arrays;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
@@ -21,5 +22,11 @@ class SorterTest {
         Arrays.sort(expected);
         Sorter.sort(numbers);
         assertArrayEquals(expected, numbers);
+    }
+
+    /** Also finds what no other test reaches. */
+    @Test
+    void usesNothingForbidden() {
+        Ares.assertNoForbiddenApis();
     }
 }

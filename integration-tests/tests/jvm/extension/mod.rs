@@ -1,6 +1,7 @@
 //! The JUnit extension: under JUnit's own launcher, which is quick, and in real Maven and Gradle builds.
 
 mod activation;
+mod apis;
 mod ares1;
 pub mod builds;
 mod companions;

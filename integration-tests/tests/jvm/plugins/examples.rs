@@ -14,7 +14,11 @@ use crate::extension::results::{fails, passes};
 const EXERCISES: [(&str, &[(&str, &str)]); 6] = [
     (
         "sorting",
-        &[("takesAnEmptyArray", ""), ("sorts", "java.util.Arrays.sort…(Sorter.java:12) Write the sort yourself.")],
+        &[
+            ("takesAnEmptyArray", ""),
+            ("sorts", "java.util.Arrays.sort…(Sorter.java:12) Write the sort yourself."),
+            ("usesNothingForbidden", "forbids:\n- java.util.Arrays.sort (Sorter.java:12)\nWrite the sort yourself."),
+        ],
     ),
     (
         "console",

@@ -35,7 +35,7 @@ fn a_new_exercise_learns_its_policy(gradle: &impl Fn(&Path, &[&str]) -> Build) {
     let folder = new_exercise(&["--gradle"]);
     let (root, reports) = (folder.path(), "build/test-results/test");
     fs::remove_file(root.join("policy.yaml")).unwrap();
-    let denied = [fails("greets", denial("read File …/data/greeting.txt", "Greeter.java:9") + "…")];
+    let denied = [fails("greets", denial("read File …/data/greeting.txt", "Greeter.java:9"))];
     gradle(root, &["--offline", "test"]).assert(false, &["everything is denied"]).assert_results(reports, &denied);
 
     write(&root.join("build/ares/libares.so"), "planted");

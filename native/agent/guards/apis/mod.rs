@@ -33,6 +33,8 @@ pub const HOOKS: &[Hook] = &[patch(Apis, RECEIVER, "reach(", reach)];
 pub struct Marks {
     /// Every policy with an `apis` section that may come into force.
     policies: Mutex<Vec<Arc<Policy>>>,
+    /// Held until a new one's classes are marked, so that a test beside it does not start early.
+    turn: Mutex<()>,
     /// Those whose names could not be looked up yet, for lack of the supervised classes' loader.
     unchecked: Mutex<Vec<Arc<Policy>>>,
     places: Mutex<Places>,
@@ -84,6 +86,7 @@ impl Context {
         policy: &Arc<Policy>,
         loader: Option<&Object<'_>>,
     ) -> std::result::Result<(), String> {
+        let _turn = lock(&self.api_marks.turn);
         if !policy.apis.is_guarded() || lock(&self.api_marks.policies).iter().any(|it| it.apis == policy.apis) {
             return Ok(());
         }

@@ -8,6 +8,9 @@ use crate::attribution::Attribution;
 /// Unlike JVMTI, it answers for a class that is not linked.
 static INTERFACES: Getter = Getter::new("java/lang/Class", c"getInterfaces0", c"()[Ljava/lang/Class;");
 
+/// Under `Ares.runMain`, calls of `System.exit` go there.
+const PROGRAM_EXIT: &str = "io.github.aresagent.ProgramExit";
+
 /// Whether a supervised class may be linked, to see if it has a member of its own.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Look {
@@ -84,7 +87,7 @@ pub fn resolve(
     }
     let mut names = names.into_iter();
     Ok(names.next().map(|class| ApiUse {
-        class,
+        class: if class == PROGRAM_EXIT { "java.lang.System".to_owned() } else { class },
         member: (!member.name.is_empty()).then(|| member.name.replace("<init>", CONSTRUCTOR)),
         parameters: member.method_descriptor().map(|descriptor| descriptor.in_source_form()),
         supertypes: names.collect(),

@@ -91,6 +91,9 @@ final class Agent {
     /** Whether a test fails if an exception ends a thread that supervised code started. */
     static native boolean failsOnUncaught(int policy);
 
+    /** A line for each use of an API that the calling test's policy forbids, and then one for each hint. */
+    static native String[] forbiddenApis();
+
     /** What the starting policy supervises and where classes are, if it supervises none that tests load. Or null. */
     static native String missingSubmission();
 

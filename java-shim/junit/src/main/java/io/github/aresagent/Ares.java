@@ -2,7 +2,7 @@ package io.github.aresagent;
 
 import java.util.OptionalInt;
 
-/** For tests that run a console program, or expect what would otherwise fail them. */
+/** For tests that run a console program, look for forbidden APIs, or expect what would otherwise fail them. */
 public final class Ares {
     private Ares() {
     }
@@ -31,6 +31,20 @@ public final class Ares {
             throw new AssertionError("Expected the ares agent to deny something, but it denied nothing.");
         }
         return Denial.of(denial);
+    }
+
+    /**
+     * Asserts that the submission uses nothing that the {@code apis} of the test's policy deny, also in code that never
+     * runs. The failure lists each use with its file and line.
+     */
+    public static void assertNoForbiddenApis() {
+        Agent.require();
+        String[] lines = Agent.forbiddenApis();
+        if (lines.length > 0) {
+            throw new AssertionError(Language.choose(
+                    "Your code uses what this exercise forbids:",
+                    "Dein Code verwendet, was diese Aufgabe verbietet:") + "\n" + String.join("\n", lines));
+        }
     }
 
     /**
