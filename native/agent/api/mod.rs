@@ -2,6 +2,7 @@
 
 mod aborts;
 mod binding;
+mod forbidden_apis;
 mod further_rules;
 mod host;
 mod jvm_settings;

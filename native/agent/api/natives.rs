@@ -6,7 +6,7 @@ use ares_jvm::{Answer, Class, Error, NativeCall, Thread, Throwable};
 use ares_policy::message::{Language, printable};
 
 use super::binding::{Body, Mistake, Natives, Reply};
-use super::{Api, missing_submission};
+use super::{Api, forbidden_apis, missing_submission};
 use crate::runs::{Denial, Plan, RunId, Runs, Stream};
 use crate::sandboxes::{RunRules, SandboxId};
 use crate::watch::Condition;
@@ -35,6 +35,7 @@ const BODIES: &[(&str, Body)] = &[
     ("limitsMemory(I)Z", |api, call| Ok(Answer::Flag(api.policies.memory(&api.policies.get(call.int(0)?)?).limit().is_some()))),
     ("extended(ILjava/lang/String;)I", extended),
     ("failsOnUncaught(I)Z", fails_on_uncaught),
+    ("forbiddenApis()[Ljava/lang/String;", |api, call| Ok(Answer::Texts(forbidden_apis::list(api, call.env())?))),
     ("missingSubmission()Ljava/lang/String;", missing_submission),
     ("isSubmitted(Ljava/lang/Class;)Z", is_supervised),
     ("language()Ljava/lang/String;", language),
@@ -89,6 +90,7 @@ fn fields(denial: Option<Denial>) -> Answer {
 
 fn policy(api: &Api, call: &NativeCall<'_>) -> Reply {
     let number = api.policies.load(Path::new(&call.object(0)?.text()?)).map_err(Mistake::Callers)?;
+    forbidden_apis::watch(api, call.env(), number)?.map_err(Mistake::Callers)?;
     Ok(Answer::Number(number.into()))
 }
 
