@@ -17,6 +17,7 @@ pub enum Topic {
     Reflection,
     Apis,
     JvmSettings,
+    Environment,
     /// Keeping track of what supervised code makes and starts, under any policy.
     Ownership,
     /// What must be seen even before there is a supervised class.

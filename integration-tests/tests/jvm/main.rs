@@ -9,6 +9,7 @@ mod cli;
 mod commands;
 mod differences;
 mod doors;
+mod environment;
 mod exit;
 mod extension;
 mod files;

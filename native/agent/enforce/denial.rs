@@ -87,6 +87,18 @@ impl Enforcer {
         Err(Stop::Thrown)
     }
 
+    /// Records a denial that is not thrown, and fails no run.
+    pub(super) fn record_quietly(&self, stack: &Stack<'_>, request: &Request, reason: Reason, offender: &Offender) {
+        self.publish(stack.env, || {
+            let attempt = Attempt::of(request, reason, &self.agent.site.project_root);
+            audit::Denial {
+                enforced: self.agent.enforces(),
+                details: Details { sandbox: self.sandbox_name(offender.sandbox), ..Details::default() },
+                ..record(&attempt, reason, &offender.call_site, &self.attribution.callers(stack).route())
+            }
+        });
+    }
+
     /// What a student is told if the sandbox's code makes `request` on the current thread. None if it may.
     pub fn advice_against(&self, env: Env<'_>, sandbox: SandboxId, request: &Request) -> Option<String> {
         self.objectors(env, sandbox, request).first().map(|it| self.advice(env, it, request).unwrap_or_default())

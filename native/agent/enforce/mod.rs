@@ -1,6 +1,7 @@
 //! The only code that reads rules, records a denial or throws one.
 
 mod denial;
+mod environment;
 mod libraries;
 mod listeners;
 mod publish;
@@ -61,8 +62,7 @@ impl Enforcer {
     /// As [`Self::check`], for an `offender` that the guard has found.
     pub fn check_by(&self, stack: &Stack<'_>, request: &Request, offender: Offender) -> Outcome {
         let objection = self.objection(stack.env, offender.sandbox, request);
-        let objection =
-            objection.filter(|_| !self.is_in_library(stack, |rules| rules.decide(request, self.look_up).is_allowed()));
+        let objection = objection.filter(|_| !self.is_lent_by_library(stack, request));
         objection.map_or(Ok(()), |reason| self.deny(stack, request, reason, &offender))
     }
 
@@ -72,6 +72,10 @@ impl Enforcer {
             |it: &Offender| instead.is_none_or(|instead| self.objection(stack.env, it.sandbox, instead).is_some());
         let offenders = self.attribution.callers(stack).offenders(request);
         offenders.into_iter().filter(has_say).try_for_each(|offender| self.check_by(stack, request, offender))
+    }
+
+    fn is_lent_by_library(&self, stack: &Stack<'_>, request: &Request) -> bool {
+        self.is_in_library(stack, |rules| rules.decide(request, self.look_up).is_allowed())
     }
 
     pub fn is_permitted_to_all(&self, env: Env<'_>, request: &Request) -> bool {

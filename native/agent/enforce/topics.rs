@@ -16,13 +16,14 @@ use crate::watch::Topic;
 pub fn is_guarded(topic: Topic, policy: &Policy) -> bool {
     match topic {
         Topic::Commands => policy.commands.is_guarded(),
-        Topic::Files => policy.files.is_guarded(),
+        Topic::Files => policy.files.is_guarded() || policy.environment.is_guarded(),
         Topic::Network => policy.network.is_guarded(),
         Topic::Traffic => policy.network.rules().is_some_and(Network::restricts_traffic),
         Topic::Exit => policy.exit == Permission::Deny,
         Topic::NativeCode => policy.native_code == Permission::Deny,
         Topic::Reflection => policy.reflection == Permission::Deny,
         Topic::JvmSettings => policy.jvm_settings.is_guarded(),
+        Topic::Environment => policy.environment.is_guarded(),
         Topic::Apis => policy.apis.is_guarded(),
         Topic::Ownership | Topic::Always => true,
     }
@@ -42,7 +43,7 @@ impl Enforcer {
             Topic::Reflection => Request::Reflection(UNKNOWN.to_owned()),
             Topic::JvmSettings => Request::Setting(Setting::Other(UNKNOWN.to_owned())),
             // No section of the policy can make up for losing track of who is supervised.
-            Topic::Apis | Topic::Ownership | Topic::Always => {
+            Topic::Apis | Topic::Environment | Topic::Ownership | Topic::Always => {
                 return self.attribution.callers(stack).making_sandbox()?.map_or(Ok(()), |_| Err(Stop::Failed));
             }
         };

@@ -25,6 +25,11 @@ pub const fn patch(topic: Topic, class: &'static str, method: &'static str, run:
     Hook::new(Kind::Patch, topic, class, method, run)
 }
 
+/// A hook at the end of a static Java method, which may replace the result.
+pub const fn filter(topic: Topic, class: &'static str, method: &'static str, run: fn(&Call<'_>) -> Outcome) -> Hook {
+    Hook::new(Kind::Filter, topic, class, method, run)
+}
+
 /// Takes a class's calls of one of its own methods out of it. The method takes a `boolean`, and returns nothing.
 pub const fn omit(class: &'static str, method: &'static str) -> Hook {
     Hook::new(Kind::Omission, Topic::Always, class, method, |_| Ok(()))

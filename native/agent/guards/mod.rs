@@ -5,6 +5,7 @@ mod apis;
 mod class_definition;
 mod command;
 mod context;
+mod environment;
 mod exit;
 mod file;
 mod logging;
@@ -19,7 +20,7 @@ mod signal;
 mod thread;
 mod virtual_threads;
 
-pub use context::{Call, Context, Hook, breakpoint, gate, omit, patch};
+pub use context::{Call, Context, Hook, breakpoint, filter, gate, omit, patch};
 
 pub const HOOKS: &[&[Hook]] = &[
     agents::HOOKS,
@@ -27,6 +28,7 @@ pub const HOOKS: &[&[Hook]] = &[
     apis::BY_NAME_HOOKS,
     class_definition::HOOKS,
     command::HOOKS,
+    environment::HOOKS,
     exit::HOOKS,
     file::HOOKS,
     file::archives::HOOKS,

@@ -85,6 +85,14 @@ impl<'e, S> Call<'e, S> {
         }
     }
 
+    /// What only a filter has: the result.
+    pub fn filtered(&self) -> Result<&'e ProbeCall<'e>> {
+        match self.site {
+            Site::Breakpoint(_) | Site::Gate(_) => Err(Error::Unexpected),
+            Site::Patch(call, _) => Ok(call),
+        }
+    }
+
     /// What only a gate has: native addresses, and the JDK's method to run.
     pub fn native(&self) -> Result<&'e NativeCall<'e>> {
         match self.site {

@@ -56,7 +56,7 @@ impl<S: FailClosed> Hooks<S> {
     pub(super) fn patches_of(&self, class: &str) -> impl DoubleEndedIterator<Item = &'static Hook<S>> {
         self.by_class.get(class).into_iter().flatten().copied().filter(|hook| {
             let changes_code = match hook.kind {
-                Kind::Patch | Kind::Omission => true,
+                Kind::Patch | Kind::Filter | Kind::Omission => true,
                 Kind::Breakpoint => !self.watch.holds(Condition::Breakpoints),
                 Kind::Gate => false,
             };
@@ -85,6 +85,7 @@ impl<S: FailClosed> Hooks<S> {
             for method in &methods {
                 match hook.kind {
                     Kind::Omission => file.drop_calls(class, method)?,
+                    Kind::Filter => file.add_filter(method, Probe::get()?, self.sites.number(hook, method)?)?,
                     _ => file.add_probe(method, Probe::get()?, self.sites.number(hook, method)?, hook.test)?,
                 }
                 if hook.is_out_of_line {

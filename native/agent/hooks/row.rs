@@ -14,6 +14,8 @@ pub enum Kind {
     Breakpoint,
     /// A call that is put at the start of a Java method, or after a constructor's `super(…)` or `this(…)`.
     Patch,
+    /// A patch at the end of a static method, which may replace the object that it returns.
+    Filter,
     /// Takes a class's calls of one of its own methods out of it.
     Omission,
     /// In front of a native method.

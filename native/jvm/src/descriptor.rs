@@ -47,6 +47,12 @@ impl Descriptor {
         Type::of(self.0.rsplit(')').next().unwrap_or_default())
     }
 
+    /// The internal name of the class or array that it returns.
+    pub fn returned_class(&self) -> Option<&str> {
+        let returned = self.0.rsplit(')').next()?;
+        if returned.starts_with('[') { Some(returned) } else { returned.strip_prefix('L')?.strip_suffix(';') }
+    }
+
     /// The parameter types as source code has them: `java.lang.String,int[]`.
     pub fn in_source_form(&self) -> String {
         self.parameter_descriptors().map(source_form).collect::<Vec<_>>().join(",")

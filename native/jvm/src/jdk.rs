@@ -14,12 +14,12 @@ pub static FILE_PATH: Field = Field::new("java/io/File", "path");
 static DESCRIPTOR_NUMBER: Field = Field::new("java/io/FileDescriptor", "fd");
 
 /// Takes the new local reference that `call` gives.
-fn local<'e>(
+pub(super) fn local<'e>(
     env: Env<'e>,
     call: impl FnOnce(&mut JNIEnv<'e>) -> jni::errors::Result<JObject<'e>>,
 ) -> Result<Option<Object<'e>>> {
     let raw = env.with(call)?.into_raw();
-    // SAFETY: each caller in this file gives null or a reference that JNI has just made.
+    // SAFETY: each caller in this crate gives null or a reference that JNI has just made.
     Ok(unsafe { Object::owned(env, raw) })
 }
 
@@ -72,10 +72,7 @@ pub fn class_path_entry<'e>(class_path: &Object<'e>, index: i32) -> Result<Optio
 pub fn environment_block(variables: &Object<'_>) -> Result<Vec<u8>> {
     let env = variables.env();
     let count = local(env, |env| env.new_int_array(1).map(Into::into))?.ok_or(Error::Unexpected)?;
-    let block = local(env, |env| {
-        env.call_method(variables.as_jni(), "toEnvironmentBlock", "([I)[B", &[(&count.as_jni()).into()])?.l()
-    });
-    block?.ok_or(Error::Unexpected)?.bytes()
+    super::variables::block(variables, &count)?.bytes()
 }
 
 /// The language code of the display locale at this moment.

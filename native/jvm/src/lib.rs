@@ -55,6 +55,7 @@ mod suspend;
 mod thread;
 mod trampoline;
 mod transformation;
+pub mod variables;
 pub mod vm;
 
 pub use bytecode::Instruction;

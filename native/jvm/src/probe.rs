@@ -3,6 +3,7 @@
 //! It lies in a `java.` package, where no other loader may define a class, and in no named module, so that every module
 //! that an agent has changed can read it. A call counts only with a random key that the patched methods alone hold.
 
+use std::cell::Cell;
 use std::ffi::{CString, c_void};
 use std::hash::{BuildHasher, RandomState};
 use std::ptr;
@@ -18,6 +19,10 @@ pub(super) const METHOD: &str = "enter";
 /// The key, `this`, the first [`REFERENCES`] references among the parameters, and the first [`INTS`] ints.
 pub(super) const DESCRIPTOR: &str =
     "(JLjava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;III)V";
+/// Takes a result, the key and the first two references among the parameters, and returns the result to use.
+pub(super) const FILTER: &str = "leave";
+pub(super) const FILTER_DESCRIPTOR: &str =
+    "(Ljava/lang/Object;JLjava/lang/Object;Ljava/lang/Object;)Ljava/lang/Object;";
 pub(super) const REFERENCES: usize = 4;
 pub(super) const INTS: usize = 3;
 pub(super) const SLOTS: u16 = (3 + REFERENCES + INTS) as u16;
@@ -46,6 +51,8 @@ impl Probe {
         let mut file = ClassFile::new(&class)?;
         file.add_method(PUBLIC | STATIC, METHOD, DESCRIPTOR, None)?;
         file.hide_last_method()?;
+        file.add_method(PUBLIC | STATIC, FILTER, FILTER_DESCRIPTOR, None)?;
+        file.hide_last_method()?;
         file.add_method(STATIC, "rebind0", "()V", None)?;
         let [high, low] = file.pool.method(&class, "rebind0", "()V")?.to_be_bytes();
         file.add_method(STATIC, "rebind", "()V", Some(vec![INVOKESTATIC, high, low, RETURN]))?;
@@ -53,6 +60,7 @@ impl Probe {
         // SAFETY: each function takes what its descriptor says.
         unsafe {
             register(&defined, METHOD, DESCRIPTOR, enter as *mut c_void)?;
+            register(&defined, FILTER, FILTER_DESCRIPTOR, leave as *mut c_void)?;
             register(&defined, "rebind0", "()V", early_natives::rebind as *mut c_void)?;
         }
         PROBE
@@ -101,6 +109,8 @@ pub struct ProbeCall<'e> {
     this: jobject,
     references: [jobject; REFERENCES],
     ints: [jint; INTS],
+    /// What a filtered method is about to return.
+    result: Cell<jobject>,
 }
 
 impl<'e> ProbeCall<'e> {
@@ -115,6 +125,17 @@ impl<'e> ProbeCall<'e> {
         let raw = pick(&self.references, parameters, index, |kind| kind == Type::Reference)?;
         // SAFETY: as in `this`.
         Ok(unsafe { Object::borrowed(self.env, raw) })
+    }
+
+    /// Whether a filtered method is about to return null.
+    pub fn returns_null(&self) -> bool {
+        self.result.get().is_null()
+    }
+
+    /// Has a filtered method return something else. It casts that to its type.
+    pub fn replace_result(&self, result: Option<&Object<'e>>) {
+        // SAFETY: the reference is valid, and the new one lasts until the probe returns.
+        self.result.set(result.map_or(ptr::null_mut(), |result| unsafe { jni!(self.env, NewLocalRef(result.raw())) }));
     }
 
     /// As [`Self::optional`].
@@ -141,13 +162,32 @@ unsafe extern "C" fn enter(
     second_int: jint,
     third_int: jint,
 ) {
-    let Some(site) = PROBE.get().and_then(|probe| u16::try_from(key.wrapping_sub(probe.first_key)).ok()) else {
-        return;
-    };
+    let Some(site) = site_of(key) else { return };
     let (references, ints) = ([first, second, third, fourth], [first_int, second_int, third_int]);
     // SAFETY: the JVM passes this thread's environment.
-    let call = ProbeCall { env: unsafe { Env::from_raw(jni) }, site, this, references, ints };
+    let call = ProbeCall { env: unsafe { Env::from_raw(jni) }, site, this, references, ints, result: Cell::default() };
     tell(|listener| listener.probed(&call));
+}
+
+unsafe extern "C" fn leave(
+    jni: *mut JNIEnv,
+    _: jclass,
+    result: jobject,
+    key: jlong,
+    first: jobject,
+    second: jobject,
+) -> jobject {
+    let Some(site) = site_of(key) else { return result };
+    let (this, references) = (ptr::null_mut(), [first, second, ptr::null_mut(), ptr::null_mut()]);
+    // SAFETY: the JVM passes this thread's environment.
+    let env = unsafe { Env::from_raw(jni) };
+    let call = ProbeCall { env, site, this, references, ints: [0; INTS], result: Cell::new(result) };
+    tell(|listener| listener.probed(&call));
+    call.result.get()
+}
+
+fn site_of(key: jlong) -> Option<u16> {
+    u16::try_from(key.wrapping_sub(PROBE.get()?.first_key)).ok()
 }
 
 impl<'e> Env<'e> {

@@ -39,6 +39,7 @@ pub enum Kind {
     Signal,
     Api,
     Setting,
+    Variable,
     /// Something that no policy can allow.
     Refusal,
 }
@@ -56,6 +57,7 @@ impl Kind {
             Self::Signal => ("Process", "Prozess"),
             Self::Api => ("API", "API"),
             Self::Setting => ("Setting", "Einstellung"),
+            Self::Variable => ("Variable", "Variable"),
             Self::Refusal => ("Code", "Code"),
         };
         if language == Language::German { german } else { english }
@@ -111,6 +113,7 @@ impl Attempt {
             Request::Reflection(member) => (Kind::Reflection, "open", member.clone()),
             Request::Setting(Setting::Property(name)) => (Kind::Setting, "set", name.clone()),
             Request::Setting(Setting::Other(method)) => (Kind::Setting, "change", method.clone()),
+            Request::Variable(name) => (Kind::Variable, "read", name.clone()),
             Request::Api(used) => (Kind::Api, "use", used.name()),
             Request::Signal(pid) => (Kind::Signal, "signal", pid.to_string()),
         };

@@ -8,6 +8,7 @@ use crate::look_up::LookUp;
 use crate::read::ForRuns;
 use crate::rules::apis::{ApiUse, Apis};
 use crate::rules::commands::{Command, Commands};
+use crate::rules::environment::{self, VisibleVariables};
 use crate::rules::files::{FileAccess, FileJudge, Files};
 use crate::rules::harmless::Harmless;
 use crate::rules::jvm_settings::{JvmSettings, Setting};
@@ -45,6 +46,8 @@ pub struct Policy {
     pub network: Section<Network>,
     /// Starting threads.
     pub threads: Section<Threads>,
+    /// Seeing environment variables.
+    pub environment: Section<VisibleVariables>,
     /// Ending the JVM.
     pub exit: Permission,
     /// JNI libraries, the foreign-function API, `Unsafe` and agents.
@@ -163,10 +166,12 @@ pub enum Request {
     Api(ApiUse),
     /// Change this for the whole JVM.
     Setting(Setting),
+    /// See the environment variable of this name.
+    Variable(String),
 }
 
 impl Policy {
-    /// The policy that allows nothing, but for the JVM's settings, which are free unless a policy says.
+    /// The policy that allows nothing, but for the JVM's settings and the environment, which are free unless a policy says.
     pub fn denying(site: Arc<Site>, supervision: Supervision) -> Self {
         Self {
             name: DEFAULT_SANDBOX.to_owned(),
@@ -182,6 +187,7 @@ impl Policy {
             files: Section::default(),
             network: Section::default(),
             threads: Section::default(),
+            environment: Section::Unguarded,
             exit: Permission::Deny,
             native_code: Permission::Deny,
             reflection: Permission::Deny,
@@ -196,9 +202,9 @@ impl Policy {
         }
     }
 
-    /// As [`Self::denying`], with the JVM's settings too.
+    /// As [`Self::denying`], with those two as well.
     pub fn denying_all(site: Arc<Site>, supervision: Supervision) -> Self {
-        Self { jvm_settings: Section::default(), ..Self::denying(site, supervision) }
+        Self { jvm_settings: Section::default(), environment: Section::default(), ..Self::denying(site, supervision) }
     }
 
     /// The policy that guards nothing.
@@ -230,6 +236,10 @@ impl Policy {
                 Verdict::Allow(Ground::Always("a harmless command is denied when it starts"))
             }
             Request::Command(command) => self.commands.decide(|rules| rules.decide(command, self)),
+            Request::File(access) if self.environment.is_guarded() && !self.files.is_guarded() => {
+                let real = access.real_path().or_else(|| access.path.clone()).unwrap_or_default();
+                environment::closed_listing(self, &real).unwrap_or(Verdict::Allow(Ground::Unguarded))
+            }
             Request::File(access) => self.files.decide(|rules| FileJudge { rules, policy: self, own }.decide(access)),
             Request::Network(access) => self.network.decide(|rules| rules.decide(access, look_up)),
             Request::Thread(start) => self.threads.decide(|rules| rules.decide(start)),
@@ -237,6 +247,7 @@ impl Policy {
             Request::NativeCode(_) => self.native_code.decide(),
             Request::Reflection(_) => self.reflection.decide(),
             Request::Setting(setting) => self.jvm_settings.decide(|rules| rules.decide(setting)),
+            Request::Variable(name) => self.environment.decide(|rules| rules.decide(name)),
             Request::Api(used) => self.apis.decide(used),
             Request::Signal(_) => self.commands.decide(|rules| Verdict::unmatched(!rules.allow.is_empty())),
         }

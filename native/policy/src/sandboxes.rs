@@ -63,9 +63,11 @@ impl Policy {
         let network = shared(network.iter().map(|it| &it.rules))
             .map(|rules| Network { rules, deny: all(network.iter().map(|it| &it.deny)) });
         let supervision = Supervision { everybody: first.supervision.everybody.clone(), ..Supervision::default() };
+        let hides_variables = policies.iter().any(|policy| policy.environment.is_guarded());
         Some(Self {
             files: files.map_or(Section::Unguarded, Section::Guarded),
             network: network.map_or(Section::Unguarded, Section::Guarded),
+            environment: if hides_variables { Section::default() } else { Section::Unguarded },
             exit: switch(|it| it.exit),
             native_code: switch(|it| it.native_code),
             ..Self::denying(first.site.clone(), supervision)

@@ -110,6 +110,7 @@ impl Tally {
             Kind::Signal => "process",
             Kind::Api => "API",
             Kind::Setting => "setting",
+            Kind::Variable => "variable",
             Kind::Refusal => "code",
         };
         let action = format!("{} {noun}", denial.action);

@@ -8,10 +8,10 @@ pub const PUBLIC: u16 = 0x1;
 pub const STATIC: u16 = 0x8;
 
 const NOP: u8 = 0;
-const ACONST_NULL: u8 = 1;
+pub(super) const ACONST_NULL: u8 = 1;
 const ICONST_0: u8 = 3;
 const LDC_W: u8 = 19;
-const LDC2_W: u8 = 20;
+pub(super) const LDC2_W: u8 = 20;
 const ILOAD: u8 = 21;
 const ALOAD_0: u8 = 42;
 const POP: u8 = 87;
@@ -21,7 +21,7 @@ const IRETURN: u8 = 172;
 const GETFIELD: u8 = 180;
 const INVOKEVIRTUAL: u8 = 182;
 const INVOKESPECIAL: u8 = 183;
-const INVOKESTATIC: u8 = 184;
+pub(super) const INVOKESTATIC: u8 = 184;
 const NEW: u8 = 187;
 
 const HANDLE_OF_VIRTUAL: u8 = 5;
@@ -82,6 +82,10 @@ impl Code {
         bytecode::steps(&self.bytes).filter_map(read).collect()
     }
 
+    pub(super) fn loads_key(&self, pool: &Pool, key: i64) -> bool {
+        self.with_operand().iter().any(|&(_, opcode, operand)| opcode == LDC2_W && pool.long_at(operand) == Some(key))
+    }
+
     pub(super) fn overwrite(&mut self, start: usize, with: &[u8]) -> Result<()> {
         self.bytes.get_mut(start..start + with.len()).map(|place| place.copy_from_slice(with)).ok_or(MALFORMED)
     }
@@ -110,15 +114,13 @@ impl ClassFile {
     /// Does nothing if it has that call already, as when another agent hands back what it has been shown.
     pub fn add_probe(&mut self, method: &Declared, probe: &Probe, number: u16, test: Option<ClassTest>) -> Result<()> {
         let is_constructor = method.name == "<init>";
-        if !self.methods(|name| name == method.name)?.iter().any(|own| own.is_same(method))
-            || (test.is_some() && (is_constructor || method.is_static()))
-        {
+        if !self.has(method)? || (test.is_some() && (is_constructor || method.is_static())) {
             return Err(Error::Unexpected);
         }
         let this_class = Reader(self.middle.get(2..).ok_or(MALFORMED)?).u16()?;
         let key = probe.key(number);
         self.change_code(method.index, |code, pool| {
-            if code.with_operand().iter().any(|&(_, opcode, it)| opcode == LDC2_W && pool.long_at(it) == Some(key)) {
+            if code.loads_key(pool, key) {
                 return Ok(());
             }
             let mut call = instruction(LDC2_W, pool.long(key)?).to_vec();
@@ -135,6 +137,10 @@ impl ClassFile {
             let landing = tested.len() as u16;
             code.insert(pool, 0, tested, Some(landing))
         })
+    }
+
+    pub(super) fn has(&self, method: &Declared) -> Result<bool> {
+        Ok(self.methods(|name| name == method.name)?.iter().any(|own| own.is_same(method)))
     }
 
     /// Keeps the compilers from making a method of the JDK part of its callers.

@@ -4,6 +4,7 @@
 
 mod compiler_made;
 mod edits;
+mod filters;
 mod insertion;
 mod marks;
 mod mentions;

@@ -132,7 +132,7 @@ pub fn place(text: &str, site: &Site, values: &Values) -> Place {
         let pieces: Vec<String> = parts.join("/").split('*').map(glob::Pattern::escape).collect();
         glob::Pattern::new(&pieces.join("*")).unwrap_or_default()
     });
-    let spelled = site.project_root.join(expand_with(start, site, values));
+    let spelled: PathBuf = site.project_root.join(expand_with(start, site, values)).components().collect();
     Place { path: site.real_path(&spelled), spelled, pattern }
 }
 

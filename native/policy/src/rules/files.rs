@@ -3,6 +3,7 @@
 use std::fmt::{self, Display};
 use std::path::{Path, PathBuf};
 
+use super::environment;
 use crate::paths::{self, Resolved, below, covers};
 use crate::rules::supervision::Supervision;
 use crate::{Ground, Place, Policy, Verdict};
@@ -198,6 +199,9 @@ impl<'p> FileJudge<'p, '_> {
         }
         if covers(Path::new("/proc"), real) && real.ends_with("mem") {
             return self.refuse(operation, "a process's memory is never open");
+        }
+        if let Some(refusal) = environment::closed_listing(self.policy, real) {
+            return refusal;
         }
         match operation {
             Operation::Read => self.read(spelled, real),

@@ -2,6 +2,7 @@
 
 pub mod apis;
 pub mod commands;
+pub mod environment;
 pub mod files;
 pub mod harmless;
 pub mod jvm_settings;

@@ -44,7 +44,7 @@ fn values() {
         "threads: {max: -1}",
         "timeout: 10",
         "timeout: 0s",
-        "files: {deny: ['data/*.txt']}",
+        "files: {deny: ['data/**.txt']}",
         "files: {deny: ['data\\answers.txt']}",
         "files: {read: ['~/data']}",
         "files: {read: ['${PROJECTROOT}/data']}",
@@ -158,4 +158,30 @@ fn only_a_regular_text_file_is_read() {
     assert!(load("full").is_ok());
     let names = ["missing", "folder", "pipe", "/dev/zero", "latin1", "huge"];
     assert_snapshot!(names.map(|name| load(name).unwrap_err().to_string()).join("\n"));
+}
+
+#[test]
+fn sandboxes_and_libraries() {
+    assert_snapshot!(errors(&[
+        "sandboxes: [kafka]",
+        "sandboxes:\n  locations: [a.jar]",
+        "sandboxes: {default: {}}",
+        "sandboxes: {'a/b': {}}",
+        "sandboxes: {a: {timeout: 1s}}",
+        "sandboxes: {a: {separate: true, packages: [a]}}",
+        "libraries: [{threads: allow}]",
+        "libraries: [{packages: [a], threads: {max: 2}}]",
+        "libraries: [{packages: [a], files: {read: ['${run.x}']}}]",
+        "jvm-settings: alow",
+        "jvm-settings: ['a=b']",
+        "environment: [LANG]",
+        "environment: {read: ['LANG, PATH']}",
+        "environment: {read: [$HOME]}",
+        "network: {connect: ['10.0.0.0/33:1']}",
+        "network: {connect: ['a:9-1']}",
+        "files: {read: ['data/*/../a']}",
+        "files: {read: ['${env.ABSENT}']}",
+        "files: {read: ['${property.empty}/a']}",
+        "files: {read: ['${property.star}']}",
+    ]));
 }

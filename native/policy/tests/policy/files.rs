@@ -210,3 +210,29 @@ fn unlike_ares_own_resources_and_gradles_jars_are_free() {
     it.allows((Read, "../home/.gradle/caches/modules-2/a/a.jar"));
     it.denies((Read, "../home/.m2/settings.xml"));
 }
+
+#[test]
+fn a_star_stays_within_a_name_and_two_cross_folders() {
+    let it = Judge::new(
+        FILES,
+        "files: {read: ['data*/in.*', '**/private', 'a[1]?*'], write: ['out/*.txt'], deny: ['data2/*']}",
+    );
+    it.allows((Read, "data/in.txt"));
+    it.allows((Read, "out/kept/private/a"));
+    it.allows((Read, "a[1]?.txt"));
+    it.allows((Write, "out/new.txt"));
+    for path in ["data/answers.txt", "data/deep/in.txt", "data2/in.txt", "a1b.txt", "out/plain/a.txt"] {
+        it.denies((Read, path));
+    }
+    it.denies((Replace, "out/old.csv"));
+}
+
+#[test]
+fn a_link_does_not_lead_out_of_a_pattern() {
+    let it = Judge::new(FILES, "files: {read: ['data/*'], write: ['out/**'], deny: ['**/answers.*']}");
+    it.allows((Read, "shortcut/in.txt"));
+    for path in ["data/away", "data/hint", "out/door/a"] {
+        it.denies((Read, path));
+    }
+    it.denies((Write, "out/dangling"));
+}

@@ -5,11 +5,14 @@
 mod advice;
 mod apis;
 mod commands;
+mod environment;
 mod errors;
 mod files;
 mod messages;
 mod network;
+mod placeholders;
 mod project;
 mod properties;
 mod reading;
+mod sandboxes;
 mod threads;

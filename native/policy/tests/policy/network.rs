@@ -13,7 +13,7 @@ fn endpoint(text: &str) -> Endpoint {
     Endpoint::Inet { address: words.next().unwrap().parse().unwrap(), names: words.map(Into::into).collect() }
 }
 
-fn to(what: Use, text: &str) -> Request {
+pub fn to(what: Use, text: &str) -> Request {
     Request::Network(NetworkAccess::Endpoint(what, endpoint(text)))
 }
 
@@ -126,4 +126,29 @@ fn unlike_ares_hosts_are_compared_by_address() {
 fn unlike_ares_any_host_is_no_unix_socket() {
     let socket = NetworkAccess::Endpoint(Connect, Endpoint::Unix("/run/a.sock".into()));
     with_flags("*", 0, "open").denies(Request::Network(socket));
+}
+
+#[test]
+fn a_range_covers_its_addresses_and_ports() {
+    let it = native("connect: ['10.0.0.0/8:9092-9094', '[2001:db8::]/32:1', '192.0.2.128/25:*']");
+    for inside in
+        ["10.0.0.0:9092", "10.255.255.255:9094", "[::ffff:10.1.2.3]:9093", "[2001:db8:f::1]:1", "192.0.2.128:7"]
+    {
+        it.allows(to(Connect, inside));
+    }
+    for outside in ["11.0.0.0:9092", "10.0.0.1:9091", "10.0.0.1:9095", "[2001:db9::1]:1", "192.0.2.127:7"] {
+        it.denies(to(Connect, outside));
+    }
+}
+
+#[test]
+fn deny_beats_any_grant_and_judges_the_address_that_is_reached() {
+    let it = native("connect: ['*:*', '*.example.org:*'], deny: ['192.0.2.0/24:*', 'localhost:22', '*.inner.org:*']");
+    it.allows(to(Connect, "198.51.100.1:80 a.example.org"));
+    it.allows(to(Connect, "127.0.0.1:23"));
+    let reached = ["192.0.2.1:80 a.example.org", "[::ffff:192.0.2.1]:80", "127.0.0.1:22", "0.0.0.0:22"];
+    for denied in reached.into_iter().chain(["198.51.100.1:80 a.inner.org"]) {
+        it.denies(to(Connect, denied));
+        it.denies(to(Send, denied));
+    }
 }

@@ -1,12 +1,13 @@
 //! A project in a temporary folder.
 
+use std::ffi::OsString;
 use std::fs;
 use std::net::IpAddr;
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use ares_policy::{Policy, Reason, Request, Site};
+use ares_policy::{Policy, Reason, Request, Site, Variables};
 use tempfile::TempDir;
 
 /// An Ares 2 policy that allows nothing.
@@ -29,6 +30,11 @@ regardingTheSupervisedCode:
 pub fn ares2(list: &str, entries: &str) -> String {
     assert!(ARES2.contains(&format!("{list}: []")));
     ARES2.replace(&format!("{list}: []"), &format!("{list}: [{entries}]"))
+}
+
+fn variable(name: &str) -> Option<OsString> {
+    let all = [("app.home", "app"), ("BROKER", "192.0.2.1"), ("empty", ""), ("star", "*")];
+    all.iter().find(|(known, _)| *known == name).map(|(_, value)| value.into())
 }
 
 pub struct Project {
@@ -54,7 +60,9 @@ impl Project {
             }
             .unwrap();
         }
-        Self { _folder: folder, site: Arc::new(Site::new(root, jdk, home, temp)) }
+        let mut site = Site::new(root, jdk, home, temp);
+        (site.properties, site.environment) = (Variables::new(variable), Variables::new(variable));
+        Self { _folder: folder, site: Arc::new(site) }
     }
 
     pub fn path(&self, relative: &str) -> PathBuf {
@@ -83,6 +91,12 @@ impl Judge {
     pub fn new(entries: &[&str], policy: &str) -> Self {
         let project = Project::with(entries);
         Self { policy: project.policy(policy), project }
+    }
+
+    /// The same, for one of the policy's sandboxes.
+    pub fn in_sandbox(self, name: &str) -> Self {
+        let policy = self.policy.sandboxes().find(|sandbox| sandbox.name == name).unwrap().clone();
+        Self { policy, ..self }
     }
 
     #[track_caller]

@@ -6,8 +6,9 @@ use serde::Deserialize;
 
 use super::apis::ApisSection;
 use super::command_rules::CommandRules;
+use super::environment::EnvironmentSection;
 use super::jvm_settings::JvmSettingsValue;
-use super::switch::{Switch, Switched};
+use super::switch::{Switch, Switched, present};
 use crate::read::endpoint::Address;
 use crate::read::error::Fault;
 use crate::read::for_runs::{self, ForRuns};
@@ -32,6 +33,9 @@ pub struct Rules {
     network: Switched<NetworkSection>,
     /// Starting threads.
     threads: Switched<ThreadsSection>,
+    /// Which environment variables are seen. The others look unset. If left out, all are seen.
+    #[serde(deserialize_with = "present")]
+    environment: Option<Switched<EnvironmentSection>>,
     /// Ending the JVM.
     exit: Option<Switch>,
     /// JNI libraries, the foreign-function API, Unsafe and attaching agents.
@@ -144,6 +148,8 @@ impl Rules {
             files: self.files.map(|section| section.into_rules(site, &mut for_runs)),
             network: self.network.map(|section| section.into_rules(site, &mut for_runs)),
             threads: self.threads.map(ThreadsSection::into_rules),
+            environment: (self.environment.map(|section| section.map(EnvironmentSection::into_rules)))
+                .unwrap_or_else(|| empty.environment.clone()),
             exit: permission(self.exit),
             native_code: permission(self.native_code),
             reflection: permission(self.reflection),

@@ -11,7 +11,7 @@ use crate::read::tree::{Node, Value};
 use crate::read::values::{LocationText, Pattern, patterns, place};
 use crate::rules::supervision::Supervision;
 use crate::rules::threads::Limit;
-use crate::{DEFAULT_SANDBOX, Library, Policy, Site};
+use crate::{DEFAULT_SANDBOX, Library, Policy, Section, Site};
 
 #[derive(Default, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
@@ -70,7 +70,9 @@ fn sandbox(name: &Node, entry: &Node, site: &Arc<Site>) -> Result<Policy, Fault>
         except: patterns(head.except),
         ..Supervision::default()
     };
-    Ok(Policy { name: text.to_owned(), ..rules.into_policy(site, supervision, Policy::denying_all) })
+    let empty =
+        |site, supervision| Policy { environment: Section::Unguarded, ..Policy::denying_all(site, supervision) };
+    Ok(Policy { name: text.to_owned(), ..rules.into_policy(site, supervision, empty) })
 }
 
 pub fn libraries(node: &Node, site: &Arc<Site>) -> Result<Vec<Library>, Fault> {

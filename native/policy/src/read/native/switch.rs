@@ -94,3 +94,8 @@ fn misplaced<T: de::DeserializeOwned, E: de::Error>(found: &str, noun: &str) -> 
     let help = format!("put {noun} under one of `{}`", keys_of::<T>().join("`, `"));
     Fault::new(format!("expected `allow`, `deny` or keys with values, found {found}")).help(help).raise()
 }
+
+/// For a section that is off when it is left out, and has no rules when it is left empty.
+pub fn present<'de, T: Deserialize<'de>, D: Deserializer<'de>>(deserializer: D) -> Result<Option<T>, D::Error> {
+    T::deserialize(deserializer).map(Some)
+}
