@@ -127,7 +127,7 @@ impl Application {
             let figure = |index: usize| Figure::ratio(&samples[index], &samples[0]);
             [1, 2].map(|index| Cell { contender: contenders[index], release: jdk.release, figure: figure(index) })
         });
-        Row { name: self.name, target: Some(self.target), is_memory: false, cells: cells.collect() }
+        Row { name: self.name, target: Some(self.target), is_absolute: false, cells: cells.collect() }
     }
 
     fn sample(&self, mut java: Command) -> f64 {

@@ -10,7 +10,7 @@ const LINE: f64 = 15.0;
 
 pub fn draw(rows: &[Row]) -> String {
     let columns = columns(rows);
-    let rows: Vec<&Row> = rows.iter().filter(|row| !row.is_memory).collect();
+    let rows: Vec<&Row> = rows.iter().filter(|row| !row.is_absolute).collect();
     let largest = rows
         .iter()
         .flat_map(|row| row.cells.iter().map(|cell| cell.figure.median).chain(row.target))

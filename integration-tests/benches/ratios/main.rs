@@ -16,6 +16,7 @@ mod maven;
 mod memory_limit;
 mod project;
 mod report;
+mod sandboxes;
 mod work;
 
 use std::cell::LazyCell;
@@ -37,7 +38,14 @@ fn main() {
     for work in work::ALL.iter().filter(|work| is_wanted(work.name)) {
         say(work.name);
         let cells = contenders.iter().flat_map(|(jdk, contenders)| work.measure(jdk, contenders, &project));
-        rows.push(Row { name: work.name, target: work.target, is_memory: work.is_memory(), cells: cells.collect() });
+        rows.push(Row { name: work.name, target: work.target, is_absolute: work.is_memory(), cells: cells.collect() });
+    }
+    for comparison in sandboxes::ALL.iter().filter(|comparison| is_wanted(comparison.name)) {
+        say(comparison.name);
+        rows.push(comparison.measure(&project));
+    }
+    if is_wanted(sandboxes::EMPTY_RUN) {
+        rows.push(sandboxes::measure_empty_run(&project));
     }
     let applications = LazyCell::new(Applications::create);
     for application in applications::ALL.iter().filter(|application| is_wanted(application.name)) {

@@ -34,7 +34,7 @@ pub fn measure() -> Row {
         let samples = interleave(exercises.len(), 21, |index| wall_time(test(index).arg("--offline")));
         Cell { contender: Contender::Agent, release: jdk.release, figure: Figure::ratio(&samples[1], &samples[0]) }
     };
-    Row { name: NAME, target: Some(1.03), is_memory: false, cells: jdks().iter().map(cell).collect() }
+    Row { name: NAME, target: Some(1.03), is_absolute: false, cells: jdks().iter().map(cell).collect() }
 }
 
 fn mvn(jdk: &Jdk, folder: &Path) -> Command {

@@ -34,5 +34,5 @@ pub fn measure(name: &'static str, method: &str) -> Row {
         });
         Cell { contender: Contender::Agent, release: jdk.release, figure: Figure::ratio(&samples[1], &samples[0]) }
     };
-    Row { name, target: Some(1.03), is_memory: false, cells: jdks().iter().map(cell).collect() }
+    Row { name, target: Some(1.03), is_absolute: false, cells: jdks().iter().map(cell).collect() }
 }

@@ -44,7 +44,7 @@ impl Project {
         self.0.path()
     }
 
-    fn write(&self, path: &str, content: impl AsRef<[u8]>) {
+    pub fn write(&self, path: &str, content: impl AsRef<[u8]>) {
         let path = self.root().join(path);
         fs::create_dir_all(path.parent().expect("it lies in the project"))
             .and_then(|()| fs::write(path, content))
@@ -65,6 +65,7 @@ impl Project {
             "-d",
             output,
         ]);
+        javac.arg("-sourcepath").arg(repository().join("java-shim/host/src/main/java"));
         succeed(javac.args(sources.flatten().map(|source| source.path())));
     }
 

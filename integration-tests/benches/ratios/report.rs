@@ -8,7 +8,8 @@ use crate::figure::Figure;
 pub struct Row {
     pub name: &'static str,
     pub target: Option<f64>,
-    pub is_memory: bool,
+    /// Whether its figures have a unit, and are no ratios.
+    pub is_absolute: bool,
     pub cells: Vec<Cell>,
 }
 

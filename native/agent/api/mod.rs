@@ -3,7 +3,6 @@
 mod aborts;
 mod binding;
 mod forbidden_apis;
-mod further_rules;
 mod host;
 mod jvm_settings;
 mod missing_submission;

@@ -9,7 +9,6 @@ use ares_policy::message::printable;
 use ares_policy::rules::supervision::Supervision;
 use ares_policy::{Format, Policy, Size};
 
-use super::further_rules;
 use crate::agent::Agent;
 use crate::sandboxes::{RunRules, SandboxId};
 use crate::sync::lock;
@@ -75,7 +74,7 @@ impl Policies {
         self.number(Name::Extended(number, text.to_owned()), || {
             let further = Policy::parse(text, Path::new("Ares 1's annotations"), self.starting.site.clone());
             let further = further.map_err(|cause| cause.to_string())?;
-            Ok(rules.iter().map(|policy| Arc::new(further_rules::add(policy, &further))).collect())
+            Ok(rules.iter().map(|policy| Arc::new(policy.extended_by(&further))).collect())
         })
     }
 

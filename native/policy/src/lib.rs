@@ -9,6 +9,7 @@
 pub mod advice;
 pub mod audit;
 pub mod command_line;
+mod further_rules;
 pub mod look_up;
 pub mod message;
 pub mod paths;

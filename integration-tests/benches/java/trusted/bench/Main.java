@@ -44,6 +44,7 @@ public final class Main {
             case "trusted-open" -> medianNanos(() -> below(size, Main::openSecret));
             case "command" -> medianNanos(Work::runCommand);
             case "threads" -> medianNanos(() -> Work.startThreads(size));
+            case "runs" -> medianNanos(Runs::empty);
             default -> throw new IllegalArgumentException(work);
         };
     }
