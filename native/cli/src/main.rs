@@ -7,6 +7,7 @@ mod init;
 mod launch;
 mod learn;
 mod log;
+mod properties;
 mod report;
 mod run;
 mod surroundings;
@@ -87,4 +88,7 @@ fn note(line: &str) {
 /// Says on stderr what is wrong with a policy, as the agent does.
 fn complain(error: &ares_policy::read::Error) {
     drop(writeln!(io::stderr(), "ares: {error}"));
+    if error.lacks_property() {
+        note("`ares check`, `explain` and `learn` take a property as -D NAME=VALUE");
+    }
 }

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use crate::launch::{self, Agent, Mode, NO_JVM};
+use crate::properties::{Properties, is_java};
 use crate::report::{TOP, Tally};
 use crate::{note, surroundings};
 
@@ -40,8 +41,13 @@ pub struct Run {
 impl Run {
     pub fn perform(self) -> Result<u8> {
         // A slip in the policy should show now, and not in a forked JVM after the build.
-        if let Some(file) = &self.policy {
-            surroundings::policy(file, Path::new("."))?;
+        let properties = Properties::default().with_those_of(&self.command);
+        if let Some(file) = &self.policy
+            && let Err(mistake) = surroundings::policy(file, Path::new("."), &properties)
+            // A script or a build may still set a variable, which its JVM then checks.
+            && (!surroundings::lacks_variable(&mistake) || self.command.first().is_some_and(is_java))
+        {
+            return Err(mistake);
         }
         let scratch = launch::scratch()?;
         let log = self.audit.clone().unwrap_or_else(|| scratch.path().join("audit.jsonl"));

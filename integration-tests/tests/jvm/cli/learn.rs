@@ -1,8 +1,12 @@
 //! A learned policy passes the reference solution again, and nothing else.
 
-use ares_integration_tests::{Jvm, denied};
+use std::io::{BufRead, BufReader};
+use std::os::unix::process::CommandExt;
+use std::process::{Command, Stdio};
 
-use super::Project;
+use ares_integration_tests::{Jvm, denied, succeed};
+
+use super::{JAVA, Project, ares};
 
 const RULES: &str = r#"version: 1
 commands:
@@ -82,4 +86,35 @@ fn says_what_no_rule_can_allow() {
         policy.contains("packages: [de.student]") && policy.contains("- mark") && !policy.contains("- target"),
         "{policy}"
     );
+}
+
+#[test]
+fn learns_from_a_server_that_is_stopped() {
+    for (signal, to_its_group) in [("TERM", false), ("INT", false), ("INT", true)] {
+        let project = Project::of(&Jvm::newest("cli").class("de.student.Server"));
+        let mut command = ares(project.jdk, &project.root);
+        command.args(["learn", "--"]).args(JAVA).arg("de.student.Server").process_group(0);
+        let mut learning = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        BufReader::new(learning.stdout.take().unwrap()).read_line(&mut String::new()).unwrap();
+        let receiver = format!("{}{}", if to_its_group { "-" } else { "" }, learning.id());
+        succeed(Command::new("sh").args(["-c", "kill -s \"$0\" -- \"$1\"", signal, &receiver]));
+
+        let output = learning.wait_with_output().unwrap();
+        assert!(output.status.success(), "{signal}: {output:?}");
+        let policy = project.read("policy.yaml");
+        assert!(policy.contains("- started.txt") && policy.contains("- saved.txt"), "{signal}: {policy}");
+        assert!(!policy.contains("timeout"), "{policy}");
+    }
+}
+
+#[test]
+fn extends_the_sandbox_that_needs_it() {
+    let policy = "sandboxes:\n  idle: {}\n  all: # mine\n    locations: ['${property.code}/c*']\n    separate: true\n";
+    let project = Project::of(&Jvm::newest("cli").file("host.yaml", policy));
+    let main = |file| ["-Dcode=target", "de.student.Cheats", file];
+    let answer = project.java(&["learn", "--extend", "host.yaml", "--verify"], &main("mark"));
+    answer.assert(0, &["+        - mark", "that all/classes needs", "passes under the new policy"]);
+    assert!(project.read("host.proposed.yaml").starts_with(policy));
+    let answer = project.java(&["run", "--policy", "host.proposed.yaml"], &main("other"));
+    answer.assert(0, &["denied other", "all/classes: overwrite file"]);
 }

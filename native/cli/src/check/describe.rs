@@ -3,43 +3,74 @@
 use std::path::PathBuf;
 
 use ares_policy::rules::apis::Apis;
-use ares_policy::rules::commands::{Commands, Environment};
-use ares_policy::rules::files::Files;
+use ares_policy::rules::commands::{CommandRule, Commands, Environment, Word};
+use ares_policy::rules::files::{Files, Right};
 use ares_policy::rules::harmless::Harmless;
-use ares_policy::rules::network::{Host, Network, NetworkRule, Use};
-use ares_policy::rules::supervision::Supervision;
+use ares_policy::rules::jvm_settings::JvmSettings;
+use ares_policy::rules::network::{ANY_PORT, Host, Network, NetworkRule, Use};
 use ares_policy::rules::threads::{Limit, Threads};
-use ares_policy::{Permission, Place, Policy, Section, Site};
+use ares_policy::{DEFAULT_SANDBOX, Library, Permission, Place, Policy, Section, Site};
 
+use super::sandboxes::is_unused_default;
 use crate::words::{self, count, list};
 
 const UNCAUGHT: &str = "an exception that ends a thread of supervised code fails the test";
 
+const DENIED: &str = "denied";
+const IN_A_RUN: &str = "in a run that gives the value,";
+
 /// Each topic with its lines.
-pub fn topics(policy: &Policy) -> Vec<(&'static str, Vec<String>)> {
+pub type Topics = Vec<(&'static str, Vec<String>)>;
+
+/// All that there is to say of one sandbox.
+pub fn topics(policy: &Policy) -> Topics {
     let unenforced = ("not enforced", policy.unenforced.clone());
     if !policy.enabled {
         return vec![unenforced];
     }
-    let site = &policy.site;
-    let permission = |permission| vec![if permission == Permission::Allow { "allowed" } else { "denied" }.to_owned()];
-    let timeout = policy.timeout.map(humantime::format_duration);
-    vec![
-        ("supervised", supervision(&policy.supervision, site)),
-        ("commands", section(&policy.commands, |rules| commands(rules, site))),
-        ("files", section(&policy.files, |rules| files(rules, site))),
-        ("network", section(&policy.network, network)),
-        ("threads", section(&policy.threads, threads)),
-        ("exit", permission(policy.exit)),
-        ("native code", permission(policy.native_code)),
-        ("reflection", permission(policy.reflection)),
+    let mut topics = vec![("supervised", supervision(policy))];
+    topics.extend(if is_unused_default(policy) { grants(policy) } else { rules(policy, false) });
+    topics.extend([
         ("apis", apis(&policy.apis)),
-        ("harmless", harmless(&policy.harmless, site)),
-        ("timeout", for_each_test(timeout)),
+        ("harmless", harmless(&policy.harmless, &policy.site)),
+        ("timeout", for_each_test(policy.timeout.map(humantime::format_duration))),
         ("output", for_each_test(policy.output)),
         ("memory", for_each_test(policy.memory)),
         ("uncaught", Vec::from_iter((policy.fails_on_uncaught == Some(true)).then(|| UNCAUGHT.to_owned()))),
         unenforced,
+    ]);
+    topics
+}
+
+/// The sections that allow something.
+pub fn grants(policy: &Policy) -> Topics {
+    without_denials(rules(policy, false))
+}
+
+/// The same for a library.
+pub fn library(library: &Library) -> Topics {
+    let grants = without_denials(rules(&library.rules, true));
+    if grants.is_empty() { vec![("rights", vec!["none".to_owned()])] } else { grants }
+}
+
+fn without_denials(topics: Topics) -> Topics {
+    topics.into_iter().filter(|(_, lines)| !lines.is_empty() && *lines != [DENIED]).collect()
+}
+
+fn rules(policy: &Policy, is_library: bool) -> Topics {
+    let permission = |permission| vec![if permission == Permission::Allow { "allowed" } else { DENIED }.to_owned()];
+    let properties = |rules: &JvmSettings| Vec::from_iter(listing("may set only the properties", &rules.properties));
+    // At the top level, they are free unless the policy says otherwise.
+    let goes_without_saying = policy.name == DEFAULT_SANDBOX && !policy.jvm_settings.is_guarded() && !is_library;
+    vec![
+        ("commands", section(&policy.commands, |rules| commands(rules, policy))),
+        ("files", section(&policy.files, |rules| files(rules, policy))),
+        ("network", section(&policy.network, |rules| [network(rules), network_of_runs(policy)].concat())),
+        ("threads", section(&policy.threads, threads)),
+        ("exit", permission(policy.exit)),
+        ("native code", permission(policy.native_code)),
+        ("reflection", permission(policy.reflection)),
+        ("jvm settings", if goes_without_saying { Vec::new() } else { section(&policy.jvm_settings, properties) }),
     ]
 }
 
@@ -50,7 +81,7 @@ fn for_each_test(limit: Option<impl std::fmt::Display>) -> Vec<String> {
 fn section<T>(section: &Section<T>, describe: impl FnOnce(&T) -> Vec<String>) -> Vec<String> {
     match section.rules().map(describe) {
         None => vec!["not guarded: everything is allowed".to_owned()],
-        Some(lines) if lines.is_empty() => vec!["denied".to_owned()],
+        Some(lines) if lines.is_empty() => vec![DENIED.to_owned()],
         Some(lines) => lines,
     }
 }
@@ -68,11 +99,14 @@ fn places(places: &[Place], site: &Site) -> Vec<String> {
     places.iter().map(|place| words::path(&place.written(), site)).collect()
 }
 
-fn supervision(rules: &Supervision, site: &Site) -> Vec<String> {
-    let is_unbuilt = rules.locations.is_empty() && rules.packages.is_empty();
+fn supervision(policy: &Policy) -> Vec<String> {
+    let (rules, site) = (&policy.supervision, &policy.site);
+    let is_alone = policy.named.is_empty() && policy.name == DEFAULT_SANDBOX;
+    let without_any = if is_alone { "the build's main output" } else { "no code, until the host puts some in" };
     let lines = [
-        is_unbuilt.then(|| "the build's main output".to_owned()),
+        rules.is_empty().then(|| without_any.to_owned()),
         listing("classes from", &places(&rules.locations, site)),
+        rules.is_separate.then(|| format!("each match is a sandbox of its own, named {}/FILE", policy.name)),
         listing("classes in the package", &rules.packages),
         listing("but not", &rules.except),
         listing("and not what they ask of", &rules.privileged),
@@ -80,8 +114,19 @@ fn supervision(rules: &Supervision, site: &Site) -> Vec<String> {
     lines.into_iter().flatten().collect()
 }
 
-fn commands(rules: &Commands, site: &Site) -> Vec<String> {
-    if rules.allow.is_empty() {
+/// The rules that have a `${run.NAME}`, which stays as it is written.
+pub fn commands_of_runs(policy: &Policy) -> Vec<CommandRule> {
+    let word = |text: &String| match text.as_str() {
+        "*" => Word::AnyOne,
+        "**" => Word::Rest,
+        _ => Word::SameFile(text.clone()),
+    };
+    policy.for_runs.commands.iter().map(|words| CommandRule(words.iter().map(word).collect())).collect()
+}
+
+fn commands(rules: &Commands, policy: &Policy) -> Vec<String> {
+    let (site, of_runs) = (&policy.site, commands_of_runs(policy));
+    if rules.allow.is_empty() && of_runs.is_empty() {
         return Vec::new();
     }
     let environment = match &rules.environment {
@@ -89,31 +134,57 @@ fn commands(rules: &Commands, site: &Site) -> Vec<String> {
         Environment::Harmless => Some("and may set any variable that loads no code".to_owned()),
     };
     let lines = rules.allow.iter().map(|rule| format!("may run {}", words::command(rule)));
+    let lines = lines.chain(of_runs.iter().map(|rule| format!("{IN_A_RUN} may run {}", words::command(rule))));
     lines.chain(listing("if the program is among", &paths(&rules.executables, site))).chain(environment).collect()
 }
 
-fn files(rules: &Files, site: &Site) -> Vec<String> {
-    let grants = rules.grants.iter().map(|grant| {
-        format!(
-            "may {} {}",
-            list(grant.rights.iter().map(|right| right.action())),
-            words::path(&grant.place.written(), site)
-        )
-    });
-    let denials = rules.deny.iter().map(|rule| format!("may never touch {}", words::path(&rule.0.written(), site)));
-    grants.chain(denials).collect()
+fn files(rules: &Files, policy: &Policy) -> Vec<String> {
+    let line = |rights: &[Right], path: &str| match rights {
+        [] => format!("may never touch {path}"),
+        _ => format!("may {} {path}", list(rights.iter().map(|right| right.action()))),
+    };
+    let shown = |place: &Place| {
+        let path = words::path(&place.written(), &policy.site);
+        if place.is_pattern() { format!("what matches {path}") } else { path }
+    };
+    let grants = rules.grants.iter().map(|grant| line(&grant.rights, &shown(&grant.place)));
+    let denials = rules.deny.iter().map(|rule| line(&[], &shown(&rule.0)));
+    let of_runs = policy.for_runs.files.iter().map(|(path, rights)| format!("{IN_A_RUN} {}", line(rights, path)));
+    grants.chain(denials).chain(of_runs).collect()
+}
+
+fn verb(what: &Use) -> &'static str {
+    match what {
+        Use::Connect => "connect to",
+        Use::Listen => "listen on",
+        Use::Send => "send to",
+        Use::Receive => "receive from",
+    }
+}
+
+/// As it is written, with its ranges spelled out.
+fn endpoint(rule: &NetworkRule) -> String {
+    let addresses = match &rule.host {
+        Host::Range(range) => Some(format!("addresses {} to {}", range.network(), range.broadcast())),
+        _ => None,
+    };
+    let (first, last) = (rule.ports.start(), rule.ports.end());
+    let ports = (first != last && rule.ports != ANY_PORT).then(|| format!("ports {first} to {last}"));
+    let ranges: Vec<String> = addresses.into_iter().chain(ports).collect();
+    if ranges.is_empty() { rule.endpoint() } else { format!("{} ({})", rule.endpoint(), ranges.join(", ")) }
+}
+
+fn network_of_runs(policy: &Policy) -> Vec<String> {
+    let line = |(endpoint, what): &(String, Option<Use>)| {
+        format!("{IN_A_RUN} may {} {endpoint}", what.as_ref().map_or("never reach", verb))
+    };
+    policy.for_runs.network.iter().map(line).collect()
 }
 
 fn network(rules: &Network) -> Vec<String> {
     let line = |rule: &NetworkRule| {
-        let verb = |it: &Use| match it {
-            Use::Connect => "connect to",
-            Use::Listen => "listen on",
-            Use::Send => "send to",
-            Use::Receive => "receive from",
-        };
         let subdomains = if matches!(rule.host, Host::Domain(_)) { ", with its subdomains" } else { "" };
-        format!("may {} {}{subdomains}", list(rule.uses.iter().map(verb)), rule.endpoint())
+        format!("may {} {}{subdomains}", list(rule.uses.iter().map(verb)), endpoint(rule))
     };
     let is_covered =
         |wanted: &String| rules.rules.iter().any(|it| it.uses.contains(&Use::Listen) && it.endpoint() == *wanted);
@@ -122,7 +193,8 @@ fn network(rules: &Network) -> Vec<String> {
     let notes = on_loopback.map(NetworkRule::on_every_address).filter(|wanted| !is_covered(wanted));
     let notes = notes
         .map(|wanted| format!("but `new ServerSocket(port)` takes every address, and needs listen: [\"{wanted}\"]"));
-    rules.rules.iter().filter(|rule| !rule.uses.is_empty()).map(line).chain(notes.take(1)).collect()
+    let denials = rules.deny.iter().map(|rule| format!("may never reach {}", endpoint(rule)));
+    rules.rules.iter().filter(|rule| !rule.uses.is_empty()).map(line).chain(notes.take(1)).chain(denials).collect()
 }
 
 fn apis(rules: &Apis) -> Vec<String> {

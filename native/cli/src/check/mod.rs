@@ -1,24 +1,28 @@
 //! `ares check`: validates policies, says what they allow, and warns of grants that defeat them.
 
 mod describe;
+mod libraries;
 mod programs;
+mod sandboxes;
 mod warnings;
 
 use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use ares_policy::Format;
 use ares_policy::message::printable;
+use ares_policy::{Format, Library, Policy};
 
-pub use self::warnings::warnings;
-use crate::{NO, complain, surroundings};
+use self::describe::Topics;
+use crate::properties::Properties;
+use crate::{NO, complain, surroundings, words};
 
 /// Validate policies, say what they allow, and warn of grants that defeat them
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   ares check policy.yaml
+  ares check -D app.home=/srv/app plugins.yaml
   ares check --strict --project exercise exercise/SecurityPolicy.yaml
 
 Exit status: 0 if all are valid, 1 if one is not (or, with --strict, has a warning), 2 for a wrong option.")]
@@ -29,6 +33,8 @@ pub struct Check {
     /// The JVM's working directory, against which relative paths resolve
     #[arg(long, value_name = "FOLDER", default_value = ".")]
     project: PathBuf,
+    #[command(flatten)]
+    properties: Properties,
     /// Fail on a warning too
     #[arg(long)]
     strict: bool,
@@ -38,7 +44,7 @@ impl Check {
     pub fn perform(self, out: &mut impl Write) -> Result<u8> {
         let mut status = 0;
         for file in &self.policies {
-            let policy = match surroundings::policy(file, &self.project) {
+            let policy = match surroundings::policy(file, &self.project, &self.properties) {
                 Ok(policy) => policy,
                 Err(error) => {
                     complain(&error.downcast()?);
@@ -56,13 +62,57 @@ impl Check {
             if self.strict && !warnings.is_empty() {
                 status = NO;
             }
-            for (topic, lines) in describe::topics(&policy).into_iter().chain([("warning", warnings)]) {
-                for (index, line) in lines.iter().enumerate() {
-                    let label = if index == 0 || topic == "warning" { format!("{topic}:") } else { String::new() };
-                    writeln!(out, "  {label:14}{}", printable(line))?;
-                }
-            }
+            print_policy(out, &policy)?;
+            print(out, "  ", warnings.into_iter().map(|warning| ("warning", vec![warning])).collect())?;
         }
         Ok(status)
     }
+}
+
+/// Each is a sentence. It starts with the sandbox or library that it is about, if the policy has several.
+pub fn warnings(policy: &Policy) -> Vec<String> {
+    let mut all = Vec::new();
+    for sandbox in policy.sandboxes() {
+        if policy.named.is_empty() {
+            all.extend(warnings::of_sandbox(sandbox, true));
+        } else {
+            let found = [sandboxes::warnings(sandbox, policy), warnings::of_sandbox(sandbox, false)].concat();
+            all.extend(found.iter().map(|warning| format!("sandbox {}: {warning}", sandbox.name)));
+        }
+    }
+    all.extend(libraries::privileged(policy));
+    for library in &policy.libraries {
+        all.extend(libraries::warnings(library).iter().map(|warning| format!("{}: {warning}", title(library))));
+    }
+    all
+}
+
+fn title(library: &Library) -> String {
+    format!("library {}", words::list(&library.packages))
+}
+
+fn print_policy(out: &mut impl Write, policy: &Policy) -> Result<()> {
+    if policy.named.is_empty() {
+        print(out, "  ", describe::topics(policy))?;
+    } else {
+        for sandbox in policy.sandboxes() {
+            writeln!(out, "  sandbox {}", printable(&sandbox.name))?;
+            print(out, "    ", describe::topics(sandbox))?;
+        }
+    }
+    for library in &policy.libraries {
+        writeln!(out, "  {}", printable(&title(library)))?;
+        print(out, "    ", describe::library(library))?;
+    }
+    Ok(())
+}
+
+fn print(out: &mut impl Write, indent: &str, topics: Topics) -> Result<()> {
+    for (topic, lines) in topics {
+        for (index, line) in lines.iter().enumerate() {
+            let label = if index == 0 { format!("{topic}:") } else { String::new() };
+            writeln!(out, "{indent}{label:14}{}", printable(line))?;
+        }
+    }
+    Ok(())
 }

@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 use ares_policy::paths::covers;
 use ares_policy::rules::commands::{CommandRule, Commands, Environment, Word, find_program, loads_code};
 use ares_policy::rules::files::{FileAccess, Files, Operation, Right};
-use ares_policy::{Permission, Policy, Request, look_up};
+use ares_policy::{Permission, Place, Policy, Request, look_up};
 use walkdir::WalkDir;
 
-use super::programs;
+use super::sandboxes::matches_nothing;
+use super::{describe, programs};
 use crate::words;
 
 /// What a submission must not change, since the grade depends on it.
@@ -17,13 +18,16 @@ const GRADING: [&str; 5] =
 /// Where Maven, Gradle and Artemis keep the tests' sources.
 const TEST_SOURCES: [&str; 2] = ["src/test", "test"];
 
-/// Each is a sentence.
-pub fn warnings(policy: &Policy) -> Vec<String> {
+/// Those that need no look at the other sandboxes. `is_alone` says that there are none.
+pub fn of_sandbox(policy: &Policy, is_alone: bool) -> Vec<String> {
     if !policy.enabled {
         return vec!["the policy turns the agent off".to_owned()];
     }
     let mut review = Review { policy, warnings: Vec::new() };
-    review.supervision();
+    if is_alone {
+        review.choice_of_code();
+    }
+    review.supervision(is_alone);
     review.switches();
     if let Some(commands) = policy.commands.rules() {
         review.commands(commands);
@@ -61,7 +65,7 @@ impl Review<'_> {
         }
     }
 
-    fn supervision(&mut self) {
+    fn choice_of_code(&mut self) {
         let rules = &self.policy.supervision;
         if rules.locations.is_empty() && rules.packages.is_empty() {
             self.warn("there is no target/classes or build/classes/*/main here; a JVM that finds none does not start");
@@ -69,9 +73,18 @@ impl Review<'_> {
         if rules.locations.is_empty() && !rules.packages.is_empty() {
             self.warn("only packages are supervised, and a submission can put a class in another; name its location");
         }
-        self.expect(rules.locations.iter().map(|place| &place.path), "which is supervised");
-        for location in rules.locations.iter().map(|place| &place.path).filter(|location| holds_only_sources(location))
-        {
+    }
+
+    fn supervision(&mut self, is_alone: bool) {
+        let rules = &self.policy.supervision;
+        let (empty, found): (Vec<&Place>, Vec<&Place>) = rules.locations.iter().partition(|it| matches_nothing(it));
+        // A sandbox that has nothing at all gets one warning for that.
+        for place in empty.into_iter().filter(|_| is_alone || !found.is_empty()) {
+            let fault = if place.is_pattern() { "matches nothing" } else { "does not exist" };
+            self.warn(format!("{}, which is supervised, {fault}", self.shown(&place.written())));
+        }
+        let folders = found.iter().filter(|place| !place.is_pattern()).map(|place| &place.path);
+        for location in folders.filter(|location| holds_only_sources(location)) {
             self.warn(format!(
                 "{} holds sources and no classes, so it supervises nothing; name the build's output, such as target/classes",
                 self.shown(location)
@@ -103,6 +116,9 @@ impl Review<'_> {
         for rule in &commands.allow {
             self.command(rule, commands);
         }
+        for rule in describe::commands_of_runs(self.policy) {
+            self.loophole(&rule);
+        }
         self.expect(&commands.executables, "which is listed as executable");
         if let Environment::Only(names) = &commands.environment {
             for name in names.iter().filter(|name| loads_code(name)) {
@@ -114,11 +130,15 @@ impl Review<'_> {
         }
     }
 
+    fn loophole(&mut self, rule: &CommandRule) {
+        if let Some(why) = programs::loophole(rule) {
+            self.warn(format!("{} {why}, so supervised code can run anything", words::command(rule)));
+        }
+    }
+
     fn command(&mut self, rule: &CommandRule, commands: &Commands) {
         let (site, shown) = (&self.policy.site, words::command(rule));
-        if let Some(why) = programs::loophole(rule) {
-            self.warn(format!("{shown} {why}, so supervised code can run anything"));
-        }
+        self.loophole(rule);
         let mut code = Vec::new();
         if let Some(Word::Exact(program) | Word::SameFile(program)) = rule.0.first() {
             match find_program(program, &site.project_root) {

@@ -47,6 +47,8 @@ pub struct Agent<'a> {
 pub struct Outcome {
     /// As a shell would report it.
     pub status: u8,
+    /// Whether it ended because `ares` got SIGINT or SIGTERM.
+    pub was_stopped: bool,
     /// Whether it is certain that no JVM applied the policy.
     pub missed_the_agent: bool,
 }
@@ -84,8 +86,12 @@ impl Agent<'_> {
         gradle::prepare(&mut command, scratch)?;
         command.args(arguments).env(OPTIONS, options);
         let openings = watch_openings(self.log);
-        let status = process::run(&mut command)?;
-        Ok(Outcome { status, missed_the_agent: openings.is_some_and(|mut it| it.read(&mut [0; 1024]).is_err()) })
+        let process::End { status, was_stopped } = process::run(&mut command)?;
+        Ok(Outcome {
+            status,
+            was_stopped,
+            missed_the_agent: openings.is_some_and(|mut it| it.read(&mut [0; 1024]).is_err()),
+        })
     }
 }
 

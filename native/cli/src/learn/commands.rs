@@ -25,7 +25,11 @@ pub fn section(records: &[&Record], speller: &Speller) -> String {
         if rule.first().is_some_and(|program| !program.trim().is_empty()) {
             allow.entry(rule).or_default().add(record);
         }
-        for name in details.environment.iter().filter(|name| !name.is_empty() && !name.contains(['=', '*', ',', ' '])) {
+        for name in details
+            .environment
+            .iter()
+            .filter(|name| !name.is_empty() && !name.contains(['=', '*', ',', ' ', '$', '\0']))
+        {
             environment.entry(name.clone()).or_default().add(record);
         }
     }
@@ -41,6 +45,12 @@ pub fn section(records: &[&Record], speller: &Speller) -> String {
     yaml::section("commands", &lists)
 }
 
+/// Whether a rule can have this word and mean just that. A `${NAME}` for a shell stays as it is.
+pub fn is_literal(word: &str) -> bool {
+    const READ: [&str; 7] = ["${env.", "${property.", "${run.", "${java.", "${user.", "${PROJECT_ROOT}", "\0"];
+    !matches!(word, "*" | "**") && !READ.iter().any(|text| word.contains(text))
+}
+
 /// The word of a rule that matches `actual`, now and in the next run.
 fn word(actual: &str, is_program: bool, record: &Record, speller: &Speller) -> String {
     let root = speller.root(record);
@@ -51,7 +61,7 @@ fn word(actual: &str, is_program: bool, record: &Record, speller: &Speller) -> S
     // A constant such as `100000` is likelier than a random one.
     let is_short_number = actual.len() < 10 && actual.parse::<i64>().is_ok_and(|it| it != i64::from(record.process));
     let was_cut = actual.ends_with('…') || actual.contains(char::REPLACEMENT_CHARACTER);
-    if (is_passing && !is_short_number) || was_cut || actual == "**" {
+    if (is_passing && !is_short_number) || was_cut {
         return "*".to_owned();
     }
     let depends_on_directory = directory != root

@@ -35,13 +35,12 @@ pub fn section(records: &[&Record], speller: &Speller) -> String {
         with_action(&["receive"]).for_each(|record| add(&mut connect, record));
     }
     for record in with_action(&["resolve"]) {
-        let host = record.denial.target.parse().map_or_else(|_| canonical_name(&record.denial.target), address);
+        let Some(host) = host_to_look_up(record) else { continue };
         let is_loopback = |other: &String| host == "localhost" && ["127.0.0.1", "[::1]"].contains(&other.as_str());
-        if is_host(&host)
-            && !connect
-                .keys()
-                .chain(listen.keys())
-                .any(|(other, port)| port != LOOK_UP_ONLY && (*other == host || is_loopback(other)))
+        if !connect
+            .keys()
+            .chain(listen.keys())
+            .any(|(other, port)| port != LOOK_UP_ONLY && (*other == host || is_loopback(other)))
         {
             connect.entry((host, LOOK_UP_ONLY.to_owned())).or_default().add(record);
         }
@@ -57,6 +56,12 @@ pub fn section(records: &[&Record], speller: &Speller) -> String {
         })
     });
     yaml::section("network", &lists)
+}
+
+/// The host of a look-up, if a rule can name it.
+pub fn host_to_look_up(record: &Record) -> Option<String> {
+    let target = &record.denial.target;
+    Some(target.parse().map_or_else(|_| canonical_name(target), address)).filter(|host| is_host(host))
 }
 
 fn endpoint(record: &Record, has_own_server: bool, speller: &Speller) -> Option<Endpoint> {
@@ -83,5 +88,5 @@ fn address(ip: IpAddr) -> String {
 
 /// Whether a rule can name `host`, and means that host alone by it.
 fn is_host(host: &str) -> bool {
-    host != "unix" && !host.contains('*') && ares_policy::read::is_endpoint(&format!("{host}:1"))
+    host != "unix" && !host.contains(['*', '/', '$']) && ares_policy::read::is_endpoint(&format!("{host}:1"))
 }

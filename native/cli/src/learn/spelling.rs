@@ -7,9 +7,12 @@ use std::time::SystemTime;
 use ares_policy::Site;
 use ares_policy::audit::{Folders, Record};
 
+use crate::properties::Properties;
+
 /// Knows the project, and which files were there before the run.
 pub struct Speller {
     pub site: Arc<Site>,
+    pub properties: Properties,
     pub started: SystemTime,
 }
 
@@ -31,14 +34,25 @@ impl Speller {
         let mut stable = PathBuf::new();
         for part in real.components() {
             let (name, next) = (part.as_os_str().to_string_lossy(), stable.join(part));
-            let is_unspellable = name.contains(['*', '\\', char::REPLACEMENT_CHARACTER]) || name.contains("${");
             let is_passing = looks_generated(&name, record.process) && !self.is_old(&next);
-            if (is_unspellable || is_passing) && !known.iter().any(|folder| Path::new(folder).starts_with(&next)) {
+            if (is_unspellable(&name) || is_passing) && !known.iter().any(|folder| Path::new(folder).starts_with(&next))
+            {
                 break;
             }
             stable = next;
         }
         stable
+    }
+
+    /// Whether a rule can allow this real path. For a name that a rule would read as a pattern it has to name the folder,
+    /// which is no more than a guess within the project or the temporary folder, and too much anywhere else.
+    pub fn can_name(&self, real: &Path, record: &Record) -> bool {
+        let Folders { project, temp, .. } = self.folders(record);
+        let stable = self.stable_part(real, record);
+        let is_cut = real.iter().nth(stable.iter().count()).is_some_and(|it| is_unspellable(&it.to_string_lossy()));
+        let is_near =
+            if stable.starts_with(&project) { stable != Path::new(&project) } else { stable.starts_with(temp) };
+        real.is_absolute() && (!is_cut || is_near)
     }
 
     /// Whether the file was there before the run.
@@ -63,7 +77,7 @@ impl Speller {
         match root.ancestors().take(if in_build { usize::MAX } else { 1 }).enumerate().find_map(climb) {
             Some(relative) => match relative.components().as_path().to_string_lossy().as_ref() {
                 "" => ".".to_owned(),
-                text if text.starts_with('~') => format!("./{text}"),
+                text if text.starts_with(|c: char| c == '~' || c.is_whitespace()) => format!("./{text}"),
                 text => text.to_owned(),
             },
             None => self.with_placeholders(&real.to_string_lossy(), record),
@@ -84,6 +98,11 @@ impl Speller {
         };
         folders.iter().find_map(replace).unwrap_or_else(|| text.to_owned())
     }
+}
+
+/// Whether a rule would refuse a file's name, or take it for a pattern or a placeholder.
+fn is_unspellable(name: &str) -> bool {
+    name.contains(['*', '\\', '\0', char::REPLACEMENT_CHARACTER]) || name.contains("${") || name.trim_end() != name
 }
 
 /// Whether `name` seems to hold a random number, a UUID, a date or the process's id.

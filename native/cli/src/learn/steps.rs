@@ -5,9 +5,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use super::draft::Base;
+use super::base::Base;
+use super::evidence::Evidence;
 use super::output::Output;
 use super::timings::Timings;
+use crate::properties::Properties;
 
 /// For the Maven and Gradle plugins of the same version
 #[derive(clap::Subcommand)]
@@ -24,16 +26,17 @@ pub enum Step {
 
 impl Step {
     pub fn perform(self) -> Result<u8> {
-        match self {
+        let open = |policy| Output::open(policy, false, &Properties::default());
+        match &self {
             Self::Begin { policy, log } => {
-                let base = Base::new(Output::open(&policy, false)?.existing, &[], &[]);
+                let base = Base::new(open(policy)?.existing, &[], &[]);
                 let file = log.with_extension("yaml");
                 // A link there must not lead the text elsewhere.
                 drop(fs::remove_file(&file));
-                fs::write(&file, base.with("")).with_context(|| format!("cannot write {}", file.display()))?;
+                fs::write(&file, base.for_the_run()).with_context(|| format!("cannot write {}", file.display()))?;
                 Ok(0)
             }
-            Self::Finish { policy, logs } => finish(&Output::open(&policy, false)?, &logs),
+            Self::Finish { policy, logs } => finish(&open(policy)?, logs),
         }
     }
 }
@@ -45,7 +48,8 @@ fn finish(output: &Output, logs: &[PathBuf]) -> Result<u8> {
     let builds: Vec<&Path> = logs.iter().filter_map(|log| log.parent()?.parent()).collect();
     let timings = Timings::since(started, &builds);
     ensure!(!timings.has_failure, "a test has failed, so no policy is written");
-    let status = super::conclude(output, &Base::new(output.existing.clone(), &[], &[]), logs, started, &timings)?;
+    let (base, evidence) = (Base::new(output.existing.clone(), &[], &[]), Evidence::of_run(logs, started, &timings)?);
+    let status = super::conclude(output, &base, &evidence, &Properties::default())?;
     logs.iter().flat_map(|log| [log.clone(), log.with_extension("yaml")]).try_for_each(fs::remove_file)?;
     Ok(status)
 }

@@ -12,10 +12,17 @@ use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use super::draft::{Base, Lesson};
+use super::base::Base;
+use super::lesson::Lesson;
 use super::spelling::{Speller, looks_generated};
 use super::yaml;
+use crate::properties::Properties;
 use crate::surroundings;
+
+fn speller(project: &Path) -> Speller {
+    let properties = Properties::default();
+    Speller { site: surroundings::site(project, &properties).unwrap(), properties, started: SystemTime::now() }
+}
 
 fn denial(kind: &str, action: &str, target: &str, more: Value) -> Value {
     let mut record = json!({
@@ -45,7 +52,7 @@ fn learn(files: &[&str], records: &[Value]) -> String {
     for path in files.iter().map(|file| project.path().join(file)) {
         fs::create_dir_all(path.parent().unwrap()).and_then(|()| fs::write(path, "")).unwrap();
     }
-    let speller = Speller { site: surroundings::site(project.path()).unwrap(), started: SystemTime::now() };
+    let speller = speller(project.path());
     let root = speller.site.project_root.to_str().unwrap();
     let records: Vec<Record> = serde_json::from_str(&json!(records).to_string().replace("ROOT", root)).unwrap();
     let text =
@@ -141,7 +148,7 @@ proptest! {
     fn any_text_stays_text(text in r"[^\x00$]{0,12}|[\x01-#%-\xa0\u{2028}\u{feff}\u{ffff}]{0,6}|[-.a]{1,4}|null|true|1e3") {
         let rule = yaml::flow(&["echo".to_owned(), text.clone()]);
         let written = format!("{}commands:\n  allow:\n    - {rule}\n", yaml::comment(&text));
-        let policy = Policy::parse(&written, Path::new("p"), surroundings::site(Path::new("/")).unwrap()).unwrap();
+        let policy = Policy::parse(&written, Path::new("p"), speller(Path::new("/")).site).unwrap();
         prop_assert_eq!(policy.commands.rules().unwrap().allow[0].0[1].text(), text);
     }
 }
@@ -160,7 +167,7 @@ files:
 timeout: 1s
 ";
     let project = TempDir::new().unwrap();
-    let speller = Speller { site: surroundings::site(project.path()).unwrap(), started: SystemTime::now() };
+    let speller = speller(project.path());
     let records = json!([
         command("clear", json!({})),
         network("connect", "192.0.2.1:80", json!({})),

@@ -48,6 +48,10 @@ impl Timings {
         }
     }
 
+    pub fn has_tests(&self) -> bool {
+        self.slowest.is_some()
+    }
+
     /// The policy's line. Without reports, no test can have taken longer than the whole run.
     pub fn timeout(&self, whole_run: f64) -> String {
         let (needed, why) = match self.slowest {

@@ -96,3 +96,14 @@ pub fn supervise(locations: &[String], packages: &[String]) -> String {
     };
     section("supervise", &[("locations", locations), ("packages", packages)].map(line))
 }
+
+pub fn needers(records: &[&Record]) -> Option<Needers> {
+    let mut needers = Needers::default();
+    records.iter().for_each(|record| needers.add(record));
+    (!needers.is_empty()).then_some(needers)
+}
+
+/// A section that is the one word `allow`, if any record needs it.
+pub fn allow(key: &str, records: &[&Record]) -> Option<String> {
+    Some(format!("\n{}", needers(records)?.above("", &format!("{key}: allow"))))
+}

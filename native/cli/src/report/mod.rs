@@ -8,11 +8,13 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::Result;
+use ares_policy::DEFAULT_SANDBOX;
 use ares_policy::audit::Record;
 use ares_policy::message::{Kind, printable};
 use serde::Serialize;
 
 use self::course::Submission;
+pub use self::course::logs_in;
 use crate::{NO, log, words};
 
 /// A table tells this many names apart, so that its memory is bounded.
@@ -45,7 +47,7 @@ pub struct Report {
 
 impl Report {
     pub fn perform(self, out: &mut impl Write) -> Result<u8> {
-        let logs = self.logs.iter().map(|path| course::logs_in(path)).collect::<Result<Vec<_>>>()?;
+        let logs = self.logs.iter().map(|path| logs_in(path)).collect::<Result<Vec<_>>>()?;
         let summary = Tally::of(&logs.concat())?.summary(self.top);
         if self.json {
             // Escapes are spelled out already, so the text is safe to print after decoding too.
@@ -68,6 +70,7 @@ pub struct Tally {
     actions: Table,
     targets: Table,
     offenders: Table,
+    sandboxes: Table,
     /// Counts submissions where the others count logs.
     course: Table,
 }
@@ -109,12 +112,16 @@ impl Tally {
             Kind::Reflection => "member",
             Kind::Signal => "process",
             Kind::Api => "API",
+            Kind::Setting if denial.action == "set" => "property",
             Kind::Setting => "setting",
             Kind::Refusal => "code",
         };
         let action = format!("{} {noun}", denial.action);
-        self.targets.add(&format!("{action} {}", denial.target), *count, self.logs);
-        self.course.add(&format!("{action} {}", submission.target(denial)), *count, self.submissions);
+        let sandbox = denial.details.sandbox.as_deref();
+        let start = sandbox.map_or_else(|| action.clone(), |sandbox| format!("{sandbox}: {action}"));
+        self.sandboxes.add(sandbox.unwrap_or(DEFAULT_SANDBOX), *count, self.logs);
+        self.targets.add(&format!("{start} {}", denial.target), *count, self.logs);
+        self.course.add(&format!("{start} {}", submission.target(denial)), *count, self.submissions);
         self.actions.add(&action, *count, self.logs);
         self.offenders.add(&log::offender(denial), *count, self.logs);
     }
@@ -132,6 +139,8 @@ impl Tally {
             actions: self.actions.ranking(top),
             targets: self.targets.ranking(top),
             offenders: self.offenders.ranking(top),
+            has_sandboxes: self.sandboxes.0.keys().any(|name| name != DEFAULT_SANDBOX),
+            sandboxes: self.sandboxes.ranking(top),
         }
     }
 }
@@ -173,6 +182,9 @@ pub struct Summary {
     actions: Ranking,
     targets: Ranking,
     offenders: Ranking,
+    sandboxes: Ranking,
+    #[serde(skip)]
+    has_sandboxes: bool,
 }
 
 /// What most logs have comes first, so that one submission's flood does not top a course's report.
@@ -212,8 +224,9 @@ impl Summary {
             self.print_course(out, width)?;
         }
         let tables = [("action", &self.actions), ("target", &self.targets), ("offender", &self.offenders)];
+        let sandboxes = self.has_sandboxes.then_some(("sandbox", &self.sandboxes));
         let is_shown = |(title, table): &(&str, &Ranking)| !table.rows.is_empty() && (*title != "target" || !is_course);
-        for (title, Ranking { rows, more }) in tables.into_iter().filter(is_shown) {
+        for (title, Ranking { rows, more }) in sandboxes.into_iter().chain(tables).filter(is_shown) {
             writeln!(out, "\n{:>width$}  {:>5}  {title}", "count", "logs")?;
             for Row { name, count, logs } in rows {
                 writeln!(out, "{count:>width$}  {logs:>5}  {name}")?;

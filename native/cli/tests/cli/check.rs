@@ -30,7 +30,7 @@ fn project() -> Project {
 
 /// The warnings about `policy`, each of which must hold its text, in order.
 #[track_caller]
-fn warns(policy: &str, texts: &[&str]) {
+pub fn warns(policy: &str, texts: &[&str]) {
     let answer = project().file("p", policy).ares("check --strict p");
     let warnings: Vec<&str> = answer.stdout.lines().filter(|line| line.starts_with("  warning:")).collect();
     assert!(

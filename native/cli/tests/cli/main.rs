@@ -4,7 +4,9 @@ mod check;
 mod explain;
 mod init;
 mod launch;
+mod learn;
 mod report;
+mod sandboxes;
 
 use std::fmt::{self, Display};
 use std::fs;

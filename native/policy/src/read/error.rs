@@ -44,6 +44,17 @@ impl Error {
             help: fault.help.map(|help| head(&help, MAX_SENTENCE)),
         }
     }
+
+    /// Whether the cause is a `${property.NAME}` that has no value.
+    pub fn lacks_property(&self) -> bool {
+        self.cause.starts_with("the system property `") && self.cause.ends_with("` is not set")
+    }
+
+    /// Whether the cause is such a property, or a `${env.NAME}` that has no value.
+    pub fn lacks_variable(&self) -> bool {
+        self.lacks_property()
+            || (self.cause.starts_with("the environment variable `") && self.cause.ends_with("` is not set"))
+    }
 }
 
 impl Excerpt {

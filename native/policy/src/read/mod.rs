@@ -22,8 +22,8 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 
-pub use self::error::Error;
 use self::error::Fault;
+pub use self::error::{Error, nearest};
 pub use self::for_runs::{ForRuns, Values};
 use self::tree::Node;
 use crate::rules::supervision::Supervision;

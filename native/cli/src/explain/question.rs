@@ -1,50 +1,23 @@
-//! `ares explain`: the verdict on one request, from the agent's own decision function.
+//! What can be asked, and the requests that a JVM would make for it.
 
-use std::io::Write;
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use ares_policy::message::{Language, printable};
 use ares_policy::rules::apis::{ApiUse, CONSTRUCTOR};
 use ares_policy::rules::commands::{Command, Launch};
 use ares_policy::rules::files::{FileAccess, Operation};
+use ares_policy::rules::jvm_settings::Setting;
 use ares_policy::rules::network::{Endpoint, NetworkAccess, Use, canonical_name};
 use ares_policy::rules::threads::{LAMBDA, Tally, ThreadStart};
-use ares_policy::{Request, Site, Verdict, look_up};
+use ares_policy::{Request, Site};
 use clap::{Subcommand, ValueEnum};
-
-use crate::{NO, surroundings};
 
 /// Stands for the address that a name resolves to, so that no name server is asked. It is reserved for examples.
 const SOME_ADDRESS: Ipv4Addr = Ipv4Addr::new(192, 0, 2, 0);
 
-/// Say whether a policy lets supervised code do something, and which rule decides
-#[derive(clap::Args)]
-#[command(
-    subcommand_value_name = "REQUEST",
-    subcommand_help_heading = "Requests",
-    after_help = "\
-Examples:
-  ares explain policy.yaml command git log
-  ares explain policy.yaml command --directory out --env LANG bash tool.sh
-  ares explain policy.yaml file write out/result.txt
-  ares explain policy.yaml network connect localhost:8080
-
-Exit status: 0 if it is allowed, 1 if it is denied, 2 if the policy or the request cannot be read."
-)]
-pub struct Explain {
-    /// The policy, in any of the three formats
-    policy: PathBuf,
-    /// The JVM's working directory
-    #[arg(long, value_name = "FOLDER", default_value = ".")]
-    project: PathBuf,
-    #[command(subcommand)]
-    question: Question,
-}
-
 #[derive(Subcommand)]
-enum Question {
+pub enum Question {
     /// Run a command
     Command {
         /// The child's working directory
@@ -90,6 +63,13 @@ enum Question {
     NativeCode,
     /// Open a non-public member of a trusted class
     Reflection,
+    /// Set or clear a system property
+    Property {
+        /// Such as user.timezone
+        name: String,
+    },
+    /// Change anything else that the whole JVM shares, such as its locale or standard streams
+    JvmSettings,
     /// Use a member of a class. Entries for its supertypes are not taken into account
     Api {
         /// The class, in full
@@ -101,7 +81,7 @@ enum Question {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum FileAction {
+pub enum FileAction {
     #[value(alias = "list")]
     Read,
     #[value(alias = "overwrite")]
@@ -111,7 +91,7 @@ enum FileAction {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum NetworkAction {
+pub enum NetworkAction {
     Connect,
     Listen,
     Send,
@@ -119,40 +99,9 @@ enum NetworkAction {
     Resolve,
 }
 
-impl Explain {
-    pub fn perform(self, out: &mut impl Write) -> Result<u8> {
-        let policy = surroundings::policy(&self.policy, &self.project)?;
-        let (step, request) = self.question.into_requests(&policy.site)?;
-        let verdict = policy.decide(&request, look_up::by_system);
-        let failed_step = step
-            .map(|step| policy.decide(&step, look_up::by_system))
-            .filter(|it| verdict.is_allowed() && !it.is_allowed());
-        let line = match failed_step.unwrap_or(verdict) {
-            Verdict::Allow(ground) => format!("allowed: {ground}"),
-            Verdict::Deny(_, Some(ground)) => format!("denied: {ground}"),
-            Verdict::Deny(reason, None) => reason.in_language(Language::English).replacen("Reason", "denied", 1),
-        };
-        writeln!(out, "{}", printable(&line))?;
-        let subject = match &request {
-            Request::File(access) => access.real_path().map(|real| ("file", real)),
-            Request::Command(command) => command.executable(&policy.site.project_root).map(|real| ("program", real)),
-            _ => None,
-        };
-        if let Some((noun, real)) = subject {
-            writeln!(out, "the {noun} is {}", printable(&real.to_string_lossy()))?;
-        }
-        if matches!(&request, Request::Command(Command { words, .. }) if matches!(&words[..], [word] if word.contains(' ')))
-            && !verdict.is_allowed()
-        {
-            writeln!(out, "all of it was taken for the program's name; leave the quotes out")?;
-        }
-        Ok(if failed_step.unwrap_or(verdict).is_allowed() { 0 } else { NO })
-    }
-}
-
 impl Question {
     /// The look-up that a JVM would make first, if any, and the request itself.
-    fn into_requests(self, site: &Site) -> Result<(Option<Request>, Request)> {
+    pub fn into_requests(self, site: &Site) -> Result<(Option<Request>, Request)> {
         let request = match self {
             Self::Network { action, target } => return action.into_requests(&target, site),
             Self::Command { directory, environment, words } => {
@@ -174,6 +123,8 @@ impl Question {
             Self::Api { class, member } => {
                 Request::Api(ApiUse { class: class.replace('$', "."), member: Some(member), ..ApiUse::default() })
             }
+            Self::Property { name } => Request::Setting(Setting::Property(name)),
+            Self::JvmSettings => Request::Setting(Setting::Other(String::new())),
             Self::Exit => Request::Exit(Some(0)),
             Self::NativeCode => Request::NativeCode(String::new()),
             Self::Reflection => Request::Reflection(String::new()),

@@ -1,0 +1,87 @@
+//! The text that learned rules are put into.
+
+use super::blocks::{self, Entry, entries};
+use super::draft::Draft;
+use super::keep::{self, Key};
+use super::{add, yaml};
+
+const HEADING: &str = "\
+# Written by `ares learn` from one run. Read it before you rely on it: another
+# correct solution may need more. What is left out is denied.
+version: 1
+";
+
+/// What a learned policy has besides its learned rules.
+pub struct Base {
+    old: String,
+    supervise: String,
+    /// The top-level keys that are learned anew. With none, rules are only added.
+    replaced: Vec<Key>,
+}
+
+impl Base {
+    /// The rules of the `existing` policy are learned anew. Locations or packages take the place of its own.
+    pub fn new(existing: Option<String>, locations: &[String], packages: &[String]) -> Self {
+        let (supervise, mut replaced) = (yaml::supervise(locations, packages), keep::LEARNED.to_vec());
+        if !supervise.is_empty() {
+            replaced.extend([("supervise", "locations"), ("supervise", "packages")]);
+        }
+        Self { old: existing.unwrap_or_else(|| HEADING.to_owned()), supervise, replaced }
+    }
+
+    /// All rules of the `existing` policy stay.
+    pub fn extending(existing: String) -> Self {
+        Self { old: existing, supervise: String::new(), replaced: Vec::new() }
+    }
+
+    pub fn keeps_all(&self) -> bool {
+        self.replaced.is_empty()
+    }
+
+    /// The policy under which a run shows what it needs.
+    pub fn for_the_run(&self) -> String {
+        self.with(&Draft::default())
+    }
+
+    /// The policy with these rules.
+    pub fn with(&self, draft: &Draft) -> String {
+        let top = self.put(&self.old, &format!("{}{}", self.supervise, draft.top), &self.replaced);
+        let text = self.put_into_sandboxes(top, draft);
+        if self.old.contains("\r\n") { text.replace("\r\n", "\n").replace('\n', "\r\n") } else { text }
+    }
+
+    fn put_into_sandboxes(&self, text: String, draft: &Draft) -> String {
+        let has_sandboxes = blocks::value(&text).is_some_and(|it| it.get("sandboxes").is_some());
+        if !has_sandboxes || (self.keeps_all() && draft.sandboxes.is_empty()) {
+            return text;
+        }
+        let each = |sandboxes: &str| {
+            blocks::edit_each(sandboxes, |sandbox| {
+                let learned = draft.sandboxes.get(&sandbox.key).map_or("", String::as_str);
+                let learned: String = learned.split_inclusive('\n').filter(|line| *line != "\n").collect();
+                sandbox.with_body(|rules| self.put(rules, &learned, &keep::LEARNED))
+            })
+        };
+        blocks::edit_each(
+            &text,
+            |entry| if entry.key == "sandboxes" { entry.with_body(each) } else { entry.text.clone() },
+        )
+    }
+
+    /// Puts rules into one sandbox.
+    fn put(&self, old: &str, learned: &str, replaced: &[Key]) -> String {
+        if self.keeps_all() {
+            return add::merge(old, learned);
+        }
+        // Without the key, the top level would be free to change any setting. So it is emptied, and never taken out.
+        let is_learned = |entry: &Entry| entry.key == "jvm-settings" && keep::is_all_learned(entry);
+        let emptied =
+            match entries(old).0.iter().any(is_learned) {
+                true => blocks::edit_each(old, |it| {
+                    if is_learned(it) { "jvm-settings: deny\n".to_owned() } else { it.text.clone() }
+                }),
+                false => old.to_owned(),
+            };
+        add::merge(&keep::rewrite(&emptied, learned, replaced), learned)
+    }
+}
