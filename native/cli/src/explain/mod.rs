@@ -28,7 +28,7 @@ Examples:
   ares explain policy.yaml network connect localhost:8080
   ares explain policy.yaml --sandbox kafka --with workdir=/srv/job file write /srv/job/out
 
-Exit status: 0 if it is allowed (in every sandbox asked), 1 if it is denied, 2 if the policy or the request cannot be read."
+Exit status: 0 if every sandbox asked allows it, 1 if one denies it, 2 if the policy or the request cannot be read."
 )]
 pub struct Explain {
     /// The policy, in any of the three formats
@@ -64,7 +64,7 @@ impl Explain {
             let name = if is_named { format!("{}: ", asker.policy.name) } else { String::new() };
             writeln!(out, "{}", printable(&format!("{name}{}", in_words(verdict))))?;
             let missing = asker.missing_values(&request);
-            if !verdict.is_allowed() && !missing.is_empty() {
+            if matches!(verdict, Verdict::Deny(_, None)) && !missing.is_empty() {
                 let options = words::list(missing.iter().map(|name| format!("--with {name}=VALUE")));
                 writeln!(out, "{}", printable(&format!("{name}some rules hold only in a run; give {options}")))?;
             }

@@ -23,18 +23,21 @@ fn merge_entry(old: &Entry, new: &Entry) -> String {
     let (had, needed) = (old.value(), new.value());
     // Under `read`, the same two words are the names of files.
     let takes_a_switch = !needed.is_sequence() || old.key == "jvm-settings";
-    let is = |value: &Value, word| takes_a_switch && value.as_str().is_some_and(|it| it.eq_ignore_ascii_case(word));
+    let word = match &blocks::as_list(had.clone())[..] {
+        [Value::String(word)] if takes_a_switch => word.to_lowercase(),
+        _ => String::new(),
+    };
     let is_empty = had.is_null()
-        || is(&had, "deny")
+        || word == "deny"
         || had.as_sequence().is_some_and(Vec::is_empty)
         || had.as_mapping().is_some_and(serde_yaml::Mapping::is_empty);
     let number = |value: &Value| value.as_f64().or_else(|| value.as_str()?.parse().ok());
     match &needed {
-        _ if is(&had, "allow") || had == needed => old.text.clone(),
+        _ if word == "allow" || had == needed => old.text.clone(),
         _ if is_empty => replace(old, new),
-        Value::Mapping(_) => old.with_body(|body| merge(body, &new.body())),
+        Value::Mapping(_) if had.is_mapping() => old.with_body(|body| merge(body, &new.body())),
         Value::Sequence(_) => append(old, new),
-        Value::Number(_) if number(&had) < number(&needed) => replace(old, new),
+        Value::Number(_) if number(&had).is_some() && number(&had) < number(&needed) => replace(old, new),
         _ => old.text.clone(),
     }
 }
@@ -95,8 +98,17 @@ mod tests {
     }
 
     #[test]
+    fn keeps_the_spelling_of_what_looks_like_a_number() {
+        let merged = merge("commands: {allow: [[python, 3.10], ['a,b', 0x10]]}", "commands:\n  allow:\n    - [ls]\n");
+        assert_eq!(merged, "commands:\n  allow:\n    - [python, 3.10]\n    - ['a,b', 0x10]\n    - [ls]\n");
+        assert!(merge("files:\n  read: 1.10\n", NEW).contains("- 1.10\n"));
+    }
+
+    #[test]
     fn takes_nothing_away() {
         for (old, new, expected) in [
+            ("files: '${env.FILES}'", NEW, "files: '${env.FILES}'"),
+            ("threads: {max: '${env.MAX}'}", "threads:\n  max: 4\n", "threads: {max: '${env.MAX}'}"),
             ("files: ALLOW", NEW, "files: ALLOW"),
             ("files: {read: deny}", NEW, "files: {read: [deny, new, old]}"),
             ("threads: {max: 9}", "threads:\n  max: 4\n", "threads: {max: 9}"),

@@ -2,8 +2,6 @@
 
 use serde_yaml::Value;
 
-use super::yaml;
-
 /// A key of a mapping in block style, with its text.
 #[derive(Clone, Default)]
 pub struct Entry {
@@ -53,15 +51,41 @@ impl Entry {
 
     /// Its key and comments, with `value` in block style.
     fn written_anew(&self, value: &Value) -> Self {
+        let dash = if value.is_sequence() { "- " } else { "" };
+        let as_written: String = self.flow_parts().iter().map(|part| format!("{dash}{part}\n")).collect();
         let body = match value {
-            Value::Sequence(items) => items.iter().map(|item| format!("- {}\n", flow(item))).collect(),
-            Value::Mapping(keys) => keys.iter().map(|(key, it)| format!("{}: {}\n", flow(key), flow(it))).collect(),
-            _ => String::new(),
+            Value::Sequence(items) if items.is_empty() => String::new(),
+            Value::Null => String::new(),
+            _ if self::value(&as_written).as_ref() == Some(value) => as_written,
+            Value::Mapping(keys) if keys.is_empty() => String::new(),
+            _ => serde_yaml::to_string(value).unwrap_or_default(),
         };
         let comments = self.comments();
         let lines: String = comments.iter().copied().chain(body.lines()).map(|line| format!("  {line}\n")).collect();
         let key = self.text.split(':').next().unwrap_or_default();
         Self { text: format!("{key}:\n{lines}"), ..self.clone() }
+    }
+
+    /// The text of each item or key between its outer brackets, or of its one value. A policy reads `3.10` as
+    /// text, which a parser would make `3.1`.
+    fn flow_parts(&self) -> Vec<String> {
+        let comments = self.comments();
+        let bare = |line| comments.iter().find_map(|it| str::strip_suffix(line, it)).unwrap_or(line).trim();
+        let text = self.text.lines().map(str::trim_end).map(bare).collect::<Vec<_>>().join(" ");
+        let text = text.split_once(':').map_or("", |(_, value)| value.trim());
+        let is_list = text.starts_with('[') || (text.starts_with('{') && self.value().is_mapping());
+        let Some(inside) = text.get(1..text.len().saturating_sub(1)).filter(|_| is_list) else {
+            return vec![text.to_owned()];
+        };
+        let (mut parts, mut pending) = (Vec::new(), String::new());
+        for piece in inside.split_inclusive(',') {
+            pending += piece;
+            if value(&format!("[{pending}]")).is_some() {
+                parts.push(std::mem::take(&mut pending).trim().trim_end_matches(',').to_owned());
+            }
+        }
+        parts.retain(|part| !part.is_empty());
+        parts
     }
 
     /// Those in its text. A `#` starts one if the entry means the same without the rest of that line.
@@ -112,20 +136,7 @@ pub fn as_list(value: Value) -> Vec<Value> {
 
 /// A key as text, which is how a policy reads a sandbox named `1`.
 fn name(key: Value) -> Value {
-    if key.is_string() { key } else { flow(&key).into() }
-}
-
-/// A value on one line.
-fn flow(value: &Value) -> String {
-    match value {
-        Value::Sequence(items) => format!("[{}]", items.iter().map(flow).collect::<Vec<_>>().join(", ")),
-        Value::Mapping(keys) => {
-            let pairs: Vec<_> = keys.iter().map(|(key, it)| format!("{}: {}", flow(key), flow(it))).collect();
-            format!("{{{}}}", pairs.join(", "))
-        }
-        Value::String(text) => yaml::scalar(text),
-        other => serde_yaml::to_string(other).unwrap_or_default().trim_end().to_owned(),
-    }
+    if key.is_string() { key } else { serde_yaml::to_string(&key).unwrap_or_default().trim_end().into() }
 }
 
 fn is_item(line: &str) -> bool {
@@ -179,8 +190,8 @@ pub fn value(text: &str) -> Option<Value> {
     value.apply_merge().ok().map(|()| value)
 }
 
-/// The same policy, with each key of it and of the sections that are divided on lines that stand alone. What is in flow style
-/// or uses an anchor is written anew, below its comments.
+/// The same policy, with each key of it and of the sections that are divided on lines that stand alone. What is
+/// in flow style or uses an anchor is written anew, below its comments.
 pub fn in_block_style(text: &str, is_divided: impl Fn(&str) -> bool) -> String {
     let text = text.strip_prefix('\u{feff}').unwrap_or(text);
     let Some(Value::Mapping(all)) = value(text) else { return text.lines().map(|line| format!("{line}\n")).collect() };

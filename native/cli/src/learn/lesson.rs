@@ -36,7 +36,8 @@ impl Lesson {
         let named: BTreeSet<&str> = records.iter().filter_map(|it| it.denial.details.sandbox.as_deref()).collect();
         ensure!(
             has_sandboxes || named.is_empty(),
-            "the denials are of sandboxes ({}), and a log does not say where their code is; name their policy with --extend",
+            "the denials are of sandboxes ({}), and a log does not say where their code is; \
+             name their policy with --extend",
             words::list(named.iter().take(5))
         );
         let is_needed = |it: &&Record| !(before.is_harmless(it) || (base.keeps_all() && before.allows(it)));

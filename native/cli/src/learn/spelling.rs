@@ -44,8 +44,8 @@ impl Speller {
         stable
     }
 
-    /// Whether a rule can allow this real path. For a name that a rule would read as a pattern it has to name the folder,
-    /// which is no more than a guess within the project or the temporary folder, and too much anywhere else.
+    /// Whether a rule can allow this real path. For a name that a rule would read as a pattern it has to name the
+    /// folder, which is too much unless that lies within the project or is a temporary one.
     pub fn can_name(&self, real: &Path, record: &Record) -> bool {
         let Folders { project, temp, .. } = self.folders(record);
         let stable = self.stable_part(real, record);
