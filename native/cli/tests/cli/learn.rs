@@ -146,3 +146,15 @@ fn writes_nothing_from_bad_input() {
         assert!(!project.root.join("new").exists());
     }
 }
+
+#[test]
+fn under_tests_a_librarys_threads_stay_the_submissions() {
+    let project = Project::new().file("target/ares/log", "");
+    project.ares("learn-step begin new target/ares/log");
+    let project = project
+        .file("target/ares/log", record("", "thread", "create", "a.Task", json!({"library": "a.pool"})))
+        .file("target/TEST-a.xml", "<testsuite><testcase time='1'/></testsuite>");
+    let answer = project.ares("learn-step finish new target/ares/log");
+    let new = read(&project, "new");
+    assert!(new.contains("max: 1") && !new.contains("libraries"), "{answer}\n{new}");
+}
