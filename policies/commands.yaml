@@ -9,4 +9,6 @@ commands:
     - [uname, -s] # exactly this
   executables: [/usr/bin, /bin]
   environment: [LANG]
+environment:
+  read: [HOME, LANG, PATH]
 timeout: 10s

@@ -6,4 +6,5 @@ files:
   read: [data]
   write: [scratch]
   deny: [data/answers.txt] # for the tests alone
+environment: deny
 timeout: 10s

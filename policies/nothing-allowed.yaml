@@ -1,9 +1,10 @@
 # yaml-language-server: $schema=policy.schema.json
 #
 # For an exercise that only computes. The build's main output is supervised.
-# An empty file says the same, since what is left out is denied.
+# An empty file says the same, but for `environment`.
 version: 1
 commands: deny
+environment: deny
 files: deny
 network: deny
 threads: deny

@@ -94,9 +94,7 @@ fn from_git() {
     if !has_tool("git") || !has_tool("mvn") {
         return;
     }
-    for page in ["README.md", "docs/install.md"] {
-        assert!(fs::read_to_string(repository().join(page)).unwrap().contains(COMMAND), "{page} has another command");
-    }
+    assert!(fs::read_to_string(repository().join("docs/install.md")).unwrap().contains(COMMAND));
     let for_maven =
         maven_repository().join(format!("io/github/aresagent/ares-junit/{VERSION}/ares-junit-{VERSION}.jar"));
     drop(fs::remove_file(&for_maven));

@@ -64,6 +64,7 @@ fn rules(policy: &Policy, is_library: bool) -> Topics {
     let goes_without_saying = policy.name == DEFAULT_SANDBOX && !policy.jvm_settings.is_guarded() && !is_library;
     vec![
         ("commands", section(&policy.commands, |rules| commands(rules, policy))),
+        ("environment", environment(policy, is_library)),
         ("files", section(&policy.files, |rules| files(rules, policy))),
         ("network", section(&policy.network, |rules| [network(rules), network_of_runs(policy)].concat())),
         ("threads", section(&policy.threads, threads)),
@@ -72,6 +73,14 @@ fn rules(policy: &Policy, is_library: bool) -> Topics {
         ("reflection", permission(policy.reflection)),
         ("jvm settings", if goes_without_saying { Vec::new() } else { section(&policy.jvm_settings, properties) }),
     ]
+}
+
+/// In a sandbox, seeing all goes without saying.
+fn environment(policy: &Policy, is_library: bool) -> Vec<String> {
+    match policy.environment.is_guarded() || is_library {
+        true => section(&policy.environment, |rules| Vec::from_iter(listing("sees only", &rules.read))),
+        false => Vec::new(),
+    }
 }
 
 fn for_each_test(limit: Option<impl std::fmt::Display>) -> Vec<String> {

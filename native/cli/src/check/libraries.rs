@@ -3,7 +3,7 @@
 use ares_policy::rules::files::{FileAccess, Operation};
 use ares_policy::rules::network::{Host, Use};
 use ares_policy::rules::supervision::ClassPattern;
-use ares_policy::{Format, Library, Permission, Policy, Request, look_up};
+use ares_policy::{Library, Permission, Request, look_up};
 
 use super::programs;
 use crate::words::{self, list};
@@ -23,17 +23,6 @@ const INTERPRETERS: [&str; 9] = [
 /// Packages that many unrelated libraries share.
 const SHARED: [&str; 8] =
     ["com.github", "com.google", "io.github", "jakarta", "javax", "net", "org.apache", "org.eclipse"];
-
-pub fn privileged(policy: &Policy) -> Option<String> {
-    let classes = &policy.supervision.privileged;
-    (!classes.is_empty() && policy.format == Format::Native).then(|| {
-        format!(
-            "`privileged` lifts every rule for {}, so supervised code gets any file, host or command that it can ask \
-             for there; an entry of `libraries` grants only what it lists",
-            list(classes)
-        )
-    })
-}
 
 pub fn warnings(library: &Library) -> Vec<String> {
     let mut warnings: Vec<String> = library.packages.iter().filter_map(too_wide).collect();
@@ -55,6 +44,7 @@ pub fn warnings(library: &Library) -> Vec<String> {
         (reaches_any_host, "connect to any host".to_owned()),
         (rules.reflection == Permission::Allow, "open any private member".to_owned()),
         (rules.exit == Permission::Allow, "end the JVM".to_owned()),
+        (!rules.environment.is_guarded(), "read any environment variable".to_owned()),
         (!rules.jvm_settings.is_guarded(), "change any setting of the JVM".to_owned()),
     ];
     let powers: Vec<String> = powers.into_iter().filter_map(|(has, power)| has.then_some(power)).collect();

@@ -2,6 +2,7 @@
 
 mod describe;
 mod libraries;
+mod notes;
 mod programs;
 mod sandboxes;
 mod warnings;
@@ -64,6 +65,7 @@ impl Check {
             }
             print_policy(out, &policy)?;
             print(out, "  ", warnings.into_iter().map(|warning| ("warning", vec![warning])).collect())?;
+            print(out, "  ", notes::of(&policy).into_iter().map(|note| ("note", vec![note])).collect())?;
         }
         Ok(status)
     }
@@ -80,7 +82,6 @@ pub fn warnings(policy: &Policy) -> Vec<String> {
             all.extend(found.iter().map(|warning| format!("sandbox {}: {warning}", sandbox.name)));
         }
     }
-    all.extend(libraries::privileged(policy));
     for library in &policy.libraries {
         all.extend(libraries::warnings(library).iter().map(|warning| format!("{}: {warning}", title(library))));
     }

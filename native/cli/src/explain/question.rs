@@ -57,6 +57,11 @@ pub enum Question {
         #[arg(long, value_name = "N", default_value_t = 0)]
         alive: u32,
     },
+    /// See an environment variable
+    Variable {
+        /// Such as HOME
+        name: String,
+    },
     /// End the JVM
     Exit,
     /// Load a native library, or use Unsafe or the foreign-function API
@@ -125,6 +130,7 @@ impl Question {
             }
             Self::Property { name } => Request::Setting(Setting::Property(name)),
             Self::JvmSettings => Request::Setting(Setting::Other(String::new())),
+            Self::Variable { name } => Request::Variable(name),
             Self::Exit => Request::Exit(Some(0)),
             Self::NativeCode => Request::NativeCode(String::new()),
             Self::Reflection => Request::Reflection(String::new()),

@@ -70,9 +70,16 @@ impl Base {
 
     /// Puts rules into one sandbox.
     fn put(&self, old: &str, learned: &str, replaced: &[Key]) -> String {
+        let has = |text: &str, key: &str| blocks::value(text).is_some_and(|it| it.get(key).is_some());
         if self.keeps_all() {
-            return add::merge(old, learned);
+            // Without the key, all variables are seen. A list would take some away.
+            let is_wanted = |it: &Entry| it.key != "environment" || has(old, "environment");
+            let wanted = entries(learned).0.into_iter().filter(is_wanted).map(|it| it.above + &it.text);
+            return add::merge(old, &wanted.collect::<String>());
         }
+        let has_code = !has(old, "sandboxes") || has(old, "supervise");
+        let hidden = (has_code && !has(learned, "environment")).then(|| format!("{}\n", keep::HIDES_ALL));
+        let learned = &(hidden.unwrap_or_default() + learned);
         // Without the key, the top level would be free to change any setting. So it is emptied, and never taken out.
         let is_learned = |entry: &Entry| entry.key == "jvm-settings" && keep::is_all_learned(entry);
         let emptied =

@@ -8,7 +8,7 @@ use ares_policy::message::Kind;
 
 use super::spelling::Speller;
 use super::yaml::{self, allow, needers};
-use super::{commands, files, libraries, network, settings};
+use super::{commands, environment, files, libraries, network, settings};
 
 /// Up to this many threads may all be alive at once, however few were in this run.
 const FEW_THREADS: u64 = 32;
@@ -44,6 +44,7 @@ fn sections(records: &[&Record], speller: &Speller) -> String {
     // Only an unguarded section lets a foreign process be signalled.
     let mut text =
         allow("commands", &of(Kind::Signal)).unwrap_or_else(|| commands::section(&of(Kind::Command), speller));
+    text += &environment::section(&of(Kind::Variable), &of(Kind::Command));
     text += &files::section(&of(Kind::File), speller);
     text += &network::section(&of(Kind::Network), speller);
     text.extend(threads(&of(Kind::Thread)));

@@ -13,7 +13,7 @@ use super::base::Base;
 use super::draft::{Draft, declared_name};
 use super::requests::request;
 use super::spelling::Speller;
-use super::{commands, keep, libraries, network, settings, yaml};
+use super::{commands, environment, keep, libraries, network, settings, yaml};
 use crate::{log, surroundings, words};
 
 /// What a run has taught.
@@ -77,6 +77,7 @@ fn is_spellable(record: &Record, speller: &Speller) -> bool {
         Kind::Refusal | Kind::Api => false,
         Kind::Command => denial.details.words.iter().all(|word| commands::is_literal(word)),
         Kind::Network if denial.action == "resolve" => network::host_to_look_up(record).is_some(),
+        Kind::Variable => environment::is_spellable(&denial.target),
         Kind::Setting => match settings::setting(record) {
             Setting::Property(name) => settings::is_spellable(&name, speller),
             Setting::Other(_) => true,

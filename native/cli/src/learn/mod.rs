@@ -5,6 +5,7 @@ mod base;
 mod blocks;
 mod commands;
 mod draft;
+mod environment;
 mod evidence;
 mod files;
 mod keep;

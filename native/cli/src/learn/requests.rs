@@ -41,6 +41,7 @@ pub fn request(record: &Record) -> Option<Request> {
         Kind::Reflection => Request::Reflection(denial.target.clone()),
         Kind::Signal => Request::Signal(denial.target.parse().ok()?),
         Kind::Setting => Request::Setting(settings::setting(record)),
+        Kind::Variable => Request::Variable(denial.target.clone()),
         Kind::Api | Kind::Refusal => return None,
     })
 }

@@ -85,7 +85,7 @@ fn check_warns_of_rights_that_reach_too_far() {
     warns("sandboxes: {a: {files: allow}, b: {locations: bin}}", &["a: it may write where the code of b lies"]);
     warns("sandboxes: {a: {files: {write: bin}}, b: {locations: bin}}", &[]);
     warns("sandboxes: {a: {files: {write: out}}, b: {locations: .}}", &["code of b lies", "tests' sources"]);
-    warns("supervise: {privileged: host.Storage}", &["lifts every rule for host.Storage"]);
+    warns("supervise: {privileged: host.Storage}", &[]);
     warns("libraries: [{packages: a.b, files: allow}]", &["library a.b: it may read any file and write anywhere"]);
     warns("libraries: [{packages: a.b, network: {connect: '*:443'}, commands: allow}]", &["any command and connect"]);
     warns("libraries: [{packages: [org.apache, 'co*'], threads: allow}]", &["org.apache covers", "co* covers"]);

@@ -308,8 +308,9 @@ impl<'p> FileJudge<'p, '_> {
         };
         let Supervision { locations, everybody, .. } = &self.policy.supervision;
         let is_code = |place: &Place| {
+            let is_anothers_jar = real.extension().is_some_and(|it| it == "jar") && !locations.contains(place);
             (place.covers(real) || (operation.moves_a_tree() && place.may_lie_in(real)))
-                && (place.is_pattern() || !is_scratch(&place.path))
+                && (place.is_pattern() || is_anothers_jar || !is_scratch(&place.path))
         };
         let is_kept = site.protected().any(is_hit)
             || is_hit(&site.java_home)

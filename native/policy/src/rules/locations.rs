@@ -62,8 +62,8 @@ impl<'a> Finder<'a> {
 
     /// The file or folder that a location of `supervision` matches, and that is or holds ours.
     pub fn find(&mut self, supervision: &Supervision) -> Option<PathBuf> {
-        let in_resources = supervision.resources.iter().filter(|_| !supervision.locations.is_empty());
-        let resources = in_resources.cloned().find(|folder| covers(folder, self.real));
+        let mut in_resources = supervision.resources.iter().filter(|_| !supervision.locations.is_empty());
+        let resources = in_resources.find(|folder| covers(folder, self.real)).cloned();
         supervision.locations.iter().find_map(|place| self.match_of(place)).or(resources)
     }
 

@@ -102,3 +102,12 @@ fn the_common_rules_permit_only_what_all_do() {
     it.denies((Read, "plugins/a.jar"));
     it.denies(Request::Exit(Some(0)));
 }
+
+#[test]
+fn a_location_around_the_project_gets_no_code_from_another_sandbox() {
+    let policy = "sandboxes: {a: {locations: [plugins/a.jar], files: {write: [out]}}, rest: {locations: [.]}}";
+    let it = Judge::new(FILES, policy).in_sandbox("a");
+    it.allows((Write, "out/a.txt"));
+    it.denies((Write, "out/a.jar"));
+    it.denies((Write, "out/A.class"));
+}

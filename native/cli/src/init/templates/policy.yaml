@@ -8,6 +8,10 @@ timeout: 10s
 # An exception that ends one of the submission's threads fails the test.
 uncaught-exceptions: fail
 
+# The submission sees no environment variable, since a grading server keeps its secrets there.
+# A command needs some: write {read: [HOME, LANG, PATH]} in the place of deny.
+environment: deny
+
 # Remove the # before what the exercise needs.
 #
 # files:
