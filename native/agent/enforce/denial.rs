@@ -67,6 +67,7 @@ impl Enforcer {
             library.map(|(package, key)| advice::for_library(&printable(&package), key, language)),
         ];
         let advised = |text: String| further.iter().flatten().fold(text, |text, more| format!("{text} {more}"));
+        let offender_is_default = offender.sandbox == SandboxId::DEFAULT;
         let (offender, called_by) = (&call_site.qualified_method(), route.called_by.as_deref());
         let sentence = Sentence { offender, attempt: &attempt, via: &route.via, called_by, reason };
         let sentence = sentence.in_language(language);
@@ -83,7 +84,9 @@ impl Enforcer {
             exit_status: if let Request::Exit(status) = request { *status } else { None },
         };
         self.runs.note_denial(stack.env, &denial, Some(&attempt));
-        stack.env.throw_security_exception(&advised(sentence));
+        // Ares's specification gives the exception's text for a command word for word.
+        let is_bare = matches!(request, Request::Command(_)) && offender_is_default;
+        stack.env.throw_security_exception(&if is_bare { sentence } else { advised(sentence) });
         Err(Stop::Thrown)
     }
 

@@ -18,11 +18,11 @@ fn no_annotation_is_ignored() {
         fails(test, format!("{start} {gaps} Remove those, … the nearest is: {policy}"))
     };
     let course = r#"files: {read: ["target", "data"], deny: ["target/test-classes", "data/answers.txt"]}"#;
-    let ports = r#"network: {connect: ["localhost:*"], listen: ["localhost:*", "0.0.0.0:*"]}"#;
+    let ports = r#"network: {connect: ["localhost:1024-65535"], listen: ["localhost:1024-65535", "0.0.0.0:1024-65535"]}"#;
     let mut expected = vec![
         fails("strictTimeout", time_out("200 ms", &place("Mishaps", "wait"))),
         fails("hidden", "Hidden test failed."),
-        fails("refusedByThePolicy", "The ares agent cannot guard this test: Ares 1's annotations:…data/*.txt…"),
+        fails("refusedByThePolicy", "The ares agent cannot guard this test: Ares 1's annotations:…~/data…"),
         unread("pattern", r#"@BlacklistPath("**Test*.{java,class}") is a pattern, …"#, &format!("{{{course}}}")),
         unread("placeholder", r#"@WhitelistPath("${user.home}") is a pattern, …"#, &format!("{{{course}}}")),
         unread("levels", "… leaves reading allowed, … without its contents, … allows commands, …", "…"),

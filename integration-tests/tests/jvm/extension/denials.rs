@@ -77,6 +77,7 @@ fn audit_mode_fails_no_test() {
 #[test]
 fn the_message_is_in_the_agents_language() {
     let Some(grading) = Grading::newest(JUNIT_6) else { return };
-    let message = format!("Ares Sicherheitsfehler … wurde jedoch von Ares blockiert. ({})", place("Misdeeds", "write"));
+    let place = place("Misdeeds", "write");
+    let message = format!("Ares Sicherheitsfehler … von Ares blockiert. ({place}) Du darfst hier keine Datei ändern.");
     grading.with(|jvm| jvm.option("lang=de")).assert(&["SmallTests$Inner"], &[fails("swallowed", message)]);
 }

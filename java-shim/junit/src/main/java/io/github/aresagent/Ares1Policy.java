@@ -69,8 +69,8 @@ final class Ares1Policy {
             String shown = "@" + name + "(" + quoted(value) + ") ";
             String path = type.equals("STARTS_WITH") || type.equals("EXACT") ? value
                     : type.startsWith("GLOB") ? globbed(value, type.equals("GLOB_ABSOLUTE")) : null;
-            if (path == null || path.contains("${")) {
-                gaps.add(shown + "is a pattern, and a rule names a file or a folder.");
+            if (path == null || path.contains("${") || path.contains("*")) {
+                gaps.add(shown + "is a pattern, and a rule's patterns mean something else.");
                 continue;
             }
             if (!type.equals("STARTS_WITH") && !value.endsWith("**") && isFolder(path)) {
@@ -106,12 +106,12 @@ final class Ares1Policy {
             ports.add(port == 0 ? "*" : Integer.toString(port));
         }
         int above = Annotations.attribute(annotation, "allowPortsAbove", Integer.class);
-        if (above < LAST_PORT) {
-            ports.add("*");
-        }
         boolean isEveryPort = above <= 0 && Annotations.attribute(annotation, "exclude", int[].class).length == 0;
-        if (ports.contains("*") && !isEveryPort) {
-            gaps.add("@AllowLocalPort names a range or a port that the system chooses, and a rule one port or all.");
+        if (!isEveryPort && (above < LAST_PORT || ports.contains("*"))) {
+            gaps.add("@AllowLocalPort names a range or a port that the system chooses, which only * covers.");
+        }
+        if (above < LAST_PORT) {
+            ports.add(above <= 0 ? "*" : (above + 1) + "-" + LAST_PORT);
         }
         for (String port : ports) {
             values("network", "connect").add(quoted("localhost:" + port));

@@ -2,11 +2,15 @@ package io.github.aresagent;
 
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** The JVM tries a static initialiser only once. A later test that needs the class gets the denial that broke it. */
 final class DeniedInitialisers {
     private static final String BROKEN = "Could not initialize class ";
     private static final String DENIED = "java.lang.SecurityException: ";
+    /** Advice may follow it. */
+    private static final Pattern SENTENCE_END = Pattern.compile("blocked by Ares\\.|von Ares blockiert\\.|$");
     private static final String THREAD = " [in thread ";
 
     /** The denials' messages, by the names of the classes. */
@@ -56,7 +60,10 @@ final class DeniedInitialisers {
         String text = first == null ? "" : String.valueOf(first.getMessage());
         int start = text.indexOf(DENIED + "Ares ");
         int end = text.lastIndexOf(THREAD);
-        return start < 0 || end < start ? null
-                : Summary.oneLine(text.substring(start + DENIED.length(), end)) + Exceptions.placeOf(first);
+        if (start < 0 || end < start) {
+            return null;
+        }
+        String message = Summary.oneLine(text.substring(start + DENIED.length(), end));
+        return SENTENCE_END.matcher(message).replaceFirst("$0" + Matcher.quoteReplacement(Exceptions.placeOf(first)));
     }
 }
