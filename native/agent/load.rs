@@ -3,7 +3,7 @@
 use std::env;
 use std::error::Error;
 use std::ffi::{CStr, CString, OsStr};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use ares_jvm::os;
@@ -44,9 +44,7 @@ pub fn agent(options: &OsStr) -> Result<Option<Agent>, Box<dyn Error>> {
     };
     let audit = options.audit.as_ref().map(open_log).transpose()?;
     let kept = options.policy.iter().chain(&options.audit).cloned().chain(os::library::own_path());
-    // `ares run` names a file by its descriptor if its path holds a comma, and only the kernel can follow that.
-    let real = |path: PathBuf| path.canonicalize().unwrap_or_else(|_| site.real_path(&path));
-    site.protected().extend(&kept.map(real).collect::<Vec<_>>());
+    site.protected().extend(&kept.map(|path| real_path(&site, &path)).collect::<Vec<_>>());
     if options.mode == Mode::Audit {
         log::warn("mode=audit: denials are recorded, and nothing is blocked");
     }
@@ -71,10 +69,16 @@ fn site(options: &Options) -> Result<Site, Box<dyn Error>> {
         path(c"java.io.tmpdir").unwrap_or_else(|| "/tmp".into()),
     );
     site.properties = Variables::new(|name| vm::property(&CString::new(name).ok()?));
+    site.audit_log = options.audit.as_ref().map(|path| real_path(&site, path));
     site.enforces_imports = options.enforces_imports;
     site.main_output = options.main_output.iter().map(|path| site.real_path(path)).collect();
     site.class_path().extend(&class_path().into_iter().map(|entry| site.real_path(entry)).collect::<Vec<_>>());
     Ok(site)
+}
+
+/// `ares run` names a file by its descriptor if its path holds a comma, and only the kernel can follow that.
+fn real_path(site: &Site, path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| site.real_path(path))
 }
 
 /// The folders and jars on the JVM's command line, as they are spelled there.

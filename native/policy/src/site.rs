@@ -26,6 +26,8 @@ pub struct Site {
     pub properties: Variables,
     /// Gives `${env.NAME}`.
     pub environment: Variables,
+    /// The real path of the audit log.
+    pub audit_log: Option<PathBuf>,
     class_path: PathSet,
     protected: PathSet,
 }
@@ -42,6 +44,7 @@ impl Site {
             enforces_imports: false,
             properties: Variables::new(|_| None),
             environment: Variables::new(|name| env::var_os(name)),
+            audit_log: None,
             class_path: PathSet::default(),
             protected: PathSet::default(),
         }
@@ -55,6 +58,12 @@ impl Site {
     /// The other files that no policy can make writable: policies, the audit log and the agent.
     pub fn protected(&self) -> &PathSet {
         &self.protected
+    }
+
+    /// Whether this real path has a name that `logrotate` gives an old audit log: `NAME.1`, `NAME-20260102.gz`.
+    pub fn is_old_audit_log(&self, real: &Path) -> bool {
+        let rest = |log: &PathBuf| real.as_os_str().as_encoded_bytes().strip_prefix(log.as_os_str().as_encoded_bytes());
+        matches!(self.audit_log.as_ref().and_then(rest), Some([b'.' | b'-', b'0'..=b'9', ..]))
     }
 
     /// The real path of `path`, which may be relative to the project and need not exist.

@@ -308,6 +308,7 @@ impl<'p> FileJudge<'p, '_> {
                 && (place.is_pattern() || !is_scratch(&place.path))
         };
         let is_kept = site.protected().any(is_hit)
+            || site.is_old_audit_log(real)
             || is_hit(&site.java_home)
             || locations.iter().chain(everybody.first_over(real).map(|(_, place)| place)).any(is_code)
             || (operation.moves_a_tree() && everybody.has_any_in(real))
