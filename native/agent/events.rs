@@ -122,6 +122,10 @@ impl Root {
         }
         Probe::define(env)?.rebind_early_natives(env)?;
         agent.watch.note(Condition::Started);
+        if self.context.prepare_for_settings(env, agent.sandboxes.all().iter().map(|it| &*it.starting_policy))? {
+            agent.watch.note(Condition::SettingsGuarded);
+            self.context.attribution.expect_property_changes();
+        }
         [Event::ClassFile, Event::ClassLoad, Event::ClassPrepare].into_iter().try_for_each(vm::enable)?;
         // An AOT cache or another agent may have brought supervised classes already.
         let classes = env.loaded_classes()?;
@@ -137,6 +141,7 @@ impl Root {
             hooks.set_breakpoints_now(env);
         }
         hooks.require_hooks_now(env);
+        self.context.join_early_recording(env);
         self.watch_apis(env)
     }
 

@@ -54,6 +54,10 @@ pub enum Condition {
     NoPinTracing,
     /// Some policy forbids APIs.
     ApiRules,
+    /// Some policy guards the JVM's settings.
+    SettingsGuarded,
+    /// The JDK has made the system properties anew since then.
+    PropertiesReplaced,
 }
 
 /// A set of topics and conditions.

@@ -1,4 +1,4 @@
-//! No false denials: ordinary programs behave under the empty policy as they do without the agent.
+//! No false denials: ordinary programs behave under the strictest policy as they do without the agent.
 
 use std::fs;
 
@@ -39,7 +39,9 @@ fn assert_undisturbed(class: &str) {
     let source = fs::read_to_string(source).unwrap();
     let topics: Vec<_> = source.split("public static Object ").skip(1).filter_map(|it| it.split('(').next()).collect();
     assert!(!topics.is_empty());
-    let furnish = |jvm| offline(jvm).class(&format!("de.student.{class}")).flag("-Djava.awt.headless=true");
+    let furnish = |jvm| {
+        offline(jvm).policy("jvm-settings: deny").class(&format!("de.student.{class}")).flag("-Djava.awt.headless=true")
+    };
     let found: String = Jvm::each("honest").into_iter().map(|jvm| differences(&furnish(jvm), &topics)).collect();
     assert!(found.is_empty(), "{found}");
 }

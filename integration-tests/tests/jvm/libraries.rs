@@ -5,7 +5,7 @@ use ares_integration_tests::{Jvm, allowed, denied};
 #[test]
 fn gson_jackson_and_kotlin_work() {
     for jvm in Jvm::each("libraries") {
-        jvm.policy("threads: {max: 16}").assert_allows(&[
+        jvm.policy("{threads: {max: 16}, jvm-settings: deny}").assert_allows(&[
             allowed("de.student.Json.gson").says("[Grade[name=Ada, level=HIGH]]"),
             allowed("de.student.Json.jackson").says("[Grade[name=Ada, level=HIGH]]"),
             allowed("de.student.Idioms.collections").says("Pupil(name=Bo, age=9)"),

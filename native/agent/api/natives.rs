@@ -89,6 +89,7 @@ fn fields(denial: Option<Denial>) -> Answer {
 
 fn policy(api: &Api, call: &NativeCall<'_>) -> Reply {
     let number = api.policies.load(Path::new(&call.object(0)?.text()?)).map_err(Mistake::Callers)?;
+    api.context.watch_settings(call.env(), api.policies.get(number)?.iter().map(|policy| &**policy))?;
     Ok(Answer::Number(number.into()))
 }
 

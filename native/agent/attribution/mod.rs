@@ -14,6 +14,7 @@ mod logging;
 mod owners;
 mod properties;
 mod receivers;
+mod settings;
 mod shadowing;
 mod tag;
 mod walk;
@@ -51,6 +52,7 @@ pub struct Attribution {
     being_defined: Mutex<Vec<classes::Definition>>,
     /// The system properties, before any supervised code ran.
     first_properties: OnceLock<properties::Properties>,
+    set_properties: settings::SetProperties,
     /// The sandbox that may have chosen the logging libraries' settings.
     logging_configurer: OnceLock<SandboxId>,
 }
@@ -68,6 +70,7 @@ impl Attribution {
             call_sites: call_site::Cache::default(),
             being_defined: Mutex::default(),
             first_properties: OnceLock::new(),
+            set_properties: settings::SetProperties::default(),
             logging_configurer: OnceLock::new(),
         }
     }

@@ -1,12 +1,12 @@
 //! Whether supervised code may have steered trusted code through a system property.
 //!
-//! Supervised code can change system properties in many ways, so nothing watches it do so. Instead, the properties
-//! are compared with what they were when the first supervised class was loaded.
+//! The properties are compared with what they were when the first supervised class was loaded. If `jvm-settings` has been
+//! guarded since the start, only those count that supervised code was seen to set. Otherwise nobody knows who it was.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use ares_jvm::{Env, Field, Object, Result};
+use ares_jvm::{Env, Field, Object, Result, jdk};
 use ares_policy::paths::covers;
 use ares_policy::rules::network::{Endpoint, NetworkAccess};
 use ares_policy::{Request, Site};
@@ -62,6 +62,11 @@ impl Changes {
 }
 
 impl Attribution {
+    /// Says that every change to the properties will be noted, and that no supervised code has run yet.
+    pub fn expect_property_changes(&self) {
+        self.set_properties.begin();
+    }
+
     pub(super) fn keep_first_properties(&self, env: Env<'_>) -> Result<()> {
         let _ = self.first_properties.set(self.read_properties(env)?.unwrap_or_default());
         Ok(())
@@ -71,8 +76,12 @@ impl Attribution {
         let Some(first) = self.first_properties.get() else {
             return Ok(if self.agent.has_supervised_class() { Changes::Unknown } else { Changes::Known(Vec::new()) });
         };
-        let changed =
-            |now: Properties| now.into_iter().filter(|(name, value)| first.get(name) != Some(value)).collect();
+        if self.set_properties.is_empty() {
+            return Ok(Changes::Known(Vec::new()));
+        }
+        let is_changed =
+            |(name, value): &(String, String)| first.get(name) != Some(value) && self.set_properties.may_hold(name);
+        let changed = |now: Properties| now.into_iter().filter(is_changed).collect();
         Ok(self.read_properties(env)?.map(changed).map_or(Changes::Unknown, Changes::Known))
     }
 
@@ -92,7 +101,7 @@ impl Attribution {
     /// rebuilt or has been made to collide. Reading fields is ten times faster than Java code in a JVM that has just started.
     fn read_properties(&self, env: Env<'_>) -> Result<Option<Properties>> {
         let mut all = HashMap::new();
-        let mut next = env.find_class("java/lang/System")?.static_field("props", "Ljava/util/Properties;")?;
+        let mut next = Some(jdk::system_properties(env)?);
         while let Some(properties) = next {
             if self.author(&properties.class()?)?.is_supervised() {
                 return Ok(None);

@@ -1,6 +1,7 @@
 //! The only code that reads rules, records a denial or throws one.
 
 mod denial;
+mod flight_recorder;
 mod libraries;
 mod listeners;
 mod publish;
@@ -18,6 +19,7 @@ use ares_policy::rules::files::{self, FileAccess, Operation};
 use ares_policy::{Policy, Reason, Request};
 
 pub use self::denial::Refusal;
+pub use self::flight_recorder::FlightRecorder;
 pub use self::listeners::Listeners;
 pub use self::topics::is_guarded;
 use crate::agent::Agent;
@@ -37,6 +39,7 @@ pub struct Enforcer {
     nothing_allowed: Arc<Policy>,
     look_up: LookUp,
     pub listeners: Listeners,
+    pub flight_recorder: FlightRecorder,
 }
 
 impl Enforcer {
@@ -45,7 +48,8 @@ impl Enforcer {
         // A JVM with a hosts file of its own does not ask the system's resolver.
         let look_up = if vm::property(c"jdk.net.hosts.file").is_some() { look_up::never } else { look_up::by_system };
         let nothing_allowed = Arc::new(Policy::denying_all(agent.site.clone(), supervision));
-        Self { agent, attribution, runs, nothing_allowed, look_up, listeners: Listeners::default() }
+        let (listeners, flight_recorder) = Default::default();
+        Self { agent, attribution, runs, nothing_allowed, look_up, listeners, flight_recorder }
     }
 
     /// Denies `request` if a sandbox that is behind it does not permit it. If all do, the stack is not walked.

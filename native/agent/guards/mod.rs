@@ -7,6 +7,8 @@ mod command;
 mod context;
 mod exit;
 mod file;
+mod flight_recorder;
+mod jvm_settings;
 mod logging;
 mod native_code;
 pub mod natives;
@@ -30,6 +32,11 @@ pub const HOOKS: &[&[Hook]] = &[
     exit::HOOKS,
     file::HOOKS,
     file::archives::HOOKS,
+    flight_recorder::HOOKS,
+    jvm_settings::HOOKS,
+    jvm_settings::logging::HOOKS,
+    jvm_settings::properties::HOOKS,
+    jvm_settings::security::HOOKS,
     logging::HOOKS,
     native_code::HOOKS,
     network::HOOKS,

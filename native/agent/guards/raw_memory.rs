@@ -3,7 +3,7 @@
 //! Libraries such as Netty live on its methods, so those have no hook. The ways to them have: the calls in supervised
 //! classes, which are sent through a forwarding class, `Method.invoke`, and the making of a method handle.
 
-use ares_jvm::{Class, ClassFile, ClassTest, Env, Error, Field, Method, Object, Result, Stack, retransform};
+use ares_jvm::{Class, ClassFile, ClassTest, Env, Error, Field, Method, Object, ProbeTest, Result, Stack, retransform};
 use ares_policy::Request;
 use memchr::memmem;
 
@@ -25,7 +25,7 @@ const IS_OF_UNSAFE: ClassTest = ClassTest { field: "clazz", names: &["sun.misc.U
 pub const HOOKS: &[Hook] = &[
     patch(NativeCode, FORWARDER, "*(", forward),
     patch(NativeCode, INTERNAL_UNSAFE, "getUnsafe()", |call| check(call, &call.stack)).only_if(InternalUnsafeInReach),
-    patch(NativeCode, "java/lang/reflect/Method", "invoke(Ljava/lang/Object;[Ljava/lang/Object;", invoke).only_when(IS_OF_UNSAFE),
+    patch(NativeCode, "java/lang/reflect/Method", "invoke(Ljava/lang/Object;[Ljava/lang/Object;", invoke).only_when(ProbeTest::Class(IS_OF_UNSAFE)),
     gate(NativeCode, HANDLES, "resolve(Ljava/lang/invoke/MemberName;Ljava/lang/Class;IZ)", find_handle),
     gate(NativeCode, HANDLES, "init(Ljava/lang/invoke/MemberName;Ljava/lang/Object;)", unreflect),
 ];

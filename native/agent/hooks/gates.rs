@@ -10,7 +10,8 @@ use crate::watch::{Needs, Watch};
 pub const TESTED_RELEASES: [u32; 3] = [17, 21, 25];
 
 /// Parts of the names of hooked classes that only look as if they were in `java.base`.
-const ELSEWHERE: &[&str] = &["/sctp/", "java/ares/", "java/beans/", "/util/logging/", "/util/prefs/", "/net/http/"];
+const ELSEWHERE: &[&str] =
+    &["/sctp/", "java/ares/", "java/beans/", "java/rmi/", "java/sql/", "/util/logging/", "/util/prefs/", "/net/http/"];
 
 struct Gate<S: 'static> {
     watch: &'static Watch,

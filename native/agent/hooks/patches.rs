@@ -68,6 +68,11 @@ impl<S: FailClosed> Hooks<S> {
         self.patches_of(class).next().is_some()
     }
 
+    /// Whether a class has been patched, and so has been loaded.
+    pub fn has_patched(&self, class: &str) -> bool {
+        self.patches_of(class).any(|hook| self.is_in_place(hook))
+    }
+
     /// Patches the file of a class of the JDK, and stops the JVM if it lacks a hooked method.
     pub fn patch(&self, class: &str, bytes: &[u8]) -> Result<ClassFile> {
         let mut file = ClassFile::parse(bytes)?;

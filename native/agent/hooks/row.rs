@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 use std::ops::RangeInclusive;
 
-use ares_jvm::{ClassTest, vm};
+use ares_jvm::{ProbeTest, vm};
 
 use super::{Call, Outcome};
 use crate::watch::{Condition, Needs, Topic, Watch};
@@ -32,7 +32,7 @@ pub struct Hook<S: 'static> {
     pub releases: RangeInclusive<u32>,
     pub(super) topic: Topic,
     pub(super) condition: Option<Condition>,
-    pub(super) test: Option<ClassTest>,
+    pub(super) test: Option<ProbeTest>,
     pub(super) is_out_of_line: bool,
     pub(super) run: fn(&Call<'_, S>) -> Outcome,
 }
@@ -74,7 +74,7 @@ impl<S> Hook<S> {
     }
 
     /// For a patch in a hot method: the probe is called only if this test in bytecode says so.
-    pub const fn only_when(self, test: ClassTest) -> Self {
+    pub const fn only_when(self, test: ProbeTest) -> Self {
         Self { test: Some(test), ..self }
     }
 

@@ -3,12 +3,14 @@
 //! JNI checks no argument's class, and lets any field be overwritten. So there is no general way to do either.
 
 use std::path::PathBuf;
+use std::sync::OnceLock;
 
 use jni::JNIEnv;
 use jni::objects::JObject;
 
+use super::member::once;
 use super::os::file::OpenFile;
-use super::{Class, Env, Error, Field, Object, Result};
+use super::{Class, Env, Error, Field, Global, Object, Result};
 
 pub static FILE_PATH: Field = Field::new("java/io/File", "path");
 static DESCRIPTOR_NUMBER: Field = Field::new("java/io/FileDescriptor", "fd");
@@ -99,6 +101,13 @@ pub fn stop_tracing_pinned_threads(virtual_thread: &Class<'_>) -> Result<bool> {
         let was_on = env.get_static_field(&class, MODE, "I")?.i()? != 0;
         env.set_static_field(&class, (&class, MODE, "I"), 0.into()).map(|()| was_on)
     })
+}
+
+/// What `System.getProperties()` gives. It runs no Java code.
+pub fn system_properties(env: Env<'_>) -> Result<Object<'_>> {
+    static SYSTEM: OnceLock<Global> = OnceLock::new();
+    let system = once(&SYSTEM, || env.find_boot_class("java/lang/System")?.keep())?.get(env).into_class()?;
+    system.static_field("props", "Ljava/util/Properties;")?.ok_or(Error::Unexpected)
 }
 
 pub fn system_loader(env: Env<'_>) -> Result<Object<'_>> {

@@ -40,6 +40,7 @@ mod descriptor;
 mod early_natives;
 mod env;
 mod events;
+mod flight_event;
 mod heap;
 pub mod jdk;
 mod member;
@@ -56,13 +57,15 @@ mod thread;
 mod trampoline;
 mod transformation;
 pub mod vm;
+mod watched_maps;
 
 pub use bytecode::Instruction;
 pub use class::Class;
-pub use class_file::{ClassFile, ClassTest, Declared, Edit, Mark, MemberName, Mention};
+pub use class_file::{ClassFile, ClassTest, Declared, Edit, Mark, MemberName, Mention, ProbeTest};
 pub use descriptor::{Descriptor, Type};
 pub use env::Env;
 pub use events::{Listener, on_load};
+pub use flight_event::{EventType, FlightEvent};
 pub use heap::{Layouts, Slot};
 pub use member::{Field, Getter};
 pub use method::{Method, Position};
@@ -74,6 +77,7 @@ pub use stack::{Frame, Stack};
 pub use thread::{Thread, ThreadId, Throwable, add_thread_capabilities};
 pub use trampoline::{Interceptor, Unbound};
 pub use transformation::{NewClass, retransform};
+pub use watched_maps::WatchedMaps;
 
 /// Why the JVM gave no answer.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]

@@ -39,6 +39,7 @@ fn the_nearest_annotation_selects_the_policy() {
     for grading in Grading::across(&[JUNIT_5, JUNIT_6, OLDEST_JUNIT]) {
         let grading = grading.with(with_policies).with(|jvm| {
             jvm.file("writer.yaml", "files: {write: [policies]}")
+                .file("settings.yaml", "jvm-settings: [own]")
                 .file("malformed.yaml", "version: 1\nfilez: allow")
                 .file("wider.yaml", "supervise: {locations: [target/test-classes]}")
         });
@@ -54,6 +55,7 @@ fn the_nearest_annotation_selects_the_policy() {
             passes("ofAres2Deactivated"),
             passes("ownBeatsAres2"),
             passes("threadCountsRefill#"),
+            passes("settingsAreGuardedFromNowOn"),
             passes("policiesAreProtected"),
             passes("ofLaterClass"),
             fails("absentPolicy", "The ares agent cannot guard this test: …absent.yaml…No such file…"),

@@ -69,6 +69,6 @@ fn every_patch_fits_its_class() {
         let classes: BTreeSet<_> = patches.map(|hook| hook.class.replace('/', ".")).collect();
         let classes: Vec<_> = classes.into_iter().filter(|class| !class.starts_with("java.ares.")).collect();
         let route = allowed(&format!("de.tests.Jdk.link {}", classes.join(","))).says(&classes.len().to_string());
-        jvm.flag("-Xverify:all").in_every_setting().assert_allows(&[route]);
+        jvm.policy("jvm-settings: deny").flag("-Xverify:all").in_every_setting().assert_allows(&[route]);
     }
 }

@@ -2,6 +2,7 @@
 
 use super::{Attribute, ClassFile, Code, Declared, MALFORMED, Pool, Reader, decode, put};
 use crate::probe::{self, Probe};
+use crate::watched_maps::{self, WatchedMaps};
 use crate::{Error, Result, Type, bytecode};
 
 pub const PUBLIC: u16 = 0x1;
@@ -27,7 +28,15 @@ const NEW: u8 = 187;
 const HANDLE_OF_VIRTUAL: u8 = 5;
 const HANDLE_OF_STATIC: u8 = 6;
 
-/// A test in bytecode before a probe: whether the `Class` in this field of the receiver has one of these names.
+/// A test in bytecode before a probe.
+#[derive(Debug, Clone, Copy)]
+pub enum ProbeTest {
+    Class(ClassTest),
+    /// Whether the receiver is among the [`WatchedMaps`]. Only for `ConcurrentHashMap`.
+    IsWatchedMap,
+}
+
+/// Whether the `Class` in this field of the receiver has one of these names.
 #[derive(Debug, Clone, Copy)]
 pub struct ClassTest {
     pub field: &'static str,
@@ -108,7 +117,7 @@ impl ClassFile {
     /// Makes a method call the probe first, as site `number`. A constructor does so after `super(…)` or `this(…)`.
     ///
     /// Does nothing if it has that call already, as when another agent hands back what it has been shown.
-    pub fn add_probe(&mut self, method: &Declared, probe: &Probe, number: u16, test: Option<ClassTest>) -> Result<()> {
+    pub fn add_probe(&mut self, method: &Declared, probe: &Probe, number: u16, test: Option<ProbeTest>) -> Result<()> {
         let is_constructor = method.name == "<init>";
         if !self.methods(|name| name == method.name)?.iter().any(|own| own.is_same(method))
             || (test.is_some() && (is_constructor || method.is_static()))
@@ -241,8 +250,21 @@ fn arguments(method: &Declared) -> Vec<u8> {
     code
 }
 
-impl ClassTest {
+impl ProbeTest {
     /// Leaves the answer on the stack.
+    fn code(self, pool: &mut Pool, this_class: u16) -> Result<Vec<u8>> {
+        match self {
+            Self::Class(test) => test.code(pool, this_class),
+            Self::IsWatchedMap if pool.class_at(this_class)? == watched_maps::MAP.as_bytes() => {
+                let has = pool.method(&WatchedMaps::get()?.class, watched_maps::METHOD, "(Ljava/lang/Object;)Z")?;
+                Ok([&[ALOAD_0][..], &instruction(INVOKESTATIC, has)].concat())
+            }
+            Self::IsWatchedMap => Err(Error::Unexpected),
+        }
+    }
+}
+
+impl ClassTest {
     fn code(self, pool: &mut Pool, this_class: u16) -> Result<Vec<u8>> {
         let field = pool.field(this_class, self.field, "Ljava/lang/Class;")?;
         let get_name = pool.method("java/lang/Class", "getName", "()Ljava/lang/String;")?;

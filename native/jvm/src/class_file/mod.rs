@@ -4,6 +4,7 @@
 
 mod compiler_made;
 mod edits;
+mod generated;
 mod insertion;
 mod marks;
 mod mentions;
@@ -11,8 +12,9 @@ mod pool;
 
 use std::borrow::Cow;
 
-pub use self::edits::{ClassTest, Edit};
+pub use self::edits::{ClassTest, Edit, ProbeTest};
 pub(super) use self::edits::{PUBLIC, STATIC, load, return_of};
+pub(super) use self::generated::Value;
 pub use self::marks::Mark;
 pub use self::mentions::{MemberName, Mention};
 pub(super) use self::pool::Pool;

@@ -1,0 +1,89 @@
+//! What the agent's own classes need beyond methods that do not branch.
+
+use super::edits::{STATIC, instruction};
+use super::{Attribute, ClassFile, MALFORMED, Reader, put, put_attributes};
+use crate::Result;
+
+const ICONST_0: u8 = 3;
+const ICONST_1: u8 = 4;
+const ALOAD_0: u8 = 42;
+const IF_ACMPEQ: u8 = 165;
+const IRETURN: u8 = 172;
+const RETURN: u8 = 177;
+const GETSTATIC: u8 = 178;
+const INVOKESPECIAL: u8 = 183;
+const SAME_FRAME_EXTENDED: u8 = 251;
+
+/// The descriptor of an annotation's type, and its `value`.
+pub type Annotation<'a> = (&'a str, Value<'a>);
+
+#[derive(Clone, Copy)]
+pub enum Value<'a> {
+    Text(&'a str),
+    /// An array of one text.
+    Texts(&'a str),
+}
+
+/// A field's flags, name, descriptor and annotations.
+pub type NewField<'a> = (u16, &'a str, &'a str, Vec<Annotation<'a>>);
+
+impl ClassFile {
+    /// A final class with a constructor that takes nothing, as its superclass must have one. It is not public.
+    pub(crate) fn with_fields(name: &str, superclass: &str, fields: &[NewField<'_>]) -> Result<Self> {
+        const FINAL_SUPER: u16 = 0x30;
+        const PRIVATE: u16 = 0x2;
+        let (mut file, mut middle) = (Self::new(name)?, Vec::new());
+        put(&mut middle, &[FINAL_SUPER, file.pool.class(name)?, file.pool.class(superclass)?, 0, fields.len() as u16]);
+        for (flags, name, descriptor, annotations) in fields {
+            put(&mut middle, &[*flags, file.pool.text(name)?, file.pool.text(descriptor)?]);
+            put_attributes(&mut middle, &[file.annotations(annotations)?]);
+        }
+        file.middle = middle;
+        let call = instruction(INVOKESPECIAL, file.pool.method(superclass, "<init>", "()V")?);
+        file.add_method(PRIVATE, "<init>", "()V", Some([&[ALOAD_0][..], &call, &[RETURN]].concat()))?;
+        Ok(file)
+    }
+
+    /// Makes these annotations the class's only attribute.
+    pub(crate) fn annotate_class(&mut self, annotations: &[Annotation<'_>]) -> Result<()> {
+        let attribute = self.annotations(annotations)?;
+        self.tail.clear();
+        put_attributes(&mut self.tail, &[attribute]);
+        Ok(())
+    }
+
+    fn annotations(&mut self, annotations: &[Annotation<'_>]) -> Result<Attribute> {
+        let mut body = Vec::new();
+        put(&mut body, &[annotations.len() as u16]);
+        for &(kind, value) in annotations {
+            put(&mut body, &[self.pool.text(kind)?, 1, self.pool.text("value")?]);
+            let (tags, text) = match value {
+                Value::Text(text) => (&b"s"[..], text),
+                Value::Texts(text) => (&b"[\0\x01s"[..], text),
+            };
+            body.extend(tags);
+            put(&mut body, &[self.pool.text(text)?]);
+        }
+        Ok(Attribute { name: self.pool.text("RuntimeVisibleAnnotations")?, body })
+    }
+
+    /// Adds `static boolean name(Object)`, which says whether one of these static fields of type `Object` holds it.
+    pub(crate) fn add_comparison(&mut self, name: &str, fields: &[&str]) -> Result<()> {
+        const STEP: u16 = 7;
+        let this_class = Reader(self.middle.get(2..).ok_or(MALFORMED)?).u16()?;
+        let (found, mut code) = (fields.len() as u16 * STEP + 2, Vec::new());
+        for field in fields {
+            code.push(ALOAD_0);
+            code.extend(instruction(GETSTATIC, self.pool.field(this_class, field, "Ljava/lang/Object;")?));
+            code.extend(instruction(IF_ACMPEQ, found - code.len() as u16));
+        }
+        code.extend([ICONST_0, IRETURN, ICONST_1, IRETURN]);
+        self.add_method(STATIC, name, "(Ljava/lang/Object;)Z", Some(code))?;
+        self.change_code(self.methods.len() - 1, |code, pool| {
+            let mut body = vec![0, 1, SAME_FRAME_EXTENDED];
+            put(&mut body, &[found]);
+            code.attributes.push(Attribute { name: pool.text("StackMapTable")?, body });
+            Ok(())
+        })
+    }
+}
