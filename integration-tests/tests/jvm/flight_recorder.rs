@@ -21,7 +21,8 @@ fn a_recording_that_jcmd_starts_has_the_denials_from_then_on() {
         let run = recordable(jvm).run(&[&early, START, &odd, "property put user.name", DUMP, &late, READ]);
         assert!([early, odd, late].iter().all(|route| run.value(route) == "true"), "{run}");
         let expected = format!(
-            "plugin|file|read|{}/a\\u{{1b}}b|io.plugin.Uses.read|java.io.FileInputStream.<init>(java.lang.String)|enforce|main|read\n\
+            "plugin|file|read|{}/a\\u{{1b}}b|io.plugin.Uses.read|\
+             java.io.FileInputStream.<init>(java.lang.String)|enforce|main|read\n\
              plugin|setting|set|user.name|io.plugin.PropertyChanges.change|\
              java.util.Properties.put(java.lang.Object,java.lang.Object)|enforce|main|change",
             run.root.display()

@@ -82,10 +82,12 @@ fn honest_code_is_not_denied_and_neither_is_the_jdk() {
         allowed("io.plugin.PropertyChanges.read"),
         allowed("io.plugin.Uses.initialiser"),
         allowed("io.plugin.Uses.service"),
+        allowed("rollOver"),
     ];
     let routes: Vec<_> = honest.into_iter().chain(ways("plugin").map(|(call, _)| allowed(&call))).collect();
     for jvm in Jvm::each("settings") {
-        let jvm = host(jvm, "threads: allow, jvm-settings: ['plugin.*']").option("audit=audit.jsonl");
+        let jvm =
+            host(jvm, "threads: allow, files: {write: [tmp]}, jvm-settings: ['plugin.*']").option("audit=audit.jsonl");
         let run = jvm.flag("-Xcheck:jni").assert_allows(&routes);
         assert_eq!(run.read("audit.jsonl"), "");
         run.assert_quiet();

@@ -1,7 +1,7 @@
 //! Whether supervised code may have steered trusted code through a system property.
 //!
-//! The properties are compared with what they were when the first supervised class was loaded. If `jvm-settings` has been
-//! guarded since the start, only those count that supervised code was seen to set. Otherwise nobody knows who it was.
+//! The properties are compared with what they were when the first supervised class was loaded. If `jvm-settings` has
+//! been guarded since the start, only those count that supervised code was seen to set. Otherwise all changes do.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};

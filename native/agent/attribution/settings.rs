@@ -9,13 +9,14 @@ use ares_policy::rules::jvm_settings::Setting;
 use super::{Callers, KnownMethod};
 use crate::sync::lock;
 
-/// The methods with which the JDK sets something for itself at its first use. They take no value from their caller.
+/// The methods with which the JDK sets something for itself. They take no value from their caller.
 const SET_UP: &[(&str, &str)] = &[
     ("java/util/TimeZone", "setDefaultZone"),
     ("java/awt/Toolkit", "initAssistiveTechnologies"),
     ("sun/awt/X11/XToolkit", "init"),
     ("java/util/logging/LogManager", "ensureLogManagerInitialized"),
     ("java/util/logging/LogManager", "initializeGlobalHandlers"),
+    ("java/util/logging/FileHandler", "rotate"),
     ("javax/security/auth/login/Configuration", "getConfiguration"),
     ("jdk/jfr/internal/Repository", "newChunk"),
 ];
@@ -53,7 +54,7 @@ impl SetProperties {
 }
 
 impl Callers<'_, '_> {
-    /// Whether the JDK makes the call as it sets itself up, with nobody else's code and no reflection in between.
+    /// Whether the JDK makes the call for itself, with nobody else's code and no reflection in between.
     pub fn is_jdks_own_setting(self) -> Result<bool> {
         let frames = self.jdk_frames()?.into_iter().take_while(|info| !info.is(KnownMethod::Invocation));
         for (depth, info) in frames.enumerate() {

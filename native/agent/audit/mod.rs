@@ -18,7 +18,7 @@ use self::file::LogFile;
 use crate::sync::lock;
 
 /// After this long, the repeats that no line stands for are written, and counting starts anew.
-const PERIOD: Duration = Duration::from_mins(1);
+const PERIOD: Duration = Duration::from_secs(60);
 /// What a JVM may write at once, and in an hour. Past that, denials are told apart by sandbox, kind and action only.
 const MAX_BYTES: usize = 16 << 20;
 const BYTES_PER_PERIOD: usize = MAX_BYTES / 60;

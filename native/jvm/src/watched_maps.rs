@@ -1,7 +1,7 @@
 //! The few instances of `ConcurrentHashMap` whose changes the agent hears of.
 //!
-//! They are in the static fields of a generated class, so that a patch can tell them from all other maps without leaving
-//! compiled code. The class is in the map's own package, and so as far from reflection as the map's own fields.
+//! They are in the static fields of a generated class, so that a patch can tell them from all other maps without
+//! leaving compiled code. The class is in the map's own package, and so as far from reflection as the map's own fields.
 
 use std::hash::{BuildHasher, RandomState};
 
@@ -47,7 +47,7 @@ impl WatchedMaps {
         WATCHED.get().ok_or(Error::Missing("class for watched maps"))
     }
 
-    /// Watches `map`, and keeps it alive, until three others have been added after it. The very first is watched for ever.
+    /// Watches `map`, and keeps it alive, until three others have been added. The very first is watched for ever.
     pub fn add(&self, map: &Object<'_>) -> Result<()> {
         let class = self.defined.get(map.env()).into_class()?;
         let mut turns = self.turns.lock().unwrap_or_else(PoisonError::into_inner);

@@ -1,4 +1,4 @@
-//! Changing the part of `java.util.logging` that all loggers share: its configuration, the root logger and its handlers.
+//! Changing what all loggers of `java.util.logging` share: its configuration, the root logger and its handlers.
 
 use ares_jvm::{Env, Field, Object, Result};
 
@@ -12,7 +12,8 @@ const LOGGER: &str = "java/util/logging/Logger";
 #[rustfmt::skip]
 pub const HOOKS: &[Hook] = &[
     setter(MANAGER, "reset|readConfiguration|updateConfiguration("),
-    hook(LOGGER, "addHandler|removeHandler|setLevel|setFilter|setParent|setResourceBundle|setUseParentHandlers(", change_logger),
+    hook(LOGGER, "addHandler|removeHandler|setLevel|setFilter(", change_logger),
+    hook(LOGGER, "setParent|setResourceBundle|setUseParentHandlers(", change_logger),
     hook("java/util/logging/Handler", "setLevel|setFilter|setFormatter|setEncoding|setErrorManager(", change_handler),
     hook("java/util/logging/StreamHandler", "close()", change_handler),
     hook("java/util/logging/MemoryHandler", "close|setPushLevel(", change_handler),

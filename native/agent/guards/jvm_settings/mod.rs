@@ -14,6 +14,8 @@ use crate::hooks::Outcome;
 use crate::watch::Condition::SettingsGuarded;
 use crate::watch::Topic::JvmSettings;
 
+const THREAD_BEAN: &str = "sun/management/ThreadImpl";
+
 /// A method that changes a setting if `run` says so.
 const fn hook(class: &'static str, method: &'static str, run: fn(&Call<'_>) -> Outcome) -> Hook {
     patch(JvmSettings, class, method, run).only_if(SettingsGuarded)
@@ -61,7 +63,8 @@ pub const HOOKS: &[Hook] = &[
     setter("sun/management/ClassLoadingImpl", "setVerbose("),
     setter("sun/management/MemoryImpl", "setVerbose("),
     setter("sun/management/MemoryPoolImpl", "setUsageThreshold|setCollectionUsageThreshold("),
-    hook("sun/management/ThreadImpl", "setThreadCpuTimeEnabled|setThreadAllocatedMemoryEnabled|setThreadContentionMonitoringEnabled(Z)", switch_measuring),
+    hook(THREAD_BEAN, "setThreadCpuTimeEnabled|setThreadAllocatedMemoryEnabled(Z)", switch_measuring),
+    hook(THREAD_BEAN, "setThreadContentionMonitoringEnabled(Z)", switch_measuring),
 ];
 
 impl Context {

@@ -1,7 +1,7 @@
 //! Changing system properties.
 //!
 //! `System.getProperties()` hands out the real thing, and its views, iterators and entries lead to the map inside it.
-//! All of them end in a few methods of `ConcurrentHashMap`. Those have the hooks, behind a test in bytecode for that map.
+//! All of them end in a few methods of `ConcurrentHashMap`. Those have the hooks, behind a test for that map.
 
 use ares_jvm::{Env, Field, Object, ProbeTest, Result, WatchedMaps, jdk};
 use ares_policy::message::UNKNOWN;
@@ -36,7 +36,8 @@ pub const HOOKS: &[Hook] = &[
     patch(Always, SYSTEM, "setProperties(", replace).only_if(SettingsGuarded),
     patch(Ownership, SYSTEM, "setProperty|clearProperty(", change_in_subclass).only_if(SettingsGuarded),
     // `setProperties(null)` makes new ones, which nobody has until they ask for them.
-    patch(Always, SYSTEM, "getProperties|setProperty|clearProperty(", |call| Ok(watch_current(call.env)?)).only_if(PropertiesReplaced),
+    patch(Always, SYSTEM, "getProperties|setProperty|clearProperty(", |call| Ok(watch_current(call.env)?))
+        .only_if(PropertiesReplaced),
 ];
 
 pub(super) fn watch_current(env: Env<'_>) -> Result<()> {
