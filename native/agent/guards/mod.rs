@@ -8,6 +8,8 @@ mod context;
 mod environment;
 mod exit;
 mod file;
+mod flight_recorder;
+mod jvm_settings;
 mod logging;
 mod native_code;
 pub mod natives;
@@ -32,6 +34,11 @@ pub const HOOKS: &[&[Hook]] = &[
     exit::HOOKS,
     file::HOOKS,
     file::archives::HOOKS,
+    flight_recorder::HOOKS,
+    jvm_settings::HOOKS,
+    jvm_settings::logging::HOOKS,
+    jvm_settings::properties::HOOKS,
+    jvm_settings::security::HOOKS,
     logging::HOOKS,
     native_code::HOOKS,
     network::HOOKS,
