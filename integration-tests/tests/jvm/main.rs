@@ -14,6 +14,7 @@ mod extension;
 mod files;
 mod harness;
 mod honest;
+mod hosts;
 mod jvmti;
 mod libraries;
 mod load;

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use ares_jvm::{Error, Frame, Result, Stack};
+use ares_policy::rules::files::FileAccess;
 use ares_policy::{Request, Site};
 
 use super::frame_info::FrameInfo;
@@ -86,6 +87,12 @@ impl Callers<'_, '_> {
         walk::jdk_frames(&self)
     }
 
+    /// Whether the code that has called the JDK is an interpreter's.
+    pub fn is_interpreter_calling(self) -> Result<bool> {
+        let caller = self.at(self.jdk_frames()?.len())?;
+        Ok(caller.and_then(FrameInfo::known).is_some_and(|known| known.interpreter().is_some()))
+    }
+
     /// Whether one of those frames is that method.
     pub fn is_within(self, method: KnownMethod) -> Result<bool> {
         Ok(self.jdk_frames()?.iter().any(|info| info.is(method)))
@@ -154,6 +161,10 @@ impl Frames for Callers<'_, '_> {
 
     fn logging_configurer(&self, method: KnownMethod) -> Result<Option<SandboxId>> {
         self.attribution.logging_configurer(self.stack.env, method)
+    }
+
+    fn is_hosts_log(&self, access: &FileAccess) -> bool {
+        self.attribution.log_names.cover(access)
     }
 
     fn changed_properties(&self) -> Result<Changes> {

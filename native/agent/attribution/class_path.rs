@@ -35,6 +35,15 @@ impl Attribution {
         Ok(sandboxes.and_then(|sandboxes| sandboxes.first().copied()))
     }
 
+    /// The sandbox of all that a loader defines, if there is one.
+    pub fn sandbox_of_loader(&self, loader: &Object<'_>) -> Result<Option<SandboxId>> {
+        if let Some(sandbox) = self.loader_author(loader)?.sandbox() {
+            return Ok(Some(sandbox));
+        }
+        let given: Vec<_> = self.given_locations(loader)?.into_iter().map(|location| location?.sandbox).collect();
+        Ok(given.first().copied().flatten().filter(|first| given.iter().all(|it| *it == Some(*first))))
+    }
+
     /// For each URL that a `URLClassLoader` was given, the folder or jar if it names one.
     pub(super) fn given_locations(&self, loader: &Object<'_>) -> Result<Vec<Option<Location>>> {
         let [(class, search_path), _] = &SEARCH_PATHS;

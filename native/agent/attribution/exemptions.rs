@@ -51,6 +51,12 @@ pub fn is_own_work(frames: &impl Frames, depth: usize, info: FrameInfo, request:
             return Ok(is_own_logging_set_up(frames, depth, info)? && !is_chosen(frames, request)?);
         }
         Some(KnownMethod::Loading | KnownMethod::BuiltInLoading) => return Ok(true),
+        Some(KnownMethod::Rolling | KnownMethod::Rotating) => {
+            let is_hosts_log = matches!(request, Request::File(access) if frames.is_hosts_log(access));
+            return Ok(is_hosts_log && (info.author == Author::Jdk || has_own_logging_settings(frames)?));
+        }
+        Some(KnownMethod::ClassReading) => return Ok(is_reading_class(frames.site(), request)),
+        Some(KnownMethod::GrapeSetUp) => return is_reading_grape_settings(frames, request),
         Some(KnownMethod::JdkWork(work)) if work.covers(frames, request)? => return Ok(true),
         _ => {}
     }
@@ -77,10 +83,33 @@ fn is_own_logging_set_up(frames: &impl Frames, depth: usize, info: FrameInfo) ->
     Ok(frames.logging_configurer(KnownMethod::LoggingSetUp)?.is_none() && !is_handed_settings)
 }
 
+fn has_own_logging_settings(frames: &impl Frames) -> Result<bool> {
+    Ok(frames.logging_configurer(KnownMethod::Rolling)?.is_none())
+}
+
+/// Whether `request` reads a class file in a folder of the class path, or a jar of it.
+fn is_reading_class(site: &Site, request: &Request) -> bool {
+    let Request::File(access @ FileAccess { operation: Operation::Read, .. }) = request else { return false };
+    access.real_path().is_some_and(|real| {
+        let is_class = real.extension().is_some_and(|it| it == "class");
+        real.is_file() && site.class_path().any(|entry| entry == real || (is_class && lies_in(entry, &real)))
+    })
+}
+
+/// Denied those, Groovy would go on with its default repositories, for the host too.
+fn is_reading_grape_settings(frames: &impl Frames, request: &Request) -> Result<bool> {
+    let Request::File(access @ FileAccess { operation: Operation::Read, .. }) = request else { return Ok(false) };
+    let Some(real) = access.real_path() else { return Ok(false) };
+    let usual = frames.site().real_path(frames.site().user_home.join(".groovy/grapeConfig.xml"));
+    Ok((real == usual || frames.is_configured(&real)?) && !is_chosen(frames, request)?)
+}
+
 /// Whether the classes, pools and threads that the frame at `depth` makes are its own.
 pub fn makes_for_itself(frames: &impl Frames, depth: usize, info: FrameInfo) -> Result<bool> {
     Ok(match info.known() {
         Some(KnownMethod::LoggingSetUp) => is_own_logging_set_up(frames, depth, info)?,
+        // Logback makes the pool that compresses at the first rollover.
+        Some(KnownMethod::Rolling) => has_own_logging_settings(frames)?,
         // A class file can name any method as its bootstrap method.
         Some(KnownMethod::Bootstrap) => frames.info(depth + 1)?.is_none_or(|linked| !linked.author.is_supervised()),
         Some(

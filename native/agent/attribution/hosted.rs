@@ -10,7 +10,7 @@ use dashmap::DashMap;
 
 use super::class_path::PARENT;
 use super::tag::Tag;
-use super::{Attribution, Author};
+use super::{Attribution, Author, Owner};
 use crate::sandboxes::SandboxId;
 use crate::sync::lock;
 
@@ -54,7 +54,9 @@ impl Attribution {
     pub(super) fn sandbox_of_parents(&self, loader: &Object<'_>) -> Result<Option<SandboxId>> {
         let mut next = if self.hosted.has_loaders.load(Ordering::Acquire) { PARENT.get(loader)? } else { None };
         while let Some(parent) = next {
-            if let Some(Tag::Author(Author::Supervised(sandbox))) = Tag::of(&parent)? {
+            if let Some(Tag::Author(Author::Supervised(sandbox)) | Tag::Owner(Owner { sandbox, .. })) =
+                Tag::of(&parent)?
+            {
                 return Ok(Some(sandbox));
             }
             next = PARENT.get(&parent)?;

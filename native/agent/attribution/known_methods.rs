@@ -1,4 +1,4 @@
-//! The methods of the JDK and of logging libraries that mean something to a stack walk.
+//! The methods of the JDK, of logging libraries and of interpreters that mean something to a stack walk.
 
 use ares_jvm::{Class, Method, Result};
 
@@ -17,6 +17,10 @@ pub enum KnownMethod {
     Bootstrap,
     /// Reads a logging library's configuration, and acts on it.
     LoggingSetUp,
+    /// Moves a full log aside or opens it anew, for the appender that is its receiver.
+    Rolling,
+    /// The same for `java.util.logging`, whose handlers keep the files that they were made with.
+    Rotating,
     /// Any other method of a logging library.
     Logging,
     /// Does something for the JDK itself.
@@ -35,6 +39,14 @@ pub enum KnownMethod {
     Opening,
     /// Part of a library that opens and calls whichever member it is given.
     ReflectionHelper,
+    /// Part of an interpreter, which opens and calls what a script names.
+    Interpreter(Scripts),
+    /// Calls an interpreter's function, for whoever made its receiver.
+    Function(Scripts),
+    /// Reads a class file, to compile a script against it.
+    ClassReading,
+    /// Makes the one engine behind Groovy's `@Grab`, from the user's settings.
+    GrapeSetUp,
     /// Starts a worker for the pool that is its receiver.
     Pool,
     /// Starts a thread that serves the whole JVM.
@@ -52,17 +64,37 @@ pub enum KnownMethod {
 }
 
 use KnownMethod::*;
+use Scripts::*;
 
 impl KnownMethod {
     pub(super) fn is_logging(self) -> bool {
-        matches!(self, LoggingSetUp | Logging)
+        matches!(self, LoggingSetUp | Rolling | Logging)
     }
+
+    /// How the interpreter runs its scripts, if this is part of one.
+    pub fn interpreter(self) -> Option<Scripts> {
+        match self {
+            Interpreter(scripts) | Function(scripts) => Some(scripts),
+            ClassReading | GrapeSetUp => Some(Compiled),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Scripts {
+    /// They become classes, and so have frames.
+    Compiled,
+    /// They may have none.
+    Interpreted,
 }
 
 /// The object that has an adapter's owner.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Holder {
     Itself,
+    /// Itself, or whoever has cloned one of its class if it is a copy.
+    Original,
     /// The `HttpClient` for which it works.
     Client,
     /// Itself, which is one request, or else its `HttpClient`.
@@ -102,6 +134,11 @@ const ROWS: &[(&str, &str, KnownMethod)] = &[
     ("org/slf4j/LoggerFactory", "performInitialization", LoggingSetUp),
     ("org/apache/logging/log4j/core/LoggerContext", "start", LoggingSetUp),
     ("org/apache/log4j/LogManager", "<clinit>", LoggingSetUp),
+    ("ch/qos/logback/core/rolling/RollingFileAppender", "rollover", Rolling),
+    ("ch/qos/logback/core/recovery/ResilientOutputStreamBase", "attemptRecovery", Rolling),
+    ("org/apache/logging/log4j/core/appender/rolling/RollingFileManager", "checkRollover|rollover", Rolling),
+    ("org/apache/logging/log4j/core/appender/FileManager", "createOutputStream", Rolling),
+    ("java/util/logging/FileHandler", "rotate", Rotating),
     ("org/slf4j/*", "*", Logging),
     ("ch/qos/logback/*", "*", Logging),
     ("org/apache/logging/log4j/*", "*", Logging),
@@ -173,6 +210,18 @@ const ROWS: &[(&str, &str, KnownMethod)] = &[
     ("de/tum/in/test/api/util/*", "*", ReflectionHelper),
     ("de/tum/in/test/api/dynamic/*", "*", ReflectionHelper),
 
+    ("org/codehaus/groovy/ast/decompiled/AsmDecompiler", "parseClass", ClassReading),
+    ("groovy/grape/Grape", "getInstance", GrapeSetUp),
+    ("groovy/lang/Closure", "call", Function(Compiled)),
+    ("org/codehaus/groovy/runtime/MethodClosure", "call|doCall", Function(Compiled)),
+    ("org/codehaus/groovy/runtime/CurriedClosure", "call|doCall", Function(Compiled)),
+    ("groovy/*", "*", Interpreter(Compiled)),
+    ("org/codehaus/groovy/*", "*", Interpreter(Compiled)),
+    ("org/apache/groovy/*", "*", Interpreter(Compiled)),
+    ("bsh/BshMethod", "invoke", Function(Interpreted)),
+    ("bsh/*", "*", Interpreter(Interpreted)),
+    ("org/mozilla/javascript/*", "*", Interpreter(Interpreted)),
+
     ("java/util/concurrent/ThreadPoolExecutor", "addWorker", Pool),
     ("java/util/concurrent/ForkJoinPool", "createWorker", Pool),
     ("java/util/concurrent/ThreadPerTaskExecutor", "start", Pool),
@@ -222,12 +271,16 @@ pub fn row_by_name(class: &str, author: Author, name: &str) -> Option<u8> {
         classes.strip_suffix('*').map_or(*classes == class, |start| class.starts_with(start))
             && (*methods == "*" || methods.split('|').any(|listed| listed == name))
             && (author == Author::Jdk
-                || matches!(
-                    known,
-                    LoggingSetUp | Logging | ReflectionHelper | Adapter(Holder::Target) | Run | Privilege
-                ))
+                || known.is_logging()
+                || known.interpreter().is_some()
+                || matches!(known, ReflectionHelper | Adapter(Holder::Target) | Run | Privilege))
     };
     u8::try_from(ROWS.iter().position(is_match)? + 1).ok()
+}
+
+/// Whether a trusted class of this internal name is part of an interpreter.
+pub fn is_interpreters(class: &str) -> bool {
+    row_by_name(class, Author::Trusted, "").and_then(at).is_some_and(|known| known.interpreter().is_some())
 }
 
 /// The row of a method, counted from 1, or 0.
@@ -256,6 +309,6 @@ pub fn row(class: &Class<'_>, author: Author, method: Method, name: &str) -> Res
         None if class_name.contains("$$InjectedInvoker") => INJECTED_INVOKER,
         None => 0,
     };
-    let needs_receiver = matches!(at(row), Some(Loading | Adapter(_) | Proxy | Pool));
+    let needs_receiver = matches!(at(row), Some(Loading | Adapter(_) | Proxy | Pool | Rolling | Function(_)));
     Ok(if needs_receiver && (name == "<init>" || method.is_static()?) { 0 } else { row })
 }

@@ -22,6 +22,14 @@ const LIBRARIES: &[&str] =
 
 static CONTEXT_LOADER: Field = Field::new("java/lang/Thread", "contextClassLoader");
 
+/// How a library is given the name of a log.
+#[derive(Clone, Copy)]
+pub enum LogName {
+    File,
+    /// With places for a date and a counter.
+    Pattern,
+}
+
 impl Attribution {
     /// A library can find submitted settings before any supervised class is loaded.
     pub(super) fn note_logging_library(&self, internal_name: &str) {
@@ -62,6 +70,22 @@ impl Attribution {
 }
 
 impl Callers<'_, '_> {
+    /// Keeps the name of a log, unless supervised code may have chosen it.
+    pub fn note_log_name(self, sort: LogName, name: &str) -> Result<()> {
+        let Attribution { agent, log_names, .. } = self.attribution;
+        let is_in_name = |_: &str, value: &str| !value.is_empty() && name.contains(value);
+        if self.making_sandbox()?.is_some()
+            || (self.suspect()?.is_some() && self.attribution.changed_properties(self.stack.env)?.any(is_in_name))
+        {
+            return Ok(());
+        }
+        match sort {
+            LogName::File => log_names.add_file(&agent.site, name.trim()),
+            LogName::Pattern => log_names.add_pattern(&agent.site, name),
+        }
+        Ok(())
+    }
+
     /// Notes if a logging library is about to read a file that supervised code provides.
     pub fn note_reading(self, access: &FileAccess) -> Result<()> {
         let attribution = self.attribution;

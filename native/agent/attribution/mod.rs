@@ -10,6 +10,7 @@ mod exemptions;
 mod frame_info;
 mod hosted;
 mod known_methods;
+mod log_names;
 mod logging;
 mod owners;
 mod properties;
@@ -29,7 +30,8 @@ pub use self::class_names::{classes_in, names_in_jar};
 pub use self::code_sources::outer_path;
 #[cfg(test)]
 pub use self::known_methods::methods_that_note_their_receiver;
-pub use self::known_methods::{Holder, KnownMethod};
+pub use self::known_methods::{Holder, KnownMethod, is_interpreters};
+pub use self::logging::LogName;
 pub use self::owners::{Owned, Owners};
 pub use self::tag::{Author, CodeSource, Neighbours, Owner};
 use crate::agent::Agent;
@@ -53,6 +55,7 @@ pub struct Attribution {
     first_properties: OnceLock<properties::Properties>,
     /// The sandbox that may have chosen the logging libraries' settings.
     logging_configurer: OnceLock<SandboxId>,
+    log_names: log_names::LogNames,
 }
 
 impl Attribution {
@@ -69,6 +72,7 @@ impl Attribution {
             being_defined: Mutex::default(),
             first_properties: OnceLock::new(),
             logging_configurer: OnceLock::new(),
+            log_names: log_names::LogNames::default(),
         }
     }
 

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex};
 use ares_jvm::{Object, Result};
 
 use super::tag::Tag;
-use super::{CallSite, Offender, Owner};
+use super::{Author, CallSite, Offender, Owner};
 use crate::sync::lock;
 
 /// Past this many different places in the code, an owner names none. It still owns.
@@ -57,8 +57,22 @@ impl Owners {
     }
 
     pub fn set(&self, sort: Owned, object: &Object<'_>, owner: Owner) -> Result<()> {
-        self.sorts.fetch_or(1 << sort as u8, Ordering::AcqRel);
+        self.note_sort(sort);
         Tag::Owner(owner).put_on(object)
+    }
+
+    /// Tells an object that trusted code has made from a copy, which has no tag.
+    pub fn set_trusted(&self, object: &Object<'_>) -> Result<()> {
+        Tag::Author(Author::Trusted).put_on(object)
+    }
+
+    /// Whether it has an owner, or is known to have none.
+    pub fn is_marked(&self, object: &Object<'_>) -> Result<bool> {
+        Ok(Tag::of(object)?.is_some())
+    }
+
+    pub(super) fn note_sort(&self, sort: Owned) {
+        self.sorts.fetch_or(1 << sort as u8, Ordering::AcqRel);
     }
 
     pub fn of(&self, object: &Object<'_>) -> Result<Option<Owner>> {

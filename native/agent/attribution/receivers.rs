@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::known_methods::Holder;
 use super::{Attribution, Author, Callers, KnownMethod, Owned, Owner};
+use crate::sandboxes::SandboxId;
 use crate::sync::lock;
 
 #[derive(Default)]
@@ -20,6 +21,8 @@ pub(super) struct Receivers {
     notes: Mutex<Notes>,
     /// With `breakpoints=off`: the names of the classes and interfaces of which some instance has an owner.
     by_class: Mutex<FxHashMap<String, Owner>>,
+    /// The names of the classes of which supervised code has cloned an instance.
+    copied: Mutex<FxHashMap<String, Owner>>,
 }
 
 #[derive(Default)]
@@ -44,6 +47,8 @@ fn sort_and_holder(method: KnownMethod) -> Option<(Owned, Holder)> {
         KnownMethod::Proxy => (Owned::Proxy, Holder::Itself),
         KnownMethod::Pool => (Owned::Pool, Holder::Itself),
         KnownMethod::Adapter(holder) => (Owned::Adapter, holder),
+        KnownMethod::Rolling => (Owned::Adapter, Holder::Itself),
+        KnownMethod::Function(_) => (Owned::Adapter, Holder::Original),
         _ => return None,
     })
 }
@@ -59,10 +64,26 @@ impl Attribution {
         Ok(())
     }
 
+    /// Says that an instance of `class` is being cloned for `owner`. Nothing sees the copy, so all copies count as such.
+    pub fn note_copy(&self, class: &Class<'_>, owner: Owner) -> Result<()> {
+        let name = class.internal_name()?;
+        // Copies of two sandboxes cannot be told apart.
+        let unknown = Owner { sandbox: SandboxId::UNKNOWN, ..owner };
+        let merge = |known: &mut Owner| *known = if known.sandbox == owner.sandbox { owner } else { unknown };
+        lock(&self.receivers.copied).entry(name).and_modify(merge).or_insert(owner);
+        self.owners.note_sort(Owned::Adapter);
+        self.note_owned_instance(class, owner)
+    }
+
     fn owner_through(&self, receiver: Object<'_>, holder: Holder) -> Result<Option<Owner>> {
         let held_in = |field| receiver.field(field)?.map_or(Ok(None), |object| self.owners.of(&object));
         match holder {
             Holder::Itself => self.owners.of(&receiver),
+            Holder::Original if self.owners.is_marked(&receiver)? => self.owners.of(&receiver),
+            Holder::Original => {
+                let name = receiver.class()?.internal_name()?;
+                Ok(lock(&self.receivers.copied).get(&name).copied())
+            }
             Holder::Request => self.owners.of(&receiver)?.map_or_else(|| held_in("client"), |owner| Ok(Some(owner))),
             Holder::Client => held_in("client"),
             Holder::Target => held_in("target"),

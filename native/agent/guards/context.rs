@@ -84,9 +84,15 @@ impl Context {
         }
     }
 
-    /// Installs the hooks of a prepared class, unless it only has the name of one of the JDK's.
+    /// Whether the hooks for a class of that internal name are meant for this author's.
+    fn is_meant(&self, class: &str, author: Author) -> bool {
+        if self.hooks.are_in_library(class) { !author.is_supervised() } else { author == Author::Jdk }
+    }
+
+    /// Installs the hooks of a prepared class, unless it only has the name of a hooked one.
     pub fn install_hooks(&self, class: &Class<'_>, internal_name: &str) -> Result<()> {
-        let is_hooked = self.hooks.has_any_in(internal_name) && self.attribution.author(class)? == Author::Jdk;
+        let is_hooked =
+            self.hooks.has_any_in(internal_name) && self.is_meant(internal_name, self.attribution.author(class)?);
         if is_hooked { self.hooks.install(class, internal_name) } else { Ok(()) }
     }
 
@@ -101,19 +107,19 @@ impl Context {
         Ok(())
     }
 
-    /// See [`Hooks::install_late`]. It picks the JDK's classes.
+    /// See [`Hooks::install_late`]. It picks the hooked classes.
     pub fn install_late(&self, classes: &[Class<'_>], condition: Option<Condition>) -> Result<()> {
         let mut hooked = Vec::new();
         for class in classes {
             let name = class.internal_name()?;
-            if self.hooks.has_any_in(&name) && self.attribution.author(class)? == Author::Jdk {
+            if self.hooks.has_any_in(&name) && self.is_meant(&name, self.attribution.author(class)?) {
                 hooked.push((class, name));
             }
         }
         self.hooks.install_late(&hooked, condition)
     }
 
-    /// Patches a class of the JDK, and guards the calls in one that may be supervised.
+    /// Patches a hooked class, and guards the calls in one that may be supervised.
     pub fn edit(&self, class: &NewClass<'_>) -> Result<Edit> {
         let has_patches = self.hooks.has_patches_in(class.name);
         let names_unsafe = class.loader.is_some() && raw_memory::is_named_in(class.bytes);
@@ -122,7 +128,9 @@ impl Context {
             return Ok(Edit::Unchanged);
         }
         match self.attribution.foreseen_author(class) {
-            Ok(Author::Jdk) if has_patches => self.hooks.patch(class.name, class.bytes).map(Edit::Changed),
+            Ok(author) if has_patches && self.is_meant(class.name, author) => {
+                self.hooks.patch(class.name, class.bytes).map(Edit::Changed)
+            }
             Ok(Author::Supervised(_)) | Err(_) if names_unsafe || needs_marks => {
                 Ok(self.guard_calls(class, needs_marks))
             }

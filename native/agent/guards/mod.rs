@@ -7,6 +7,7 @@ mod command;
 mod context;
 mod exit;
 mod file;
+mod interpreters;
 mod logging;
 mod native_code;
 pub mod natives;
@@ -30,6 +31,7 @@ pub const HOOKS: &[&[Hook]] = &[
     exit::HOOKS,
     file::HOOKS,
     file::archives::HOOKS,
+    interpreters::HOOKS,
     logging::HOOKS,
     native_code::HOOKS,
     network::HOOKS,

@@ -46,7 +46,7 @@ fn own<'e>(call: &Call<'e>, sort: Owned, object: impl FnOnce() -> Result<Option<
 }
 
 /// For an object whose methods may have no patch that names their receiver.
-fn own_instance(call: &Call<'_>, sort: Owned) -> Outcome {
+pub fn own_instance(call: &Call<'_>, sort: Owned) -> Outcome {
     let Some(owner) = own(call, sort, || call.this().map(Some))? else { return Ok(()) };
     Ok(call.attribution.note_owned_instance(&call.this()?.class()?, owner)?)
 }

@@ -5,7 +5,7 @@ use ares_policy::Request;
 
 use super::raw_memory::{INTERNAL_UNSAFE, UNSAFE};
 use super::{Call, Hook, patch};
-use crate::attribution::Offender;
+use crate::attribution::{Author, Offender, is_interpreters};
 use crate::hooks::{Outcome, Stop};
 use crate::watch::Topic::{NativeCode, Ownership, Reflection};
 
@@ -19,6 +19,7 @@ pub const HOOKS: &[Hook] = &[
 ];
 
 const PUBLIC: i32 = 0x1;
+const PROTECTED: i32 = 0x4;
 const STATIC: i32 = 0x8;
 const FINAL: i32 = 0x10;
 
@@ -54,22 +55,38 @@ fn set_accessible(call: &Call<'_>) -> Outcome {
     if call.author(&class)?.sandbox() == Some(caller.sandbox) {
         return Ok(());
     }
-    let (name, is_open) = describe(&call.this()?)?;
-    if is_open && class.is_public()? {
+    let (name, modifiers, is_open) = describe(&call.this()?)?;
+    // An interpreter opens all that it uses, and a script may extend a class.
+    let is_for_scripts = modifiers & (PUBLIC | PROTECTED) != 0 && !is_unsafe(&class)?;
+    if (is_open && class.is_public()?)
+        || (is_for_scripts && call.callers().is_interpreter_calling()?)
+        || is_interpreters_own(call, &class)?
+    {
         Ok(())
     } else {
         check(call, &class, format!("{}.{name}", class.name()?), caller)
     }
 }
 
-/// A member's name, and whether it is open to all as it is. Opening a final instance field makes it writable.
-fn describe(member: &Object<'_>) -> std::result::Result<(String, bool), Stop> {
+/// Whether an interpreter opens a part of itself.
+fn is_interpreters_own(call: &Call<'_>, class: &Class<'_>) -> Result<bool> {
+    Ok(call.author(class)? == Author::Trusted
+        && is_interpreters(&class.internal_name()?)
+        && call.callers().is_interpreter_calling()?)
+}
+
+fn is_unsafe(class: &Class<'_>) -> Result<bool> {
+    Ok([UNSAFE, INTERNAL_UNSAFE].contains(&class.internal_name()?.as_str()))
+}
+
+/// A member's name and modifiers, and whether it is open to all as it is. Opening a final instance field makes it writable.
+fn describe(member: &Object<'_>) -> std::result::Result<(String, i32, bool), Stop> {
     let kind = member.class()?.internal_name()?;
     let (_, name, modifiers) = MEMBERS.iter().find(|(class, ..)| *class == kind).ok_or(Stop::Unreadable)?;
     let name = name.as_ref().map_or(Ok("<init>".to_owned()), |name| name.require(member)?.text())?;
     let modifiers = modifiers.int(member)?;
     let is_sealed = kind.ends_with("Field") && modifiers & (STATIC | FINAL) == FINAL;
-    Ok((name, modifiers & PUBLIC != 0 && !is_sealed))
+    Ok((name, modifiers, modifiers & PUBLIC != 0 && !is_sealed))
 }
 
 fn open_class(call: &Call<'_>) -> Outcome {
@@ -97,10 +114,9 @@ fn borrow_constructor(call: &Call<'_>) -> Outcome {
 }
 
 fn check(call: &Call<'_>, class: &Class<'_>, member: String, caller: Offender) -> Outcome {
-    let is_unsafe = [UNSAFE, INTERNAL_UNSAFE].contains(&class.internal_name()?.as_str());
     call.enforcer.check_by(
         &call.stack,
-        &if is_unsafe { Request::NativeCode(member) } else { Request::Reflection(member) },
+        &if is_unsafe(class)? { Request::NativeCode(member) } else { Request::Reflection(member) },
         caller,
     )
 }

@@ -75,6 +75,11 @@ impl<S: FailClosed> Hooks<S> {
         self.by_class.contains_key(class)
     }
 
+    /// Whether the hooks in the class of that internal name are meant for a library.
+    pub fn are_in_library(&self, class: &str) -> bool {
+        self.by_class.get(class).into_iter().flatten().any(|hook| hook.is_in_library)
+    }
+
     /// Those of one kind in the class of that internal name.
     pub fn of(&self, class: &str, kind: Kind) -> impl Iterator<Item = &'static Hook<S>> + Clone {
         self.by_class.get(class).into_iter().flatten().copied().filter(move |hook| hook.kind == kind)

@@ -20,7 +20,7 @@ pub enum Kind {
     Gate,
 }
 
-/// One place in the JDK where the agent looks at calls.
+/// One place in the JDK or a library where the agent looks at calls.
 pub struct Hook<S: 'static> {
     pub kind: Kind,
     /// An internal name.
@@ -30,6 +30,8 @@ pub struct Hook<S: 'static> {
     method: &'static str,
     /// The releases of the JDK that have the method.
     pub releases: RangeInclusive<u32>,
+    /// Whether the class is a trusted library's, and not the JDK's.
+    pub is_in_library: bool,
     pub(super) topic: Topic,
     pub(super) condition: Option<Condition>,
     pub(super) test: Option<ClassTest>,
@@ -50,6 +52,7 @@ impl<S> Hook<S> {
             class,
             method,
             releases: 0..=u32::MAX,
+            is_in_library: false,
             topic,
             condition: None,
             test: None,
@@ -83,6 +86,11 @@ impl<S> Hook<S> {
         Self { is_out_of_line: true, ..self }
     }
 
+    /// For a patch in a trusted library. Its versions need not all have the method.
+    pub const fn in_library(self) -> Self {
+        Self { is_in_library: true, ..self }
+    }
+
     pub(super) fn is_due(&self, watch: &Watch) -> bool {
         self.condition.is_none_or(|condition| watch.holds(condition))
     }
@@ -102,7 +110,7 @@ impl<S> Hook<S> {
 
     /// Whether a JDK that has the class must have the method. Releases between those that we test may have either form.
     pub(super) fn is_required(&self) -> bool {
-        self.releases.contains(&vm::release())
+        !self.is_in_library && self.releases.contains(&vm::release())
     }
 }
 

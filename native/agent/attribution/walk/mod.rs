@@ -10,9 +10,11 @@ mod tests;
 use std::path::Path;
 
 use ares_jvm::Result;
+use ares_policy::rules::files::FileAccess;
 use ares_policy::{Request, Site};
 
 use super::frame_info::FrameInfo;
+use super::known_methods::Scripts;
 use super::properties::Changes;
 use super::{Author, KnownMethod, Owner, exemptions};
 use crate::sandboxes::SandboxId;
@@ -31,6 +33,8 @@ pub trait Frames {
     fn run_sandbox(&self) -> Result<Option<SandboxId>>;
     /// The sandbox that may have chosen the settings on which a logging library's method acts.
     fn logging_configurer(&self, method: KnownMethod) -> Result<Option<SandboxId>>;
+    /// Whether `access` keeps to files that trusted code has named as its logs.
+    fn is_hosts_log(&self, access: &FileAccess) -> bool;
     fn changed_properties(&self) -> Result<Changes>;
     /// Whether a system property named this very file before supervised code ran.
     fn is_configured(&self, real: &Path) -> Result<bool>;
@@ -65,11 +69,14 @@ fn walk(
         }
         causes.len() >= most
     };
+    // A loader that compiles a script runs what the script says, which is not loading.
+    let mut is_in_script = false;
     for depth in 0.. {
         let Some(info) = frames.info(depth)? else {
             frames.thread_owner()?.map(Cause::Owner).map(&mut add);
             break;
         };
+        is_in_script |= info.known().is_some_and(|known| known.interpreter().is_some());
         let is_over = match info.author {
             Author::Supervised(sandbox) => add(Cause::Frame { sandbox, depth }),
             Author::Jdk | Author::Trusted if info.is_plain() => false,
@@ -80,6 +87,7 @@ fn walk(
             _ if info.is(KnownMethod::Privilege) => true,
             Author::Jdk | Author::Trusted => match receiver_owner(frames, depth, info)? {
                 Some(owner) => add(Cause::Owner(owner)),
+                None if is_in_script && info.is(KnownMethod::Loading) => false,
                 None if is_own_work(depth, info)? => true,
                 None => {
                     let configurer = info.known().map_or(Ok(None), |known| frames.logging_configurer(known))?;
@@ -124,6 +132,8 @@ pub fn suspect(frames: &impl Frames) -> Result<Option<Cause>> {
 pub fn direct_caller(frames: &impl Frames) -> Result<Option<Cause>> {
     // The JDK never opens a member reflectively for itself. Below a reflective call, its frames only carry out data.
     let (mut is_reflective, mut is_invoked) = (false, false);
+    // A compiled script has a frame. Trusted code in its place is the host's, written in that language.
+    let mut has_frames = false;
     for depth in 0.. {
         let Some(info) = frames.info(depth)? else { break };
         if let Some(owner) = receiver_owner(frames, depth, info)? {
@@ -133,11 +143,17 @@ pub fn direct_caller(frames: &impl Frames) -> Result<Option<Cause>> {
             (Author::Supervised(sandbox), _) => return Ok(Some(Cause::Frame { sandbox, depth })),
             (_, Some(KnownMethod::Invocation)) => (is_reflective, is_invoked) = (true, true),
             (Author::Trusted, Some(KnownMethod::ReflectionHelper)) if !info.is_initialiser => is_reflective = true,
+            (Author::Trusted, Some(known)) if known.interpreter().is_some() && !info.is_initialiser => {
+                (is_reflective, is_invoked) = (true, known.interpreter() == Some(Scripts::Interpreted));
+                has_frames = !is_invoked;
+            }
             (Author::Trusted, None) if !info.is_initialiser && frames.is_test_helper(depth)? => is_reflective = true,
             (Author::Jdk, Some(KnownMethod::Opening)) | (_, Some(KnownMethod::Proxy)) => {}
             (Author::Jdk, _) if is_reflective || depth == 0 => {}
             // In a run, the library may be an interpreter that calls what a script names.
-            (_, known) if is_invoked || known == Some(KnownMethod::Run) => return run_that_makes(frames),
+            (_, known) if (is_invoked && !has_frames) || known == Some(KnownMethod::Run) => {
+                return run_that_makes(frames);
+            }
             _ => return Ok(None),
         }
     }

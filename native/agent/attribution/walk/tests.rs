@@ -58,6 +58,9 @@ impl Frames for Fake {
     fn logging_configurer(&self, method: KnownMethod) -> Result<Option<SandboxId>> {
         Ok(self.logging_configurer.filter(|_| method.is_logging()))
     }
+    fn is_hosts_log(&self, access: &FileAccess) -> bool {
+        access.path.as_deref() == Some(Path::new("/project/app.log"))
+    }
     fn changed_properties(&self) -> Result<Changes> {
         Ok(Changes::Known(self.properties.clone()))
     }
@@ -138,6 +141,27 @@ fn a_logging_library_works_for_whoever_chose_its_settings() {
     let setting_up = stack(&["jdk", "lib org/slf4j/LoggerFactory.performInitialization", "0"]);
     assert_eq!(setting_up.blames_for_writing(), NOBODY);
     assert_eq!(Fake { logging_configurer: Some(SandboxId(1)), ..setting_up }.blames_for_writing(), [1, 0]);
+}
+
+#[test]
+fn only_the_hosts_appender_rolls_and_only_the_hosts_log() {
+    let rolling = "lib ch/qos/logback/core/rolling/RollingFileAppender.rollover";
+    let blames = |frames: Fake| frames.blames(Operation::Write, "/project/app.log");
+    assert_eq!(blames(stack(&["jdk", rolling, "0"])), NOBODY);
+    assert_eq!(stack(&["jdk", rolling, "0"]).blames_for_writing(), [0]);
+    assert_eq!(blames(stack(&["jdk", "1", rolling, "0"])), [1]);
+    assert_eq!(blames(stack(&["jdk", &format!("{rolling} 1"), "lib"])), [1]);
+    assert_eq!(blames(Fake { logging_configurer: Some(SandboxId(1)), ..stack(&["jdk", rolling, "0"]) }), [1, 0]);
+}
+
+#[test]
+fn a_loader_that_compiles_a_script_is_not_loading() {
+    let loading = "jdk java/net/URLClassLoader.findClass";
+    let compiling = "lib org/codehaus/groovy/control/CompilationUnit.compile";
+    assert_eq!(stack(&["jdk", compiling, loading, "0"]).blames_for_writing(), [0]);
+    let built_in = "jdk jdk/internal/loader/BuiltinClassLoader.loadClass";
+    assert_eq!(stack(&["jdk", loading, compiling, "0"]).blames_for_writing(), NOBODY);
+    assert_eq!(stack(&["jdk", built_in, compiling, "0"]).blames_for_writing(), NOBODY);
 }
 
 #[test]

@@ -65,7 +65,8 @@ fn a_new_native_or_a_changed_descriptor_is_unknown() {
 #[test]
 fn every_patch_fits_its_class() {
     for jvm in Jvm::each("patches") {
-        let patches = all().filter(|hook| hook.kind != Kind::Gate && hook.releases.contains(&jvm.jdk.release));
+        let patches = all()
+            .filter(|hook| hook.kind != Kind::Gate && !hook.is_in_library && hook.releases.contains(&jvm.jdk.release));
         let classes: BTreeSet<_> = patches.map(|hook| hook.class.replace('/', ".")).collect();
         let classes: Vec<_> = classes.into_iter().filter(|class| !class.starts_with("java.ares.")).collect();
         let route = allowed(&format!("de.tests.Jdk.link {}", classes.join(","))).says(&classes.len().to_string());

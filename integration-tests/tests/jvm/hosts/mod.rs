@@ -1,0 +1,6 @@
+//! Hosts with the libraries that real ones have.
+
+mod packaging;
+mod pools;
+mod rolling;
+mod scripts;
