@@ -7,7 +7,9 @@ mod command;
 mod context;
 mod exit;
 mod file;
+mod flight_recorder;
 mod interpreters;
+mod jvm_settings;
 mod logging;
 mod native_code;
 pub mod natives;
@@ -31,7 +33,12 @@ pub const HOOKS: &[&[Hook]] = &[
     exit::HOOKS,
     file::HOOKS,
     file::archives::HOOKS,
+    flight_recorder::HOOKS,
     interpreters::HOOKS,
+    jvm_settings::HOOKS,
+    jvm_settings::logging::HOOKS,
+    jvm_settings::properties::HOOKS,
+    jvm_settings::security::HOOKS,
     logging::HOOKS,
     native_code::HOOKS,
     network::HOOKS,
