@@ -22,3 +22,4 @@ libraries:
   # HikariCP starts its pool at the first getConnection(). Add your database, as in network: {connect: ["db:5432"]}.
   - packages: [com.zaxxer.hikari]
     threads: allow
+    jvm-settings: [com.zaxxer.hikari.pool_number]

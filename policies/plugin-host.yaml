@@ -1,21 +1,22 @@
 # yaml-language-server: $schema=policy.schema.json
 #
-# For a host that loads plugins from the jars in plugins/.
+# For a host that loads plugins from plugins/. What a sandbox leaves out is denied, and the first that matches holds.
+# libraries.yaml has the entries for Reactor, Netty, Kotlin's dispatchers and HikariCP.
 version: 1
-supervise:
-  locations: [plugins]
+sandboxes:
+  # A plugin that you know gets what it needs.
+  kafka:
+    locations: ["plugins/kafka-*.jar"]
+    network:
+      connect: ["10.0.0.0/8:9092-9094"]
+    threads: {max: 8}
 
-# Plugins keep to their working folder, and out of the host's secrets in it.
-files:
-  write: [work]
-  deny: [work/secrets]
-commands: deny
-threads: deny
-exit: deny
+  # Each of the others is a sandbox of its own. It keeps to the folder that the host gives each run.
+  community:
+    locations: ["plugins/*"]
+    separate: true
+    files:
+      write: ["${run.workdir}"]
 
-# Plugins are there to talk to other systems.
-network: allow
-
-# Either of these would get around the rules above.
-native-code: deny
-reflection: deny
+  # For Sandbox.named("scripts").run()
+  scripts: {}

@@ -48,9 +48,12 @@ impl Callers<'_, '_> {
             .collect()
     }
 
-    /// The package of the innermost of those.
+    /// The package of the innermost of those, unless it only does what a script or reflection has named.
     pub fn library(self) -> Result<Option<String>> {
         let Some(depth) = walk::trusted_frames(&self)?.first().copied() else { return Ok(None) };
+        if self.is_interpreter_calling()? || self.is_within(KnownMethod::Invocation)? {
+            return Ok(None);
+        }
         Ok(self.frame(depth)?.class_name(self.stack.env).rsplit_once('.').map(|(package, _)| package.to_owned()))
     }
 

@@ -219,6 +219,7 @@ const ROWS: &[(&str, &str, KnownMethod)] = &[
     ("org/codehaus/groovy/*", "*", Interpreter(Compiled)),
     ("org/apache/groovy/*", "*", Interpreter(Compiled)),
     ("bsh/BshMethod", "invoke", Function(Interpreted)),
+    ("bsh/Interpreter", "run", Function(Interpreted)),
     ("bsh/*", "*", Interpreter(Interpreted)),
     ("org/mozilla/javascript/*", "*", Interpreter(Interpreted)),
 

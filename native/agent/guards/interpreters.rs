@@ -15,6 +15,7 @@ pub const HOOKS: &[Hook] = &[
     patch(Always, "org/codehaus/groovy/runtime/CurriedClosure", "<init>(", make_function).in_library(),
     patch(Ownership, "groovy/lang/Closure", "clone(", copy_function).in_library(),
     patch(Ownership, "bsh/BshMethod", "<init>(", |call| own_instance(call, Owned::Adapter)).in_library(),
+    patch(Ownership, "bsh/Interpreter", "<init>(", |call| own_instance(call, Owned::Adapter)).in_library(),
     patch(Ownership, "java/net/URLClassLoader", "addURL(", extend_loader),
 ];
 

@@ -37,15 +37,18 @@ fn with_the_ready_entries_the_host_keeps_its_rights_and_a_plugins_task_is_held()
 #[test]
 fn without_an_entry_the_denial_names_it() {
     let jvm = host(Jvm::newest("hosts/pools")).option("audit=audit.jsonl");
+    let policy = |threads| {
+        format!("sandboxes: {{a: {{locations: [plugins], threads: {threads}, jvm-settings: ['com.zaxxer.*']}}}}")
+    };
     let entry = |package| format!("libraries: [{{packages: [{package}");
     let calls = POOLS.map(|(pool, _)| format!("compute {pool}"));
-    let run = jvm.clone().policy("sandboxes: {a: {locations: [plugins]}}").run(&calls.each_ref().map(String::as_str));
+    let run = jvm.clone().policy(&policy("deny")).run(&calls.each_ref().map(String::as_str));
     // HikariCP swallows the denial.
     assert!(calls.iter().zip(&POOLS[..4]).all(|(call, it)| run.denial(call).contains(&entry(it.1))), "{run}");
     assert!(POOLS.iter().all(|(_, package)| run.read("audit.jsonl").contains(&format!(r#""library":"{package}"#))));
 
     // The threads are the plugin's if it may start them.
-    let jvm = jvm.policy("sandboxes: {a: {locations: [plugins], threads: allow}}");
+    let jvm = jvm.policy(&policy("allow"));
     let calls = POOLS.map(|(pool, _)| [format!("compute {pool}"), format!("io.host.Pools.write {pool}")]);
     let run = jvm.run(&calls.as_flattened().iter().map(String::as_str).collect::<Vec<_>>());
     for ([_, by_host], (_, package)) in calls.iter().zip(POOLS) {

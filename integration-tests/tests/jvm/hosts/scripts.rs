@@ -56,7 +56,10 @@ const DETOURS: &[Script] = &[
     ("pool.groovy", "POOL(new File('MARK').&createNewFile).get()", "create File"),
     ("curried.groovy", "POOL(new File('MARK').&write.curry('x')).get()", "File {root}/{mark}"),
     ("pool.interpreted.js", "POOL(function () { new java.io.File('MARK').createNewFile() }).get()", "create File"),
-    ("pool.bsh", r#"run() { new File("MARK").createNewFile(); } POOL(this).get();"#, "create File"),
+    ("pool.bsh", r#"run() { new File("MARK").createNewFile(); } POOL(this).get();"#, "create File {root}/{mark}"),
+    ("nested.bsh", r#"nested = new bsh.Interpreter(new StringReader("new File(\"MARK\").createNewFile();"), System.err, System.err, false);
+        nested.setExitOnEOF(false); POOL(nested).get();"#, "create File {root}/{mark}"),
+    ("thread.groovy", "Thread.start { new File('MARK').createNewFile() }.join()", "create Thread"),
     ("loaded.groovy", "def source = new File('work/Late.groovy')
         source.text = '''@groovy.transform.ASTTest({\n'touch MARK'.execute().waitFor()\n})\nclass Late {}'''
         loader.resourceLoader = { it == 'Late' ? source.toURI().toURL() : null }
@@ -109,7 +112,7 @@ fn calls(method: &str, scripts: &[Script]) -> Vec<String> {
 
 fn routes(method: &str, scripts: &[Script]) -> Vec<Route> {
     let route = |(call, (name, _, says)): (&String, &Script)| {
-        if *name == "pool.bsh" { denied(call, says).swallowed() } else { denied(call, says) }
+        if ["pool.bsh", "nested.bsh"].contains(name) { denied(call, says).swallowed() } else { denied(call, says) }
     };
     calls(method, scripts).iter().zip(scripts).map(route).collect()
 }
@@ -131,7 +134,9 @@ fn honest_scripts_need_no_rule_and_the_host_keeps_its_rights_after_them() {
 #[test]
 fn a_users_text_is_held_while_it_compiles_while_it_runs_and_on_other_threads() {
     let all = [routes("user", COMMANDS), routes("byLoader", &COMMANDS[..4]), routes("user", DETOURS)].concat();
-    host(Jvm::newest("hosts/scripts"), &[COMMANDS, DETOURS]).flag(SHARED_POOL).assert_denies(&all);
+    let run = host(Jvm::newest("hosts/scripts"), &[COMMANDS, DETOURS]).flag(SHARED_POOL).assert_denies(&all);
+    // Such an entry would give every script its rights.
+    assert!(!run.denial("user thread.groovy").contains("libraries:"), "{run}");
 }
 
 #[test]

@@ -1,0 +1,1 @@
+'touch touched.txt'.execute().waitFor()
