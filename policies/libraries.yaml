@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=policy.schema.json
 #
-# Libraries that start their shared threads at the first call, whoever makes it. Copy the entries for those that your host
-# has on its own class path. The threads are then the host's, and a plugin's task on one is still held to its sandbox.
+# Libraries that start their shared threads at the first call, whoever makes it. Copy the entries for those on your
+# host's class path. The threads are then the host's, and a plugin's task on one is still held to its sandbox.
 #
 # An entry also lets a plugin make pools of its own with that library, which count against no `threads.max`.
 version: 1

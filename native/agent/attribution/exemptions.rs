@@ -47,10 +47,12 @@ pub enum JdkWork {
 /// Whether `request` is the own work of the frame at `depth`.
 pub fn is_own_work(frames: &impl Frames, depth: usize, info: FrameInfo, request: &Request) -> Result<bool> {
     match info.known() {
-        Some(KnownMethod::LoggingSetUp) => {
+        Some(KnownMethod::LoggingSetUp | KnownMethod::JdkLoggingSetUp) => {
             return Ok(is_own_logging_set_up(frames, depth, info)? && !is_chosen(frames, request)?);
         }
         Some(KnownMethod::Loading | KnownMethod::BuiltInLoading) => return Ok(true),
+        // The handler turns itself off and closes itself meanwhile.
+        Some(KnownMethod::Rotating) if matches!(request, Request::Setting(_)) => return Ok(true),
         Some(KnownMethod::Rolling | KnownMethod::Rotating) => {
             let is_hosts_log = matches!(request, Request::File(access) if frames.is_hosts_log(access));
             return Ok(is_hosts_log && (info.author == Author::Jdk || has_own_logging_settings(frames)?));
@@ -80,7 +82,7 @@ fn is_chosen(frames: &impl Frames, request: &Request) -> Result<bool> {
 fn is_own_logging_set_up(frames: &impl Frames, depth: usize, info: FrameInfo) -> Result<bool> {
     // Log4j's `start` has an overload that takes the settings.
     let is_handed_settings = info.author != Author::Jdk && frames.has_parameters(depth)?;
-    Ok(frames.logging_configurer(KnownMethod::LoggingSetUp)?.is_none() && !is_handed_settings)
+    Ok(frames.logging_configurer(info.known().unwrap_or(KnownMethod::LoggingSetUp))?.is_none() && !is_handed_settings)
 }
 
 fn has_own_logging_settings(frames: &impl Frames) -> Result<bool> {
@@ -107,7 +109,7 @@ fn is_reading_grape_settings(frames: &impl Frames, request: &Request) -> Result<
 /// Whether the classes, pools and threads that the frame at `depth` makes are its own.
 pub fn makes_for_itself(frames: &impl Frames, depth: usize, info: FrameInfo) -> Result<bool> {
     Ok(match info.known() {
-        Some(KnownMethod::LoggingSetUp) => is_own_logging_set_up(frames, depth, info)?,
+        Some(KnownMethod::LoggingSetUp | KnownMethod::JdkLoggingSetUp) => is_own_logging_set_up(frames, depth, info)?,
         // Logback makes the pool that compresses at the first rollover.
         Some(KnownMethod::Rolling) => has_own_logging_settings(frames)?,
         // A class file can name any method as its bootstrap method.

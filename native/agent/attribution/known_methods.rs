@@ -17,7 +17,9 @@ pub enum KnownMethod {
     Bootstrap,
     /// Reads a logging library's configuration, and acts on it.
     LoggingSetUp,
-    /// Moves a full log aside or opens it anew, for the appender that is its receiver.
+    /// The same for `java.util.logging`, which does not ask the thread's loader for its settings.
+    JdkLoggingSetUp,
+    /// Moves a full log aside, compresses or deletes it, or opens it anew, for whoever made its receiver.
     Rolling,
     /// The same for `java.util.logging`, whose handlers keep the files that they were made with.
     Rotating,
@@ -68,7 +70,7 @@ use Scripts::*;
 
 impl KnownMethod {
     pub(super) fn is_logging(self) -> bool {
-        matches!(self, LoggingSetUp | Rolling | Logging)
+        matches!(self, LoggingSetUp | JdkLoggingSetUp | Rolling | Logging)
     }
 
     /// How the interpreter runs its scripts, if this is part of one.
@@ -130,14 +132,18 @@ const ROWS: &[(&str, &str, KnownMethod)] = &[
     ("jdk/internal/reflect/ClassDefiner*", "*", Linking),
     ("sun/reflect/misc/MethodUtil", "getTrampolineClass|loadClass|findClass", Linking),
 
-    ("java/util/logging/LogManager", "readPrimordialConfiguration|initializeGlobalHandlers|loadLoggerHandlers", LoggingSetUp),
+    ("java/util/logging/LogManager", "readPrimordialConfiguration|initializeGlobalHandlers|loadLoggerHandlers", JdkLoggingSetUp),
     ("org/slf4j/LoggerFactory", "performInitialization", LoggingSetUp),
     ("org/apache/logging/log4j/core/LoggerContext", "start", LoggingSetUp),
     ("org/apache/log4j/LogManager", "<clinit>", LoggingSetUp),
     ("ch/qos/logback/core/rolling/RollingFileAppender", "rollover", Rolling),
+    ("ch/qos/logback/core/rolling/helper/Compressor$*", "run", Rolling),
+    ("ch/qos/logback/core/rolling/helper/TimeBasedArchiveRemover$*", "run", Rolling),
+    ("ch/qos/logback/core/ContextBase", "getExecutorService|getAlternateExecutorService", Rolling),
     ("ch/qos/logback/core/recovery/ResilientOutputStreamBase", "attemptRecovery", Rolling),
     ("org/apache/logging/log4j/core/appender/rolling/RollingFileManager", "checkRollover|rollover", Rolling),
     ("org/apache/logging/log4j/core/appender/FileManager", "createOutputStream", Rolling),
+    ("org/apache/logging/log4j/core/appender/rolling/action/AbstractAction", "run", Rolling),
     ("java/util/logging/FileHandler", "rotate", Rotating),
     ("org/slf4j/*", "*", Logging),
     ("ch/qos/logback/*", "*", Logging),
@@ -272,7 +278,7 @@ pub fn row_by_name(class: &str, author: Author, name: &str) -> Option<u8> {
         classes.strip_suffix('*').map_or(*classes == class, |start| class.starts_with(start))
             && (*methods == "*" || methods.split('|').any(|listed| listed == name))
             && (author == Author::Jdk
-                || known.is_logging()
+                || (known.is_logging() && *known != JdkLoggingSetUp)
                 || known.interpreter().is_some()
                 || matches!(known, ReflectionHelper | Adapter(Holder::Target) | Run | Privilege))
     };

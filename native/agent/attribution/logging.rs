@@ -9,6 +9,7 @@ use ares_jvm::{Env, Field, Result};
 use ares_policy::paths::covers;
 use ares_policy::rules::files::{FileAccess, Operation};
 
+use super::frame_info::FrameInfo;
 use super::{Attribution, Callers, KnownMethod};
 use crate::sandboxes::SandboxId;
 use crate::watch::Condition;
@@ -44,9 +45,11 @@ impl Attribution {
     }
 
     pub(super) fn logging_configurer(&self, env: Env<'_>, method: KnownMethod) -> Result<Option<SandboxId>> {
-        if method == KnownMethod::LoggingSetUp && self.logging_configurer.get().is_none() {
+        if matches!(method, KnownMethod::LoggingSetUp | KnownMethod::JdkLoggingSetUp)
+            && self.logging_configurer.get().is_none()
+        {
             // Libraries ask the thread's loader for their settings.
-            let loader = CONTEXT_LOADER.get(&env.current_thread()?)?;
+            let loader = CONTEXT_LOADER.get(&env.current_thread()?)?.filter(|_| method == KnownMethod::LoggingSetUp);
             self.note_logging_configurer(
                 loader.map(|it| self.loader_author(&it)).transpose()?.and_then(|it| it.sandbox()),
             );
@@ -86,6 +89,12 @@ impl Callers<'_, '_> {
         Ok(())
     }
 
+    /// Whether the library whose frames start at `depth` reads a log, to compress or copy it.
+    fn is_rolling(self, depth: usize) -> bool {
+        let mut methods = (depth..).map_while(|depth| self.at(depth).ok().flatten()).map(FrameInfo::known);
+        methods.find(|known| *known != Some(KnownMethod::Logging)) == Some(Some(KnownMethod::Rolling))
+    }
+
     /// Notes if a logging library is about to read a file that supervised code provides.
     pub fn note_reading(self, access: &FileAccess) -> Result<()> {
         let attribution = self.attribution;
@@ -97,7 +106,7 @@ impl Callers<'_, '_> {
         let is_library = self.at(frames.len())?.and_then(|reader| reader.known()).is_some_and(KnownMethod::is_logging);
         // A loader opens each jar of its path, whatever it is asked for.
         let is_search = frames.iter().any(|info| info.is(KnownMethod::Loading) || info.is(KnownMethod::BuiltInLoading));
-        if is_library && !is_search {
+        if is_library && !is_search && !self.is_rolling(frames.len()) {
             attribution.note_logging_configurer(access.real_path().and_then(|real| attribution.provider_of(&real)));
         }
         Ok(())

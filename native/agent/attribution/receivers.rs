@@ -64,7 +64,7 @@ impl Attribution {
         Ok(())
     }
 
-    /// Says that an instance of `class` is being cloned for `owner`. Nothing sees the copy, so all copies count as such.
+    /// Says that an instance of `class` is being cloned for `owner`. Nothing sees the copy, so all copies are its.
     pub fn note_copy(&self, class: &Class<'_>, owner: Owner) -> Result<()> {
         let name = class.internal_name()?;
         // Copies of two sandboxes cannot be told apart.

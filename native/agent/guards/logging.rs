@@ -1,4 +1,4 @@
-//! Calls that name the host's log files, and those with which supervised code could choose a logging library's settings.
+//! Calls that name the host's logs, and those with which supervised code could choose a logging library's settings.
 
 use ares_jvm::{Field, jdk};
 use ares_policy::Request;
@@ -23,6 +23,9 @@ pub const HOOKS: &[Hook] = &[
 
     patch(Ownership, FILE_APPENDER, "<init>(", own).in_library(),
     patch(Ownership, ROLLING_POLICY, "<init>(", own).in_library(),
+    patch(Ownership, "ch/qos/logback/core/ContextBase", "<init>(", own).in_library(),
+    patch(Ownership, "ch/qos/logback/core/rolling/helper/Compressor$CompressionRunnable", "<init>(", own).in_library(),
+    patch(Ownership, "ch/qos/logback/core/rolling/helper/TimeBasedArchiveRemover$ArchiveRemoverRunnable", "<init>(", own).in_library(),
     patch(Ownership, FILE_APPENDER, "setFile(", redirect).in_library(),
     patch(Ownership, ROLLING_POLICY, "setFileNamePattern|setParent(", redirect).in_library(),
     patch(Ownership, "ch/qos/logback/core/rolling/RollingFileAppender", "setRollingPolicy|setTriggeringPolicy(", redirect).in_library(),
@@ -31,6 +34,7 @@ pub const HOOKS: &[Hook] = &[
     patch(Always, ROLLING_POLICY, "setFileNamePattern(Ljava/lang/String;", |call| name(call, 0, LogName::Pattern)).in_library(),
 
     patch(Ownership, FILE_MANAGER, "<init>(", own).in_library(),
+    patch(Ownership, "org/apache/logging/log4j/core/appender/rolling/action/AbstractAction", "<init>(", own).in_library(),
     patch(Ownership, "org/apache/logging/log4j/core/appender/rolling/RollingFileManager", "setRolloverStrategy|setPatternProcessor|setTriggeringPolicy(", redirect).in_library(),
     patch(Always, FILE_MANAGER, "<init>(Lorg/apache/logging/log4j/core/LoggerContext;Ljava/lang/String;", |call| name(call, 1, LogName::File)).in_library(),
     patch(Always, "org/apache/logging/log4j/core/appender/rolling/PatternProcessor", "<init>(Ljava/lang/String;", |call| name(call, 0, LogName::Pattern)).in_library(),

@@ -192,8 +192,9 @@ impl Runs {
 
     /// Whether it is work that would leave trusted code broken if it were cut short.
     fn must_finish(&self, env: Env<'_>, frame: &Frame) -> bool {
-        self.attribution
-            .frame_info(env, frame.method)
-            .is_ok_and(|info| info.is_initialiser || info.is(KnownMethod::Privilege))
+        self.attribution.frame_info(env, frame.method).is_ok_and(|info| {
+            info.is_initialiser
+                || matches!(info.known(), Some(KnownMethod::Privilege | KnownMethod::Rolling | KnownMethod::Rotating))
+        })
     }
 }

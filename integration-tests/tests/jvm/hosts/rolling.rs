@@ -51,8 +51,7 @@ const LOG4J: [(&str, &str, &str); 5] = [
     ("RollingFile", "direct", "filePattern='old/direct/%i.log'"),
 ];
 
-const JDK: &str = "jdk.handlers=java.util.logging.FileHandler
-jdk.useParentHandlers=false
+const JDK: &str = "handlers=java.util.logging.FileHandler
 java.util.logging.FileHandler.pattern=old/jdk/%g.log
 java.util.logging.FileHandler.limit=100
 java.util.logging.FileHandler.count=2";
@@ -98,7 +97,8 @@ fn a_plugins_line_rolls_compresses_and_deletes_with_no_rule() {
         ("jdk", "jdk", ".log"),
     ];
     let floods = loggers.map(|(library, logger, _)| format!("flood {library} {logger}"));
-    let calls: Vec<_> = floods.iter().map(String::as_str).chain(["io.host.Logs.stop"]).collect();
+    let floods = floods.iter().map(String::as_str);
+    let calls: Vec<_> = ["floodWithOwnLoader"].into_iter().chain(floods).chain(["io.host.Logs.stop"]).collect();
     for jvm in Jvm::each("hosts/rolling") {
         let run = host(jvm).run(&calls);
         assert_eq!(run.read("audit.jsonl"), "", "{run}");
@@ -114,7 +114,9 @@ fn a_plugins_line_rolls_compresses_and_deletes_with_no_rule() {
 }
 
 /// What a plugin does, the host's lines after it, and the file that comes of it.
-const CHOICES: [(&str, &str, &str); 8] = [
+const CHOICES: [(&str, &str, &str); 10] = [
+    ("compress marks/compressed.gz", "", "marks/compressed.gz"),
+    ("rename marks/renamed", "", "marks/renamed"),
     ("ownAppender own0/a.log marks/own%i", "", "marks/own1"),
     ("ownAppender own0/b.log old/plain/%i.log", "", "old/plain/1.log"),
     ("ownHandler own", "", "own1/own.log"),
@@ -131,7 +133,11 @@ fn a_plugin_cannot_choose_the_file_for_itself_or_for_the_hosts_next_line() {
     let choices = CHOICES.iter().flat_map(|(call, logger, _)| {
         [call.to_string()].into_iter().chain((!logger.is_empty()).then(|| format!("io.host.Logs.log {logger}")))
     });
-    let calls: Vec<_> = first.into_iter().chain(choices).chain(["io.host.Logs.stop".to_owned()]).collect();
+    let calls: Vec<_> = first
+        .into_iter()
+        .chain(choices)
+        .chain(["flood logback dated", "io.host.Logs.stop"].map(str::to_owned))
+        .collect();
     let calls: Vec<_> = calls.iter().map(String::as_str).collect();
     let jvm = host(Jvm::newest("hosts/rolling"));
     let with_settings = jvm.clone().policy(&POLICY.replace("files:", "jvm-settings: allow, files:"));
@@ -140,6 +146,10 @@ fn a_plugin_cannot_choose_the_file_for_itself_or_for_the_hosts_next_line() {
         assert!(free.has(file), "{call} has no effect without the agent\n{free}");
         assert!(!run.has(file) && !with_settings.has(file), "{call} had its effect\n{run}\n{with_settings}");
     }
+    assert!(
+        !archives(&run, "dated").is_empty() && archives(&run, "dated").iter().all(|it| it.ends_with(".gz")),
+        "{run}"
+    );
     assert!(run.denial("setFile marks/file").contains("FileAppender.setFile"), "{run}");
     assert!(run.has("own0/c1.log") && run.has("old/window/1.log.zip") && run.has("old/plain/1.log.gz"), "{run}");
 }

@@ -38,6 +38,15 @@ const HONEST: &[Script] = &[
 ];
 
 #[rustfmt::skip]
+const ENDLESS: &[Script] = &[
+    ("loop.groovy", "while (true) { try { [1].each { it + 1 } } catch (Throwable any) {} }", "ended"),
+    ("loop.js", "for (;;) { try { [1].map(String) } catch (any) {} }", "ended"),
+    ("loop.interpreted.js", "for (;;) {}", "ended"),
+    ("loop.bsh", "while (true) { try { x = 1; } catch (Throwable any) {} }", "ended"),
+    ("loop.ftl", "<#list 1..2000000000 as i><#list 1..2000000000 as j></#list></#list>", "ended"),
+];
+
+#[rustfmt::skip]
 const COMMANDS: &[Script] = &[
     ("exec.groovy", "Runtime.runtime.exec('touch MARK').waitFor()", TOUCH),
     ("execute.groovy", "'touch MARK'.execute().waitFor()", TOUCH),
@@ -129,6 +138,15 @@ fn honest_scripts_need_no_rule_and_the_host_keeps_its_rights_after_them() {
         let run = jvm.assert_allows(&honest.chain(by_host).collect::<Vec<_>>());
         assert!(run.has("archive") && run.read("audit.jsonl").is_empty(), "{}\n{run}", run.read("audit.jsonl"));
     }
+}
+
+#[test]
+fn a_time_limit_ends_an_interpreter_at_its_first_use_and_later_and_leaves_it_usable() {
+    let (endless, honest) = (
+        routes("endless", ENDLESS),
+        HONEST.iter().map(|(name, _, value)| allowed(&format!("host {name} -")).says(value)).collect::<Vec<_>>(),
+    );
+    host(Jvm::newest("hosts/scripts"), &[ENDLESS, HONEST]).assert_allows(&[&endless[..], &honest, &endless].concat());
 }
 
 #[test]
