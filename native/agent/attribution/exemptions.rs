@@ -51,8 +51,6 @@ pub fn is_own_work(frames: &impl Frames, depth: usize, info: FrameInfo, request:
             return Ok(is_own_logging_set_up(frames, depth, info)? && !is_chosen(frames, request)?);
         }
         Some(KnownMethod::Loading | KnownMethod::BuiltInLoading) => return Ok(true),
-        // The handler turns itself off and closes itself meanwhile.
-        Some(KnownMethod::Rotating) if matches!(request, Request::Setting(_)) => return Ok(true),
         Some(KnownMethod::Rolling | KnownMethod::Rotating) => {
             let is_hosts_log = matches!(request, Request::File(access) if frames.is_hosts_log(access));
             return Ok(is_hosts_log && (info.author == Author::Jdk || has_own_logging_settings(frames)?));
