@@ -16,6 +16,7 @@ mod files;
 mod flight_recorder;
 mod harness;
 mod honest;
+mod hosts;
 mod jvm_settings;
 mod jvmti;
 mod libraries;

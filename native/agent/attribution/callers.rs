@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use ares_jvm::{Error, Frame, Result, Stack};
+use ares_policy::rules::files::FileAccess;
 use ares_policy::{Request, Site};
 
 use super::frame_info::FrameInfo;
@@ -47,9 +48,12 @@ impl Callers<'_, '_> {
             .collect()
     }
 
-    /// The package of the innermost of those.
+    /// The package of the innermost of those, unless it only does what a script or reflection has named.
     pub fn library(self) -> Result<Option<String>> {
         let Some(depth) = walk::trusted_frames(&self)?.first().copied() else { return Ok(None) };
+        if self.is_interpreter_calling()? || self.is_within(KnownMethod::Invocation)? {
+            return Ok(None);
+        }
         Ok(self.frame(depth)?.class_name(self.stack.env).rsplit_once('.').map(|(package, _)| package.to_owned()))
     }
 
@@ -84,6 +88,12 @@ impl Callers<'_, '_> {
     /// The frames at the top of the stack that are the JDK's.
     pub fn jdk_frames(self) -> Result<Vec<FrameInfo>> {
         walk::jdk_frames(&self)
+    }
+
+    /// Whether the code that has called the JDK is an interpreter's.
+    pub fn is_interpreter_calling(self) -> Result<bool> {
+        let caller = self.at(self.jdk_frames()?.len())?;
+        Ok(caller.and_then(FrameInfo::known).is_some_and(|known| known.interpreter().is_some()))
     }
 
     /// Whether one of those frames is that method.
@@ -154,6 +164,10 @@ impl Frames for Callers<'_, '_> {
 
     fn logging_configurer(&self, method: KnownMethod) -> Result<Option<SandboxId>> {
         self.attribution.logging_configurer(self.stack.env, method)
+    }
+
+    fn is_hosts_log(&self, access: &FileAccess) -> bool {
+        self.attribution.log_names.cover(access)
     }
 
     fn changed_properties(&self) -> Result<Changes> {

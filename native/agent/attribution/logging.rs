@@ -9,6 +9,7 @@ use ares_jvm::{Env, Field, Result};
 use ares_policy::paths::covers;
 use ares_policy::rules::files::{FileAccess, Operation};
 
+use super::frame_info::FrameInfo;
 use super::{Attribution, Callers, KnownMethod};
 use crate::sandboxes::SandboxId;
 use crate::watch::Condition;
@@ -21,6 +22,14 @@ const LIBRARIES: &[&str] =
     &["org/slf4j/LoggerFactory", "org/apache/logging/log4j/LogManager", "org/apache/log4j/LogManager"];
 
 static CONTEXT_LOADER: Field = Field::new("java/lang/Thread", "contextClassLoader");
+
+/// How a library is given the name of a log.
+#[derive(Clone, Copy)]
+pub enum LogName {
+    File,
+    /// With places for a date and a counter.
+    Pattern,
+}
 
 impl Attribution {
     /// A library can find submitted settings before any supervised class is loaded.
@@ -36,9 +45,11 @@ impl Attribution {
     }
 
     pub(super) fn logging_configurer(&self, env: Env<'_>, method: KnownMethod) -> Result<Option<SandboxId>> {
-        if method == KnownMethod::LoggingSetUp && self.logging_configurer.get().is_none() {
+        if matches!(method, KnownMethod::LoggingSetUp | KnownMethod::JdkLoggingSetUp)
+            && self.logging_configurer.get().is_none()
+        {
             // Libraries ask the thread's loader for their settings.
-            let loader = CONTEXT_LOADER.get(&env.current_thread()?)?;
+            let loader = CONTEXT_LOADER.get(&env.current_thread()?)?.filter(|_| method == KnownMethod::LoggingSetUp);
             self.note_logging_configurer(
                 loader.map(|it| self.loader_author(&it)).transpose()?.and_then(|it| it.sandbox()),
             );
@@ -62,6 +73,28 @@ impl Attribution {
 }
 
 impl Callers<'_, '_> {
+    /// Keeps the name of a log, unless supervised code may have chosen it.
+    pub fn note_log_name(self, sort: LogName, name: &str) -> Result<()> {
+        let Attribution { agent, log_names, .. } = self.attribution;
+        let is_in_name = |_: &str, value: &str| !value.is_empty() && name.contains(value);
+        if self.making_sandbox()?.is_some()
+            || (self.suspect()?.is_some() && self.attribution.changed_properties(self.stack.env)?.any(is_in_name))
+        {
+            return Ok(());
+        }
+        match sort {
+            LogName::File => log_names.add_file(&agent.site, name.trim()),
+            LogName::Pattern => log_names.add_pattern(&agent.site, name),
+        }
+        Ok(())
+    }
+
+    /// Whether the library whose frames start at `depth` reads a log, to compress or copy it.
+    fn is_rolling(self, depth: usize) -> bool {
+        let mut methods = (depth..).map_while(|depth| self.at(depth).ok().flatten()).map(FrameInfo::known);
+        methods.find(|known| *known != Some(KnownMethod::Logging)) == Some(Some(KnownMethod::Rolling))
+    }
+
     /// Notes if a logging library is about to read a file that supervised code provides.
     pub fn note_reading(self, access: &FileAccess) -> Result<()> {
         let attribution = self.attribution;
@@ -73,7 +106,7 @@ impl Callers<'_, '_> {
         let is_library = self.at(frames.len())?.and_then(|reader| reader.known()).is_some_and(KnownMethod::is_logging);
         // A loader opens each jar of its path, whatever it is asked for.
         let is_search = frames.iter().any(|info| info.is(KnownMethod::Loading) || info.is(KnownMethod::BuiltInLoading));
-        if is_library && !is_search {
+        if is_library && !is_search && !self.is_rolling(frames.len()) {
             attribution.note_logging_configurer(access.real_path().and_then(|real| attribution.provider_of(&real)));
         }
         Ok(())

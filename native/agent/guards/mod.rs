@@ -9,6 +9,7 @@ mod environment;
 mod exit;
 mod file;
 mod flight_recorder;
+mod interpreters;
 mod jvm_settings;
 mod logging;
 mod native_code;
@@ -35,6 +36,7 @@ pub const HOOKS: &[&[Hook]] = &[
     file::HOOKS,
     file::archives::HOOKS,
     flight_recorder::HOOKS,
+    interpreters::HOOKS,
     jvm_settings::HOOKS,
     jvm_settings::logging::HOOKS,
     jvm_settings::properties::HOOKS,
