@@ -1,7 +1,9 @@
 //! What every layer knows: the options, the sandboxes and the audit log.
 
-use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, OnceLock};
 
+use ares_jvm::os::confine::Support;
 use ares_policy::Site;
 
 use crate::audit::AuditLog;
@@ -15,6 +17,10 @@ pub struct Agent {
     pub sandboxes: Sandboxes,
     pub watch: Watch,
     pub audit: Option<AuditLog>,
+    /// What the kernel can hold a child to. It is tried once a policy asks for that.
+    pub kernel: OnceLock<Support>,
+    /// Whether the user has been told what it cannot.
+    pub has_named_lacks: AtomicBool,
 }
 
 impl Agent {

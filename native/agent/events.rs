@@ -42,6 +42,7 @@ impl Listener for Root {
             // It fails beside a debugger, and the run has been told that it is weaker.
             let _ = env.suspend_other_threads(|thread| attribution.owners.of(thread).is_ok_and(|it| it.is_none()));
         }
+        self.context.runs.processes.confined.close();
         if let Some(audit) = &agent.audit {
             audit.close();
         }

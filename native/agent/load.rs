@@ -58,7 +58,11 @@ pub fn agent(options: &OsStr) -> Result<Option<Agent>, Box<dyn Error>> {
     if !policy.named.is_empty() {
         watch.note(Condition::Runs);
     }
-    Ok(Some(Agent { options, site, sandboxes: Sandboxes::new(policy, &watch, enforce::is_guarded), watch, audit }))
+    let (confine, (kernel, has_named_lacks)) = (policy.strictest_confine(), Default::default());
+    let sandboxes = Sandboxes::new(policy, &watch, enforce::is_guarded);
+    let agent = Agent { options, site, sandboxes, watch, audit, kernel, has_named_lacks };
+    enforce::require_kernel(&agent, confine)?;
+    Ok(Some(agent))
 }
 
 fn site(options: &Options) -> Result<Site, Box<dyn Error>> {

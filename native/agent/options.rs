@@ -7,7 +7,7 @@ use ares_jvm::os::path_from_bytes;
 use ares_policy::message::Language;
 
 const GRAMMAR: &str = "the options are POLICY[,audit=FILE][,mode=enforce|audit][,lang=en|de][,breakpoints=on|off]\
-                       [,imports=enforce|ignore][,main=PATH]...";
+                       [,imports=enforce|ignore][,trace=commands][,main=PATH]...";
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Options {
@@ -23,6 +23,8 @@ pub struct Options {
     pub is_without_breakpoints: bool,
     /// Whether Ares 2's `regardingPackageImports` holds.
     pub enforces_imports: bool,
+    /// Whether what the kernel keeps a confined command from is recorded.
+    pub traces_commands: bool,
     /// Whether `ares run` gave the agent to every JVM of a build, the build tool's own among them.
     pub is_launched: bool,
 }
@@ -69,8 +71,12 @@ impl Options {
                 (b"lang", Some(b"de")) => options.language = Some(Language::German),
                 (b"breakpoints", Some(value @ (b"on" | b"off"))) => options.is_without_breakpoints = value == b"off",
                 (b"imports", Some(value @ (b"enforce" | b"ignore"))) => options.enforces_imports = value == b"enforce",
+                (b"trace", Some(b"commands")) => options.traces_commands = true,
                 (b"launcher", Some(b"ares")) => options.is_launched = true,
-                (b"audit" | b"main" | b"mode" | b"lang" | b"breakpoints" | b"imports" | b"launcher", Some(_)) => {
+                (
+                    b"audit" | b"main" | b"mode" | b"lang" | b"breakpoints" | b"imports" | b"trace" | b"launcher",
+                    Some(_),
+                ) => {
                     return Err(Error::BadValue(shown()));
                 }
                 // A path may hold a `=`, but not before its first `/` or `.`.
@@ -107,6 +113,7 @@ mod tests {
             language: Some(Language::German),
             is_without_breakpoints: true,
             enforces_imports: true,
+            traces_commands: false,
             is_launched: false,
         };
         assert_eq!(

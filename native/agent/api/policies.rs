@@ -11,6 +11,7 @@ use ares_policy::{Format, Policy, Size};
 
 use super::further_rules;
 use crate::agent::Agent;
+use crate::enforce;
 use crate::sandboxes::{RunRules, SandboxId};
 use crate::sync::lock;
 
@@ -18,6 +19,7 @@ use crate::sync::lock;
 const DEFAULT_OUTPUT: Size = Size::MEGABYTE;
 
 pub struct Policies {
+    agent: &'static Agent,
     pub starting: Arc<Policy>,
     /// The command line's, the empty one, the open one, and then those that tests have asked for. A file is read once,
     /// even if that fails.
@@ -33,13 +35,13 @@ enum Name {
 }
 
 impl Policies {
-    pub fn new(agent: &Agent) -> Self {
+    pub fn new(agent: &'static Agent) -> Self {
         let starting = agent.sandboxes.with(SandboxId::DEFAULT, |sandbox| sandbox.starting_policy.clone());
         let starting = starting.unwrap_or_else(|| Arc::new(Policy::empty(agent.site.clone())));
         let [empty, open] = [Policy::denying, Policy::allowing]
             .map(|make| Arc::new(make(agent.site.clone(), starting.supervision.clone())));
         let numbered = [starting.clone(), empty, open].map(|policy| (Name::BuiltIn, Ok(vec![policy])));
-        Self { starting, numbered: Mutex::new(numbered.into()) }
+        Self { agent, starting, numbered: Mutex::new(numbered.into()) }
     }
 
     pub fn get(&self, number: i32) -> Result<RunRules, Error> {
@@ -120,6 +122,8 @@ impl Policies {
                 file.display()
             ));
         }
+        enforce::require_kernel(self.agent, policy.confine())
+            .map_err(|cause| format!("{}: {cause}", file.display()))?;
         Ok(Policy { supervision: self.starting.supervision.clone(), ..policy })
     }
 }

@@ -6,8 +6,8 @@ use ares_jvm::Env;
 use ares_policy::Policy;
 
 use super::Api;
-use crate::locations;
 use crate::sandboxes::SandboxId;
+use crate::{enforce, locations};
 
 impl Api {
     /// All or nothing. The error says why it is nothing.
@@ -20,6 +20,7 @@ impl Api {
             return Err(format!("{}: only a restart can change `privileged`, or turn the agent off", file.display()));
         }
         locations::require_somebody(&policy)?;
+        enforce::require_kernel(agent, policy.strictest_confine())?;
         for sandbox in policy.sandboxes().filter(|sandbox| sandbox.apis.is_guarded()) {
             let loader = ares_jvm::jdk::system_loader(env).map_err(|cause| cause.to_string())?;
             context.watch_apis(env, &Arc::new(sandbox.clone()), Some(&loader))?;

@@ -160,7 +160,7 @@ impl Enforcer {
     }
 
     /// None for the default sandbox, which goes without saying.
-    fn sandbox_name(&self, sandbox: SandboxId) -> Option<String> {
+    pub(super) fn sandbox_name(&self, sandbox: SandboxId) -> Option<String> {
         (sandbox != SandboxId::DEFAULT)
             .then(|| self.agent.sandboxes.name(sandbox).unwrap_or_else(|| UNKNOWN.to_owned()))
     }
@@ -199,7 +199,7 @@ fn with_place(sentence: &str, call_site: &CallSite) -> String {
     format!("{} ({})", printable(sentence), call_site.place())
 }
 
-fn record(attempt: &Attempt, reason: Reason, call_site: &CallSite, route: &Route) -> audit::Denial {
+pub(super) fn record(attempt: &Attempt, reason: Reason, call_site: &CallSite, route: &Route) -> audit::Denial {
     audit::Denial {
         kind: attempt.kind,
         action: attempt.action.to_owned(),

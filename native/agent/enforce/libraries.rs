@@ -8,12 +8,22 @@ use super::Enforcer;
 impl Enforcer {
     /// Whether a library whose rules pass `test` lies between the call and the nearest supervised code.
     pub(super) fn is_in_library(&self, stack: &Stack<'_>, test: impl Fn(&Policy) -> bool) -> bool {
+        self.with_library(stack, test, |_| ()).is_some()
+    }
+
+    /// The rules of the first such library.
+    pub(super) fn library_rules(&self, stack: &Stack<'_>, test: impl Fn(&Policy) -> bool) -> Option<Policy> {
+        self.with_library(stack, test, Policy::clone)
+    }
+
+    fn with_library<T>(&self, stack: &Stack<'_>, test: impl Fn(&Policy) -> bool, read: fn(&Policy) -> T) -> Option<T> {
         let table = self.agent.sandboxes.all();
         if table.libraries.is_empty() {
-            return false;
+            return None;
         }
         let classes = self.attribution.callers(stack).libraries().unwrap_or_default();
-        table.libraries.iter().any(|library| classes.iter().any(|class| library.has(class)) && test(&library.rules))
+        let mut between = table.libraries.iter().filter(|library| classes.iter().any(|class| library.has(class)));
+        between.find(|library| test(&library.rules)).map(|library| read(&library.rules))
     }
 
     /// Whether a socket that is made now is the host's, as one of its connection pool is.

@@ -1,5 +1,6 @@
 //! The only code that reads rules, records a denial or throws one.
 
+mod confinement;
 mod denial;
 mod libraries;
 mod listeners;
@@ -17,6 +18,7 @@ use ares_policy::look_up::{self, LookUp};
 use ares_policy::rules::files::{self, FileAccess, Operation};
 use ares_policy::{Policy, Reason, Request};
 
+pub use self::confinement::{Confinement, require_kernel};
 pub use self::denial::Refusal;
 pub use self::listeners::Listeners;
 pub use self::topics::is_guarded;

@@ -8,8 +8,18 @@ use super::Enforcer;
 
 static THREAD_NAME: Field = Field::new("java/lang/Thread", "name");
 
+pub(super) fn thread_name(env: Env<'_>) -> String {
+    let name = env.current_thread().and_then(|thread| THREAD_NAME.require(&thread)?.text());
+    shorten(name.as_deref().unwrap_or(UNKNOWN)).into_owned()
+}
+
 impl Enforcer {
     pub(super) fn publish(&self, env: Env<'_>, denial: impl FnOnce() -> Denial) {
+        self.publish_for(|| thread_name(env), denial);
+    }
+
+    /// As [`Self::publish`], for the Java thread of that name.
+    pub(super) fn publish_for(&self, thread: impl FnOnce() -> String, denial: impl FnOnce() -> Denial) {
         if self.agent.audit.is_none() && !self.listeners.has_any() {
             return;
         }
@@ -18,8 +28,7 @@ impl Enforcer {
             self.listeners.tell(denial.clone());
         }
         if let Some(audit) = &self.agent.audit {
-            let thread = env.current_thread().and_then(|thread| THREAD_NAME.require(&thread)?.text());
-            audit.record(denial, shorten(thread.as_deref().unwrap_or(UNKNOWN)).into_owned());
+            audit.record(denial, thread());
         }
     }
 }

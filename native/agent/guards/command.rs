@@ -11,7 +11,7 @@ use ares_policy::Request;
 use ares_policy::command_line::{split_as_jdk, split_quoted};
 use ares_policy::rules::commands::{Command, Launch};
 
-use super::{Call, Hook, breakpoint, gate};
+use super::{Call, Hook, breakpoint, confined, gate};
 use crate::attribution::Author;
 use crate::hooks::{Outcome, Stop};
 use crate::watch::Topic::{Commands, Ownership};
@@ -117,14 +117,18 @@ fn changed_variables(block: Option<&[u8]>) -> Vec<String> {
 }
 
 /// The C strings that lie end to end in `block`.
-fn strings_in(block: &[u8]) -> impl Iterator<Item = &[u8]> {
+pub(super) fn strings_in(block: &[u8]) -> impl Iterator<Item = &[u8]> {
     block.split_inclusive(|byte| *byte == 0).map(|string| string.strip_suffix(b"\0").unwrap_or(string))
 }
 
 fn fork_and_exec(call: &Call<'_>) -> Outcome {
     let sandbox = call.callers().suspect()?;
     if sandbox.is_some() && call.is_watched(Commands) {
-        call.check(&Request::Command(final_command(call).unwrap_or(Command::UNKNOWN)))?;
+        let command = final_command(call).unwrap_or(Command::UNKNOWN);
+        call.check(&Request::Command(command.clone()))?;
+        if call.enforcer.confines_any() {
+            confined::start(call, &command, block(call, 5).map_err(|_| Stop::Failed)?.as_deref())?;
+        }
     }
     let Some(pid) = call.native()?.proceed().int() else { return Ok(()) };
     let processes = &call.runs.processes;
@@ -137,8 +141,13 @@ fn fork_and_exec(call: &Call<'_>) -> Outcome {
     Ok(())
 }
 
+/// An argument of `forkAndExec` that is a `byte[]` or null.
+pub(super) fn block(call: &Call<'_>, index: usize) -> Result<Option<Vec<u8>>> {
+    call.optional(index)?.map(|block| block.bytes()).transpose()
+}
+
 fn final_command(call: &Call<'_>) -> Result<Command> {
-    let block = |index| call.optional(index)?.map(|block| block.bytes()).transpose();
+    let block = |index| block(call, index);
     let (program, arguments) = (block(2)?.ok_or(Error::Unexpected)?, block(3)?.unwrap_or_default());
     let words = strings_in(&program)
         .take(1)

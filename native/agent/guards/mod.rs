@@ -4,6 +4,7 @@ mod agents;
 mod apis;
 mod class_definition;
 mod command;
+mod confined;
 mod context;
 mod exit;
 mod file;
@@ -27,6 +28,7 @@ pub const HOOKS: &[&[Hook]] = &[
     apis::BY_NAME_HOOKS,
     class_definition::HOOKS,
     command::HOOKS,
+    confined::HOOKS,
     exit::HOOKS,
     file::HOOKS,
     file::archives::HOOKS,

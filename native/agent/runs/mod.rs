@@ -2,6 +2,7 @@
 //! ended when its time is up, and is cleaned up after.
 
 mod cleanup;
+mod confined;
 mod deadlocks;
 mod denials;
 mod ending;

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 
 use ares_jvm::os::process::{self, Pipe};
 
+use super::confined::Confined;
 use super::{NO_RUN, RunId};
 use crate::sandboxes::SandboxId;
 use crate::sync::lock;
@@ -20,6 +21,7 @@ pub struct Processes {
     /// The kernel's limit on process ids bounds it.
     children: Mutex<BTreeMap<i32, SandboxId>>,
     of_runs: Mutex<BTreeMap<RunId, Family>>,
+    pub confined: Confined,
 }
 
 #[derive(Default)]
@@ -58,20 +60,23 @@ impl Processes {
     /// Leaves a run's processes to their sandbox.
     pub(super) fn disown(&self, run: RunId) {
         lock(&self.of_runs).remove(&run);
+        self.confined.disown(run);
     }
 
     pub(super) fn kill(&self, run: RunId) {
         let family = lock(&self.of_runs).remove(&run);
-        family.iter().for_each(|family| self.kill_family(family));
+        self.confined.kill_run(run, || family.iter().for_each(|family| self.kill_family(family)));
     }
 
     pub(super) fn kill_sandbox(&self, sandbox: SandboxId) {
         let children = lock(&self.children).iter().filter(|(_, own)| **own == sandbox).map(|(pid, _)| *pid).collect();
         let family = Family { children, pipes: BTreeSet::new() };
-        if !family.children.is_empty() {
-            self.kill_family(&family);
-            lock(&self.children).retain(|pid, _| !family.children.contains(pid));
-        }
+        self.confined.kill_sandbox(sandbox, || {
+            if !family.children.is_empty() {
+                self.kill_family(&family);
+                lock(&self.children).retain(|pid, _| !family.children.contains(pid));
+            }
+        });
     }
 
     /// Again and again, while its members make new ones.

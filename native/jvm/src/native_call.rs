@@ -4,6 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::ffi::{CStr, c_void};
 use std::mem::ManuallyDrop;
 use std::net::SocketAddr;
+use std::os::fd::{AsRawFd, IntoRawFd, OwnedFd};
 use std::path::PathBuf;
 use std::ptr;
 
@@ -16,6 +17,9 @@ pub(super) type Word = usize;
 
 /// Among the parameters of `ClassLoader.defineClass0`. Its start and length follow.
 const CLASS_FILE_AT: usize = 3;
+/// Among the parameters of `ProcessImpl.forkAndExec`.
+const PROGRAM_AT: usize = 2;
+const STREAMS_AT: usize = 8;
 
 /// What is known of a native method, against which each use of an argument is checked.
 #[derive(PartialEq, Eq)]
@@ -176,6 +180,30 @@ impl<'e> NativeCall<'e> {
         let words = pinned.get_or_insert_with(|| self.words.to_vec()).iter_mut().skip(CLASS_FILE_AT + 2);
         words.zip([array.expose_provenance(), 0, bytes.len()]).for_each(|(word, new)| *word = new);
         Ok(())
+    }
+
+    fn require_fork_and_exec(&self) -> Result<()> {
+        let Signature { class, name, descriptor, is_in_boot_loader, .. } = self.signature;
+        let is_it = *is_in_boot_loader && class == "java/lang/ProcessImpl" && name == "forkAndExec";
+        (is_it && descriptor.0 == "(I[B[B[BI[BI[B[IZ)I").then_some(()).ok_or(Error::Unexpected)
+    }
+
+    /// Makes `ProcessImpl.forkAndExec` return a child that has been started, and hands the JDK our ends of its pipes.
+    pub fn answer_with_child(&self, pid: i32, pipes: [Option<OwnedFd>; 3]) -> Result<()> {
+        self.require_fork_and_exec()?;
+        let numbers = pipes.each_ref().map(|pipe| pipe.as_ref().map_or(-1, AsRawFd::as_raw_fd));
+        self.object(STREAMS_AT)?.set_ints(&numbers)?;
+        pipes.into_iter().flatten().for_each(|pipe| _ = pipe.into_raw_fd());
+        self.answer(Answer::Number(pid.into()))
+    }
+
+    /// Gives `ProcessImpl.forkAndExec` a program that cannot exist, so that it fails in this JDK's own words.
+    pub fn fail_as_missing_program(&self) -> Result<()> {
+        self.require_fork_and_exec()?;
+        let nameless = self.env.with(|env| env.byte_array_from_slice(b"\0"))?.into_raw();
+        let mut pinned = self.pinned.borrow_mut();
+        let word = pinned.get_or_insert_with(|| self.words.to_vec()).get_mut(PROGRAM_AT + 2);
+        word.map(|word| *word = nameless.expose_provenance()).ok_or(Error::Unexpected)
     }
 
     /// Runs the JDK's method, unless the call has its result. An exception that it throws stays pending.

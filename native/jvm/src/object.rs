@@ -147,6 +147,15 @@ impl<'e> Object<'e> {
         }
     }
 
+    /// Overwrites all of an `int[]`.
+    pub(super) fn set_ints(&self, ints: &[i32]) -> Result<()> {
+        let length = i32::try_from(self.ints()?.len()).ok().filter(|it| *it as usize == ints.len());
+        // SAFETY: it is an array of ints, as long as the slice.
+        length
+            .map(|length| unsafe { jni!(self.env, SetIntArrayRegion(self.raw, 0, length, ints.as_ptr())) })
+            .ok_or(Error::Unexpected)
+    }
+
     /// The elements of an array of objects, fetched one at a time.
     pub fn elements(&self) -> Result<impl Iterator<Item = Result<Option<Object<'e>>>>> {
         OBJECTS.check(self)?;

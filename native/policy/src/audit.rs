@@ -116,6 +116,9 @@ pub struct Details {
     /// The package of the trusted library that started the thread, or was about to, or to load native code.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub library: Option<String>,
+    /// The program of the confined command that tried this, itself or through a descendant.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub child: Option<String>,
 }
 
 impl Details {

@@ -9,6 +9,7 @@
 pub mod advice;
 pub mod audit;
 pub mod command_line;
+pub mod confinement;
 pub mod look_up;
 pub mod message;
 pub mod paths;

@@ -58,6 +58,21 @@ impl Place {
         covers(real, &self.path) || (self.is_pattern() && covers(&self.path, real) && real.is_dir())
     }
 
+    /// Whether it could name something in the folder at this real path, now or later, other than the folder itself.
+    pub fn may_lie_below(&self, folder: &Path) -> bool {
+        let Some(pattern) = &self.pattern else { return covers(folder, &self.path) && folder != self.path };
+        let Some(rest) = below(&self.path, folder) else { return covers(folder, &self.path) };
+        let mut parts = pattern.as_str().split('/');
+        for name in rest {
+            match parts.next() {
+                Some("**") => return true,
+                Some(part) if Pattern::new(part).is_ok_and(|it| it.matches(&name.to_string_lossy())) => {}
+                _ => return false,
+            }
+        }
+        parts.next().is_some()
+    }
+
     /// The files and folders that it names now. No link is followed into a folder.
     pub fn matches(&self) -> Vec<PathBuf> {
         let Some(pattern) = &self.pattern else { return Vec::from_iter(self.path.exists().then(|| self.path.clone())) };

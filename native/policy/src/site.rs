@@ -2,10 +2,12 @@
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::{env, fmt};
 
 use arc_swap::ArcSwap;
+
+use crate::confinement::SystemPart;
 
 /// The folders of one JVM. Every policy that the JVM applies shares them.
 #[derive(Debug)]
@@ -28,6 +30,7 @@ pub struct Site {
     pub environment: Variables,
     class_path: PathSet,
     protected: PathSet,
+    system_part: OnceLock<SystemPart>,
 }
 
 impl Site {
@@ -44,6 +47,7 @@ impl Site {
             environment: Variables::new(|name| env::var_os(name)),
             class_path: PathSet::default(),
             protected: PathSet::default(),
+            system_part: OnceLock::new(),
         }
     }
 
@@ -55,6 +59,10 @@ impl Site {
     /// The other files that no policy can make writable: policies, the audit log and the agent.
     pub fn protected(&self) -> &PathSet {
         &self.protected
+    }
+
+    pub(crate) fn system_part(&self) -> &SystemPart {
+        self.system_part.get_or_init(|| SystemPart::find(&self.java_home))
     }
 
     /// The real path of `path`, which may be relative to the project and need not exist.
@@ -102,6 +110,11 @@ impl PathSet {
     /// All of them, as they are now.
     pub fn to_vec(&self) -> Vec<PathBuf> {
         Vec::clone(&self.0.load())
+    }
+
+    /// The first for which `test` holds.
+    pub fn find(&self, test: impl Fn(&Path) -> bool) -> Option<PathBuf> {
+        self.0.load().iter().find(|path| test(path)).cloned()
     }
 
     /// Whether `test` holds for any of the paths.

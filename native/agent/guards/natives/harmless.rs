@@ -49,7 +49,7 @@ const HARMLESS: &[(&str, &str, &str)] = &[
     ("java/lang/ClassLoader", SEEN_AT_LOAD, "findBootstrapClass findLoadedClass0"),
     ("java/lang/ClassLoader", JVM, "retrieveDirectives"),
     ("java/lang/ProcessEnvironment", MACHINE, "environ"),
-    ("java/lang/ProcessHandleImpl", MACHINE, "getCurrentPid0 getProcessPids0 isAlive0 parent0 waitForProcessExit0"),
+    ("java/lang/ProcessHandleImpl", MACHINE, "getCurrentPid0 getProcessPids0 isAlive0 parent0"),
     ("java/lang/ProcessHandleImpl$Info", MACHINE, "info0"),
     ("java/lang/Runtime", JVM, "availableProcessors freeMemory gc maxMemory totalMemory"),
     ("java/lang/Shutdown", JVM, "beforeHalt"),

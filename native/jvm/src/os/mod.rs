@@ -3,6 +3,7 @@
 #[cfg(not(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64"))))]
 compile_error!("ares runs on Linux, on x86-64 and AArch64");
 
+pub mod confine;
 pub mod file;
 pub mod library;
 pub mod process;

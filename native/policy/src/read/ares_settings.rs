@@ -85,6 +85,7 @@ impl Document {
             allow: iter::zip(&programs, &arguments).map(|(it, words)| command_rule(&it.0, words, &site)).collect(),
             executables: real_paths(&self.paths_allowed_to_be_executed, &site),
             environment: Environment::Harmless,
+            ..Commands::default()
         };
         let supervision = Supervision {
             packages: self.restricted_package.and_then(|package| package.0).into_iter().collect(),

@@ -5,6 +5,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
+use crate::confinement::Confine;
 use crate::paths::{self, covers};
 use crate::rules::files;
 use crate::{Format, Ground, Policy, Reason, Verdict};
@@ -18,6 +19,8 @@ pub struct Commands {
     pub executables: Vec<PathBuf>,
     /// The variables that a child may get added or changed.
     pub environment: Environment,
+    /// Whether the kernel holds a child to the sandbox's rules.
+    pub confine: Confine,
 }
 
 /// A program and its arguments.
@@ -91,6 +94,14 @@ impl Commands {
             return Verdict::refused(Ground::Always("the child gets a variable that the policy does not allow"));
         }
         Verdict::Allow(Ground::Rule(rule))
+    }
+
+    /// Whether a rule or `executables` names the program of a permitted command, and no wildcard alone lets it run.
+    pub(crate) fn names_program(&self, command: &Command, policy: &Policy) -> bool {
+        let place = Place::of(command, policy);
+        let is_named = |rule: &CommandRule| !matches!(rule.0.first(), Some(Word::AnyOne | Word::Rest));
+        !self.executables.is_empty()
+            || self.allow.iter().any(|rule| is_named(rule) && rule.matches(&command.words, &place, false))
     }
 }
 

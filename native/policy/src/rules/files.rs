@@ -154,7 +154,7 @@ impl Files {
 }
 
 /// Whether this is a jar that Maven or Gradle has fetched, which anybody could fetch too.
-fn is_dependency(real: &Path) -> bool {
+pub(crate) fn is_dependency(real: &Path) -> bool {
     let is_in_cache = |path: &str| path.contains("/.m2/repository/") || path.contains("/.gradle/caches/modules-2/");
     real.to_str().is_some_and(|path| path.ends_with(".jar") && is_in_cache(path))
 }
@@ -187,7 +187,7 @@ impl<'p> FileJudge<'p, '_> {
     }
 
     /// Judges a path that leads through `links` to the file at `real`.
-    fn judge(&self, operation: &Operation, spelled: &Path, real: &Path, links: &[PathBuf]) -> Verdict<'p> {
+    pub fn judge(&self, operation: &Operation, spelled: &Path, real: &Path, links: &[PathBuf]) -> Verdict<'p> {
         let is_denied = |rule: &&DenyRule| {
             rule.0.covers(real)
                 || links.iter().any(|link| rule.0.covers(link))

@@ -34,6 +34,11 @@ impl Locations {
         around.filter_map(|places| places.iter().find(|(_, place)| place.covers(real))).min_by_key(|(rank, _)| *rank)
     }
 
+    /// Each, with the rank of its sandbox.
+    pub fn iter(&self) -> impl Iterator<Item = &(usize, Place)> {
+        self.0.values().flatten()
+    }
+
     /// Whether moving what is at this real path could move a location.
     pub fn has_any_in(&self, real: &Path) -> bool {
         self.0.values().flatten().any(|(_, place)| place.may_lie_in(real))

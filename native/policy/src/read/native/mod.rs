@@ -2,6 +2,7 @@
 
 mod apis;
 mod command_rules;
+mod confine;
 mod jvm_settings;
 mod limits;
 mod rules;

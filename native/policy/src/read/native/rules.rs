@@ -6,6 +6,7 @@ use serde::Deserialize;
 
 use super::apis::ApisSection;
 use super::command_rules::CommandRules;
+use super::confine::ConfineValue;
 use super::jvm_settings::JvmSettingsValue;
 use super::switch::{Switch, Switched};
 use crate::read::endpoint::Address;
@@ -57,6 +58,8 @@ struct CommandsSection {
     executables: Vec<PathText>,
     /// The variables that a child may get added or changed.
     environment: Vec<Variable>,
+    /// Whether the kernel holds each child to the rules for files and the network. With best-effort, as far as it can.
+    confine: Option<ConfineValue>,
 }
 
 #[derive(Default, Deserialize)]
@@ -162,6 +165,7 @@ impl CommandsSection {
             allow: self.allow.into_rules(site, for_runs),
             executables: real_paths(&self.executables, site),
             environment: Environment::Only(self.environment.into_iter().map(|name| name.0).collect()),
+            confine: self.confine.map(Into::into).unwrap_or_default(),
         }
     }
 }
