@@ -2,7 +2,7 @@
 
 mod aborts;
 mod binding;
-mod further_rules;
+mod forbidden_apis;
 mod host;
 mod jvm_settings;
 mod missing_submission;

@@ -6,6 +6,7 @@ mod class_definition;
 mod command;
 mod confined;
 mod context;
+mod environment;
 mod exit;
 mod file;
 mod logging;
@@ -20,7 +21,7 @@ mod signal;
 mod thread;
 mod virtual_threads;
 
-pub use context::{Call, Context, Hook, breakpoint, gate, omit, patch};
+pub use context::{Call, Context, Hook, breakpoint, filter, gate, omit, patch};
 
 pub const HOOKS: &[&[Hook]] = &[
     agents::HOOKS,
@@ -29,6 +30,7 @@ pub const HOOKS: &[&[Hook]] = &[
     class_definition::HOOKS,
     command::HOOKS,
     confined::HOOKS,
+    environment::HOOKS,
     exit::HOOKS,
     file::HOOKS,
     file::archives::HOOKS,

@@ -10,6 +10,7 @@ pub mod advice;
 pub mod audit;
 pub mod command_line;
 pub mod confinement;
+mod further_rules;
 pub mod look_up;
 pub mod message;
 pub mod paths;

@@ -3,6 +3,7 @@
 mod apis;
 mod command_rules;
 mod confine;
+mod environment;
 mod jvm_settings;
 mod limits;
 mod rules;
