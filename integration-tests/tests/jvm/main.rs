@@ -7,6 +7,7 @@ mod attribution;
 mod build_scripts;
 mod cli;
 mod commands;
+mod confine;
 mod differences;
 mod doors;
 mod environment;
