@@ -43,6 +43,7 @@ impl Listener for Root {
             let _ = env.suspend_other_threads(|thread| attribution.owners.of(thread).is_ok_and(|it| it.is_none()));
         }
         self.context.runs.processes.confined.close();
+        self.context.enforcer.publish_drafts();
         if let Some(audit) = &agent.audit {
             audit.close();
         }

@@ -9,6 +9,7 @@
 
 mod applications;
 mod chart;
+mod confined;
 mod contender;
 mod figure;
 mod hooks;
@@ -39,6 +40,10 @@ fn main() {
         say(work.name);
         let cells = contenders.iter().flat_map(|(jdk, contenders)| work.measure(jdk, contenders, &project));
         rows.push(Row { name: work.name, target: work.target, is_absolute: work.is_memory(), cells: cells.collect() });
+    }
+    if is_wanted(confined::NAME) {
+        say(confined::NAME);
+        rows.push(confined::measure(&project));
     }
     for comparison in sandboxes::ALL.iter().filter(|comparison| is_wanted(comparison.name)) {
         say(comparison.name);

@@ -33,6 +33,8 @@ impl Project {
         }
         project.write("java.policy", JAVA_POLICY);
         project.write("unguarded.yaml", format!("{COMMON_RULES}files: allow\n"));
+        let confining = COMMON_RULES.replace("commands:\n", "commands:\n  confine: true\n");
+        project.write("confined.yaml", format!("{confining}files:\n  read: [data]\n  write: [out]\n"));
         for (name, further) in [("policy.yaml", 0), ("100-rules.yaml", 98), ("1000-rules.yaml", 998)] {
             let further: String = (0..further).map(|number| format!("folder{number}, ")).collect();
             project.write(name, format!("{COMMON_RULES}files:\n  read: [{further}data]\n  write: [out]\n"));

@@ -342,3 +342,27 @@ fn ares_settings_switch_the_agent_on_and_off() {
         assert!(run.stderr.starts_with("ares: ") && run.stderr.lines().count() == 1, "{run}");
     }
 }
+
+#[test]
+fn under_audit_a_command_counts_once() {
+    let routes = ["execLine", "execArray", "builderOfArray", "builderOfList", "builtInSteps", "unfinished"];
+    let run = jvm().policy("commands: deny").option("mode=audit").option("audit=log").run(&routes);
+    let counted = |line: &str| {
+        let record: serde_json::Value = serde_json::from_str(line).unwrap();
+        format!("{} {} {}", record["offender"], record["via"], record["count"]).replace('"', "")
+    };
+    let log: Vec<_> = run.read("log").lines().map(counted).collect();
+    assert_eq!(log.len(), routes.len(), "{log:#?}");
+    for (line, route) in log.iter().zip(routes) {
+        assert!(
+            line.starts_with(&format!("de.student.Commands.{route} java.lang.")) && line.ends_with(" 1"),
+            "{log:#?}"
+        );
+    }
+}
+
+#[test]
+fn under_audit_a_builder_that_never_starts_is_recorded() {
+    let run = jvm().policy("commands: deny").option("mode=audit").option("audit=log").run(&["onlyBuilds", "execArray"]);
+    assert_eq!(run.read("log").matches(r#""words":["echo","never"],"draft":true"#).count(), 1, "{}", run.read("log"));
+}

@@ -2,6 +2,7 @@
 
 mod confinement;
 mod denial;
+mod drafts;
 mod environment;
 mod libraries;
 mod listeners;
@@ -39,6 +40,7 @@ pub struct Enforcer {
     /// What holds for a thread that is being ended, or has been abandoned.
     nothing_allowed: Arc<Policy>,
     look_up: LookUp,
+    drafts: drafts::Drafts,
     pub listeners: Listeners,
 }
 
@@ -48,7 +50,15 @@ impl Enforcer {
         // A JVM with a hosts file of its own does not ask the system's resolver.
         let look_up = if vm::property(c"jdk.net.hosts.file").is_some() { look_up::never } else { look_up::by_system };
         let nothing_allowed = Arc::new(Policy::denying_all(agent.site.clone(), supervision));
-        Self { agent, attribution, runs, nothing_allowed, look_up, listeners: Listeners::default() }
+        Self {
+            agent,
+            attribution,
+            runs,
+            nothing_allowed,
+            look_up,
+            drafts: Default::default(),
+            listeners: Listeners::default(),
+        }
     }
 
     /// Denies `request` if a sandbox that is behind it does not permit it. If all do, the stack is not walked.

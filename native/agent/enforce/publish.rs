@@ -2,7 +2,7 @@
 
 use ares_jvm::{Env, Field};
 use ares_policy::audit::Denial;
-use ares_policy::message::{UNKNOWN, shorten};
+use ares_policy::message::{Kind, UNKNOWN, shorten};
 
 use super::Enforcer;
 
@@ -23,12 +23,23 @@ impl Enforcer {
         if self.agent.audit.is_none() && !self.listeners.has_any() {
             return;
         }
-        let denial = denial();
+        let (denial, thread) = (denial(), thread());
+        let is_audited_command = denial.kind == Kind::Command && !denial.enforced;
+        let now = if is_audited_command { self.drafts.sift(denial, thread) } else { Some((denial, thread)) };
+        now.into_iter().for_each(|(denial, thread)| self.hand_out(denial, thread));
+    }
+
+    /// Those that are still held back when the JVM ends.
+    pub fn publish_drafts(&self) {
+        self.drafts.take_all().into_iter().for_each(|(denial, thread)| self.hand_out(denial, thread));
+    }
+
+    fn hand_out(&self, denial: Denial, thread: String) {
         if self.listeners.has_any() {
             self.listeners.tell(denial.clone());
         }
         if let Some(audit) = &self.agent.audit {
-            audit.record(denial, thread());
+            audit.record(denial, thread);
         }
     }
 }

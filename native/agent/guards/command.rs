@@ -37,6 +37,11 @@ thread_local! {
     static IS_READING_LIST: Cell<bool> = const { Cell::new(false) };
 }
 
+/// For a command that is on its way to the gate. Under `mode=audit` it will get there, and is recorded then.
+fn check_early(call: &Call<'_>, words: Vec<String>, launch: Launch) -> Outcome {
+    if call.agent.enforces() { check(call, words, Some(launch)) } else { Ok(()) }
+}
+
 /// With no words the JDK runs nothing, and fails in its own way.
 fn check(call: &Call<'_>, words: Vec<String>, launch: Option<Launch>) -> Outcome {
     if words.is_empty() { Ok(()) } else { call.check(&Request::Command(Command { words, launch })) }
@@ -51,12 +56,14 @@ fn exec_line(call: &Call<'_>) -> Outcome {
     let Some(line) = first_argument(call)?.map(|line| line.text()).transpose()? else { return Ok(()) };
     let launch = exec_launch(call)?;
     let (quoted, real) = (split_quoted(&line), split_as_jdk(&line));
-    check(call, quoted.clone(), Some(launch.clone()))?;
-    if real == quoted { Ok(()) } else { check(call, real, Some(launch)) }
+    if real != quoted {
+        check(call, quoted, Some(launch.clone()))?;
+    }
+    check_early(call, real, launch)
 }
 
 fn exec_words(call: &Call<'_>) -> Outcome {
-    first_argument(call)?.map_or(Ok(()), |words| check(call, words.texts()?, Some(exec_launch(call)?)))
+    first_argument(call)?.map_or(Ok(()), |words| check_early(call, words.texts()?, exec_launch(call)?))
 }
 
 /// Only the first parameter of `exec` is a command. The third says what its relative words mean.
@@ -88,7 +95,7 @@ fn check_builder(call: &Call<'_>, builder: &Object<'_>) -> Outcome {
     let words = elements(call, &COMMAND.require(builder)?)?.texts()?;
     let directory = DIRECTORY.get(builder)?.map(|directory| jdk::path_of(&directory)).transpose()?;
     let block = ENVIRONMENT.get(builder)?.map(|variables| jdk::environment_block(&variables)).transpose()?;
-    check(call, words, Some(Launch { directory, environment: changed_variables(block.as_deref()) }))
+    check_early(call, words, Launch { directory, environment: changed_variables(block.as_deref()) })
 }
 
 /// The elements of a list, which must be of one of the JDK's classes.

@@ -5,6 +5,7 @@
 mod advice;
 mod apis;
 mod commands;
+mod confinement;
 mod environment;
 mod errors;
 mod files;
