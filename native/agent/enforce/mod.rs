@@ -1,6 +1,8 @@
 //! The only code that reads rules, records a denial or throws one.
 
+mod confinement;
 mod denial;
+mod drafts;
 mod environment;
 mod flight_recorder;
 mod libraries;
@@ -19,6 +21,7 @@ use ares_policy::look_up::{self, LookUp};
 use ares_policy::rules::files::{self, FileAccess, Operation};
 use ares_policy::{Policy, Reason, Request};
 
+pub use self::confinement::{Confinement, require_kernel};
 pub use self::denial::Refusal;
 pub use self::flight_recorder::FlightRecorder;
 pub use self::listeners::Listeners;
@@ -39,6 +42,7 @@ pub struct Enforcer {
     /// What holds for a thread that is being ended, or has been abandoned.
     nothing_allowed: Arc<Policy>,
     look_up: LookUp,
+    drafts: drafts::Drafts,
     pub listeners: Listeners,
     pub flight_recorder: FlightRecorder,
 }
@@ -49,8 +53,8 @@ impl Enforcer {
         // A JVM with a hosts file of its own does not ask the system's resolver.
         let look_up = if vm::property(c"jdk.net.hosts.file").is_some() { look_up::never } else { look_up::by_system };
         let nothing_allowed = Arc::new(Policy::denying_all(agent.site.clone(), supervision));
-        let (listeners, flight_recorder) = Default::default();
-        Self { agent, attribution, runs, nothing_allowed, look_up, listeners, flight_recorder }
+        let (drafts, listeners, flight_recorder) = Default::default();
+        Self { agent, attribution, runs, nothing_allowed, look_up, drafts, listeners, flight_recorder }
     }
 
     /// Denies `request` if a sandbox that is behind it does not permit it. If all do, the stack is not walked.

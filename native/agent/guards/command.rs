@@ -11,7 +11,7 @@ use ares_policy::Request;
 use ares_policy::command_line::{split_as_jdk, split_quoted};
 use ares_policy::rules::commands::{Command, Launch};
 
-use super::{Call, Hook, breakpoint, gate};
+use super::{Call, Hook, breakpoint, confined, gate};
 use crate::attribution::Author;
 use crate::hooks::{Outcome, Stop};
 use crate::watch::Topic::{Commands, Ownership};
@@ -37,6 +37,11 @@ thread_local! {
     static IS_READING_LIST: Cell<bool> = const { Cell::new(false) };
 }
 
+/// For a command that is on its way to the gate. Under `mode=audit` it will get there, and is recorded then.
+fn check_early(call: &Call<'_>, words: Vec<String>, launch: Launch) -> Outcome {
+    if call.agent.enforces() { check(call, words, Some(launch)) } else { Ok(()) }
+}
+
 /// With no words the JDK runs nothing, and fails in its own way.
 fn check(call: &Call<'_>, words: Vec<String>, launch: Option<Launch>) -> Outcome {
     if words.is_empty() { Ok(()) } else { call.check(&Request::Command(Command { words, launch })) }
@@ -51,12 +56,14 @@ fn exec_line(call: &Call<'_>) -> Outcome {
     let Some(line) = first_argument(call)?.map(|line| line.text()).transpose()? else { return Ok(()) };
     let launch = exec_launch(call)?;
     let (quoted, real) = (split_quoted(&line), split_as_jdk(&line));
-    check(call, quoted.clone(), Some(launch.clone()))?;
-    if real == quoted { Ok(()) } else { check(call, real, Some(launch)) }
+    if real != quoted {
+        check(call, quoted, Some(launch.clone()))?;
+    }
+    check_early(call, real, launch)
 }
 
 fn exec_words(call: &Call<'_>) -> Outcome {
-    first_argument(call)?.map_or(Ok(()), |words| check(call, words.texts()?, Some(exec_launch(call)?)))
+    first_argument(call)?.map_or(Ok(()), |words| check_early(call, words.texts()?, exec_launch(call)?))
 }
 
 /// Only the first parameter of `exec` is a command. The third says what its relative words mean.
@@ -88,7 +95,7 @@ fn check_builder(call: &Call<'_>, builder: &Object<'_>) -> Outcome {
     let words = elements(call, &COMMAND.require(builder)?)?.texts()?;
     let directory = DIRECTORY.get(builder)?.map(|directory| jdk::path_of(&directory)).transpose()?;
     let block = ENVIRONMENT.get(builder)?.map(|variables| jdk::environment_block(&variables)).transpose()?;
-    check(call, words, Some(Launch { directory, environment: changed_variables(block.as_deref()) }))
+    check_early(call, words, Launch { directory, environment: changed_variables(block.as_deref()) })
 }
 
 /// The elements of a list, which must be of one of the JDK's classes.
@@ -117,14 +124,18 @@ fn changed_variables(block: Option<&[u8]>) -> Vec<String> {
 }
 
 /// The C strings that lie end to end in `block`.
-fn strings_in(block: &[u8]) -> impl Iterator<Item = &[u8]> {
+pub(super) fn strings_in(block: &[u8]) -> impl Iterator<Item = &[u8]> {
     block.split_inclusive(|byte| *byte == 0).map(|string| string.strip_suffix(b"\0").unwrap_or(string))
 }
 
 fn fork_and_exec(call: &Call<'_>) -> Outcome {
     let sandbox = call.callers().suspect()?;
     if sandbox.is_some() && call.is_watched(Commands) {
-        call.check(&Request::Command(final_command(call).unwrap_or(Command::UNKNOWN)))?;
+        let command = final_command(call).unwrap_or(Command::UNKNOWN);
+        call.check(&Request::Command(command.clone()))?;
+        if call.enforcer.confines_any() {
+            confined::start(call, &command, block(call, 5).map_err(|_| Stop::Failed)?.as_deref())?;
+        }
     }
     let Some(pid) = call.native()?.proceed().int() else { return Ok(()) };
     let processes = &call.runs.processes;
@@ -137,8 +148,13 @@ fn fork_and_exec(call: &Call<'_>) -> Outcome {
     Ok(())
 }
 
+/// An argument of `forkAndExec` that is a `byte[]` or null.
+pub(super) fn block(call: &Call<'_>, index: usize) -> Result<Option<Vec<u8>>> {
+    call.optional(index)?.map(|block| block.bytes()).transpose()
+}
+
 fn final_command(call: &Call<'_>) -> Result<Command> {
-    let block = |index| call.optional(index)?.map(|block| block.bytes()).transpose();
+    let block = |index| block(call, index);
     let (program, arguments) = (block(2)?.ok_or(Error::Unexpected)?, block(3)?.unwrap_or_default());
     let words = strings_in(&program)
         .take(1)

@@ -4,6 +4,7 @@ mod agents;
 mod apis;
 mod class_definition;
 mod command;
+mod confined;
 mod context;
 mod environment;
 mod exit;
@@ -31,6 +32,7 @@ pub const HOOKS: &[&[Hook]] = &[
     apis::BY_NAME_HOOKS,
     class_definition::HOOKS,
     command::HOOKS,
+    confined::HOOKS,
     environment::HOOKS,
     exit::HOOKS,
     file::HOOKS,

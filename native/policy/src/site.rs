@@ -2,10 +2,12 @@
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::{env, fmt};
 
 use arc_swap::ArcSwap;
+
+use crate::confinement::SystemPart;
 
 /// The folders of one JVM. Every policy that the JVM applies shares them.
 #[derive(Debug)]
@@ -30,6 +32,7 @@ pub struct Site {
     pub audit_log: Option<PathBuf>,
     class_path: PathSet,
     protected: PathSet,
+    system_part: OnceLock<SystemPart>,
 }
 
 impl Site {
@@ -47,6 +50,7 @@ impl Site {
             audit_log: None,
             class_path: PathSet::default(),
             protected: PathSet::default(),
+            system_part: OnceLock::new(),
         }
     }
 
@@ -64,6 +68,10 @@ impl Site {
     pub fn is_old_audit_log(&self, real: &Path) -> bool {
         let rest = |log: &PathBuf| real.as_os_str().as_encoded_bytes().strip_prefix(log.as_os_str().as_encoded_bytes());
         matches!(self.audit_log.as_ref().and_then(rest), Some([b'.' | b'-', b'0'..=b'9', ..]))
+    }
+
+    pub(crate) fn system_part(&self) -> &SystemPart {
+        self.system_part.get_or_init(|| SystemPart::find(&self.java_home))
     }
 
     /// The real path of `path`, which may be relative to the project and need not exist.
@@ -111,6 +119,11 @@ impl PathSet {
     /// All of them, as they are now.
     pub fn to_vec(&self) -> Vec<PathBuf> {
         Vec::clone(&self.0.load())
+    }
+
+    /// The first for which `test` holds.
+    pub fn find(&self, test: impl Fn(&Path) -> bool) -> Option<PathBuf> {
+        self.0.load().iter().find(|path| test(path)).cloned()
     }
 
     /// Whether `test` holds for any of the paths.
