@@ -152,6 +152,17 @@ fn an_instrumentation_within_reach_is_of_no_use() {
 }
 
 #[test]
+fn a_class_binds_native_methods_by_the_rules_of_its_own_sandbox() {
+    let jvm = Jvm::newest("doors").class("de.student.Agents");
+    let policy = |own, other| {
+        let own = format!("own: {{locations: [target/classes], files: allow, native-code: {own}}}");
+        format!("sandboxes: {{{own}, other: {{native-code: {other}}}}}")
+    };
+    jvm.clone().policy(&policy("allow", "deny")).assert_allows(&[allowed("bindToJdkFunction")]);
+    jvm.policy(&policy("deny", "allow")).assert_denies(&[denied("bindToJdkFunction", NATIVE_CODE)]);
+}
+
+#[test]
 fn the_jvm_writes_no_file_for_supervised_code() {
     for jvm in Jvm::each("doors") {
         let jvm = jvm.class("de.student.Diagnostics").policy("threads: allow");

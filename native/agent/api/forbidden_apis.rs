@@ -1,10 +1,8 @@
 //! The natives' part in forbidden APIs.
 
-use ares_jvm::{Env, Field, Object, Result};
+use ares_jvm::{Env, Error, Object, Result};
 
 use super::Api;
-
-static CONTEXT_LOADER: Field = Field::new("java/lang/Thread", "contextClassLoader");
 
 /// Gets the supervised classes ready for a test's policy. The inner error is a mistake in that policy.
 pub fn watch(api: &Api, env: Env<'_>, policy: i32) -> Result<std::result::Result<(), String>> {
@@ -20,5 +18,5 @@ pub fn list(api: &Api, env: Env<'_>) -> Result<Vec<String>> {
 
 /// Test frameworks find their classes through it.
 fn tests_loader(env: Env<'_>) -> Result<Object<'_>> {
-    CONTEXT_LOADER.require(&env.current_thread()?)
+    env.context_loader()?.ok_or(Error::Unexpected)
 }

@@ -5,7 +5,7 @@
 
 use std::path::Path;
 
-use ares_jvm::{Env, Field, Result};
+use ares_jvm::{Env, Result};
 use ares_policy::paths::covers;
 use ares_policy::rules::files::{FileAccess, Operation};
 
@@ -20,8 +20,6 @@ const PROPERTIES: &[&str] =
 /// A class of each library that looks for its settings on the class path, and is prepared before it does.
 const LIBRARIES: &[&str] =
     &["org/slf4j/LoggerFactory", "org/apache/logging/log4j/LogManager", "org/apache/log4j/LogManager"];
-
-static CONTEXT_LOADER: Field = Field::new("java/lang/Thread", "contextClassLoader");
 
 /// How a library is given the name of a log.
 #[derive(Clone, Copy)]
@@ -49,7 +47,7 @@ impl Attribution {
             && self.logging_configurer.get().is_none()
         {
             // Libraries ask the thread's loader for their settings.
-            let loader = CONTEXT_LOADER.get(&env.current_thread()?)?.filter(|_| method == KnownMethod::LoggingSetUp);
+            let loader = env.context_loader()?.filter(|_| method == KnownMethod::LoggingSetUp);
             self.note_logging_configurer(
                 loader.map(|it| self.loader_author(&it)).transpose()?.and_then(|it| it.sandbox()),
             );

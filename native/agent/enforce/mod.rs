@@ -93,6 +93,10 @@ impl Enforcer {
         !self.runs.is_condemned(env) && policies.is_some_and(|mut policies| policies.all(permits))
     }
 
+    pub fn permits_native_code(&self, env: Env<'_>, sandbox: SandboxId) -> bool {
+        self.objectors(env, sandbox, &Request::NativeCode(String::new())).is_empty()
+    }
+
     /// Whether one of `policies`, which need not be in force, denies `request`.
     pub fn is_denied_by(&self, policies: &[Arc<Policy>], request: &Request) -> bool {
         policies.iter().any(|policy| !policy.decide(request, self.look_up).is_allowed())

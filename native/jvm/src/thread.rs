@@ -10,6 +10,7 @@ use super::{Env, Error, Field, Frame, Method, Object, Result, Weak};
 
 static ID: Field = Field::new("java/lang/Thread", "tid");
 static BLOCKER: Field = Field::new("java/lang/Thread", "nioBlocker");
+static CONTEXT_LOADER: Field = Field::new("java/lang/Thread", "contextClassLoader");
 static BACKTRACE: Field = Field::new("java/lang/Throwable", "backtrace");
 static THROWABLE: JdkClass = JdkClass::new("java/lang/Throwable");
 
@@ -27,6 +28,13 @@ impl<'e> Deref for Thread<'e> {
 
     fn deref(&self) -> &Object<'e> {
         &self.object
+    }
+}
+
+impl<'e> Env<'e> {
+    /// The context class loader of the thread that is running.
+    pub fn context_loader(self) -> Result<Option<Object<'e>>> {
+        CONTEXT_LOADER.get(&self.current_thread()?)
     }
 }
 

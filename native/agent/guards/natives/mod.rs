@@ -35,12 +35,14 @@ fn treatment(hooks: &Hooks<Context>, class: &str, name: &str, descriptor: &str) 
 }
 
 pub fn bind(context: &'static Context, unbound: Unbound<'_>) -> Result<()> {
-    let Context { agent, hooks, attribution, .. } = context;
+    let Context { agent, hooks, attribution, enforcer, .. } = context;
     let method = unbound.method();
     let class = method.class(unbound.env())?;
     // The JVM also looks in agents' libraries and all that they are linked to, where a namesake of a JDK class finds
     // the JDK's functions with nothing loaded.
-    if agent.watch.covers(Topic::NativeCode) && agent.enforces() && attribution.author(&class)?.is_supervised() {
+    let lacks_right = |sandbox| !enforcer.permits_native_code(unbound.env(), sandbox);
+    let is_guarded = agent.watch.covers(Topic::NativeCode) && agent.enforces();
+    if is_guarded && attribution.author(&class)?.sandbox().is_some_and(lacks_right) {
         unbound.refuse();
         return Ok(());
     }
