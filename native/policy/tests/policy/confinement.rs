@@ -106,7 +106,7 @@ fn the_tests_and_their_reports_are_reached_only_by_name() {
 #[test]
 fn no_child_writes_where_a_trusted_loader_looks() {
     let project = Project::with(&["out/"]);
-    project.site.class_path().extend(&[project.path("")]);
+    project.site.class_path().extend(std::slice::from_ref(&project.site.project_root));
     let may_write = |supervise: &str| {
         plan(&project, &format!("{{supervise: {supervise}, files: {{write: [out]}}}}"))
             .permits(Access::Write, &project.path("out"))

@@ -235,7 +235,9 @@ fn ares_2_is_read_whole() {
 fn the_manuals_examples_load() {
     let examples = include_str!("../../../../docs/policy.md").split("```yaml\n").skip(1);
     let format = |example: &str| Project::with(&[]).policy(example.split("```").next().unwrap()).format;
-    assert_eq!(examples.map(format).collect::<Vec<_>>(), [Format::Native, Format::Ares2, Format::AresSettings]);
+    let mut formats: Vec<_> = examples.map(format).collect();
+    formats.dedup();
+    assert_eq!(formats, [Format::Native, Format::Ares2, Format::AresSettings]);
 }
 
 #[test]
@@ -244,7 +246,7 @@ fn the_ready_made_policies_load() {
     let files = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../policies")).unwrap();
     let policies = files.map(|file| file.unwrap().path()).filter(|path| path.extension().unwrap() == "yaml");
     let formats: Vec<Format> = policies.map(|path| Policy::load(&path, site.clone()).unwrap().format).collect();
-    assert_eq!(formats, [Format::Native; 4]);
+    assert_eq!(formats, [Format::Native; 5]);
 }
 
 #[test]

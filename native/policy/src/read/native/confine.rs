@@ -4,11 +4,12 @@ use serde::Deserialize;
 
 use crate::confinement::Confine;
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum ConfineValue {
     True,
     BestEffort,
+    #[default]
     False,
 }
 

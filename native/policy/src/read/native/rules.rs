@@ -63,7 +63,7 @@ struct CommandsSection {
     /// The variables that a child may get added or changed.
     environment: Vec<Variable>,
     /// Whether the kernel holds each child to the rules for files and the network. With best-effort, as far as it can.
-    confine: Option<ConfineValue>,
+    confine: ConfineValue,
 }
 
 #[derive(Default, Deserialize)]
@@ -171,7 +171,7 @@ impl CommandsSection {
             allow: self.allow.into_rules(site, for_runs),
             executables: real_paths(&self.executables, site),
             environment: Environment::Only(self.environment.into_iter().map(|name| name.0).collect()),
-            confine: self.confine.map(Into::into).unwrap_or_default(),
+            confine: self.confine.into(),
         }
     }
 }
