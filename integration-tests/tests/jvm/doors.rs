@@ -153,7 +153,9 @@ fn an_instrumentation_within_reach_is_of_no_use() {
 
 #[test]
 fn a_class_binds_native_methods_by_the_rules_of_its_own_sandbox() {
-    let jvm = Jvm::newest("doors").class("de.student.Agents");
+    // The JVM finds the function through the library behind `-javaagent`.
+    let jvm = Jvm::newest("doors").class("de.student.Agents").jar("agent.jar", "target/test-classes");
+    let jvm = jvm.flag("-javaagent:agent.jar");
     let policy = |own, other| {
         let own = format!("own: {{locations: [target/classes], files: allow, native-code: {own}}}");
         format!("sandboxes: {{{own}, other: {{native-code: {other}}}}}")
