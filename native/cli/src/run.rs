@@ -8,7 +8,7 @@ use anyhow::Result;
 
 use crate::launch::{self, Agent, Mode, NO_JVM};
 use crate::properties::{Properties, is_java};
-use crate::report::{TOP, Tally};
+use crate::report::{Summary, TOP, Tally};
 use crate::{note, surroundings};
 
 /// Run a command with the agent in its JVMs, with no change to the build
@@ -33,6 +33,9 @@ pub struct Run {
     /// The language of denials [default: by the JVM's locale]
     #[arg(long, value_parser = ["en", "de"])]
     lang: Option<String>,
+    /// Also show what the policy keeps confined commands from, which slows them down
+    #[arg(long)]
+    trace: bool,
     /// The command and its arguments
     #[arg(required = true, trailing_var_arg = true)]
     command: Vec<OsString>,
@@ -51,8 +54,8 @@ impl Run {
         }
         let scratch = launch::scratch()?;
         let log = self.audit.clone().unwrap_or_else(|| scratch.path().join("audit.jsonl"));
-        let agent =
-            Agent { policy: self.policy.as_deref(), log: &log, mode: self.mode, language: self.lang.as_deref() };
+        let (policy, language) = (self.policy.as_deref(), self.lang.as_deref());
+        let agent = Agent { policy, log: &log, mode: self.mode, language, traces_commands: self.trace };
         let outcome = agent.run(&self.command, scratch.path())?;
         if outcome.missed_the_agent {
             note(NO_JVM);
@@ -66,12 +69,12 @@ impl Run {
     }
 }
 
-/// Sums up `log` on stderr if it has any denials, and gives their number.
-pub fn print_denials(log: &Path) -> Result<u64> {
+/// Sums up `log` on stderr if it has any denials.
+pub fn print_denials(log: &Path) -> Result<Summary> {
     let summary = Tally::of(&[log.to_owned()])?.summary(TOP);
     if summary.denials > 0 {
         note("the audit log says:");
         summary.print(&mut io::stderr())?;
     }
-    Ok(summary.denials)
+    Ok(summary)
 }

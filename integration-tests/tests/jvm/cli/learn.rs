@@ -13,9 +13,15 @@ commands:
   allow:
     - [cat, "*"]
     - [echo, "a: [b] # 'c'"]
-    - [ls, data]
+    - [ls, "data/in put.txt"]
   environment:
     - GREETING
+  confine: true # the kernel holds each command to the rules for files and the network
+environment:
+  read:
+    - HOME
+    - LANG
+    - PATH
 files:
   read:
     - "data/in put.txt"
@@ -66,6 +72,20 @@ fn the_round_trip() {
             denied("threads 4", "create Thread"),
         ]);
     }
+}
+
+#[test]
+fn verifying_shows_what_a_child_lacks() {
+    let project = Project::of(&Jvm::newest("cli").file("data/a.txt", ""));
+    let learn = |script| project.java(&["learn", "--force", "--verify"], &["de.student.Shell", script]);
+    let shown = ["`sh`: read file", "data/a.txt", "add what they need"];
+    learn("cat data/a.txt || true").assert(0, &shown).assert(0, &["passes under the new policy"]);
+    learn("cat data/a.txt").assert(1, &shown).assert(1, &["the new policy is not enough"]);
+    let run = ["run", "--policy", "policy.yaml", "--trace"];
+    project.java(&run, &["de.student.Shell", "cat data/a.txt"]).assert(1, &shown[..2]);
+
+    std::fs::write(project.root.join("policy.yaml"), project.read("policy.yaml") + "files: {read: [data]}\n").unwrap();
+    learn("cat data/a.txt").assert(0, &["passes under the new policy"]).assert_lacks("data/a.txt\n");
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! `commands.confine`, by effect. A shell is the adversary, and each script also runs unconfined.
 
 mod files;
-mod kernels;
+pub mod kernels;
 mod network;
 mod processes;
 mod sandboxes;

@@ -11,6 +11,7 @@ use ares_policy::rules::network::{ANY_PORT, Host, Network, NetworkRule, Use};
 use ares_policy::rules::threads::{Limit, Threads};
 use ares_policy::{DEFAULT_SANDBOX, Library, Permission, Place, Policy, Section, Site};
 
+use super::children;
 use super::sandboxes::is_unused_default;
 use crate::words::{self, count, list};
 
@@ -64,6 +65,7 @@ fn rules(policy: &Policy, is_library: bool) -> Topics {
     let goes_without_saying = policy.name == DEFAULT_SANDBOX && !policy.jvm_settings.is_guarded() && !is_library;
     vec![
         ("commands", section(&policy.commands, |rules| commands(rules, policy))),
+        ("children", children::describe(policy)),
         ("environment", environment(policy, is_library)),
         ("files", section(&policy.files, |rules| files(rules, policy))),
         ("network", section(&policy.network, |rules| [network(rules), network_of_runs(policy)].concat())),
@@ -123,8 +125,13 @@ fn supervision(policy: &Policy) -> Vec<String> {
     lines.into_iter().flatten().collect()
 }
 
+/// All rules for commands, those of runs too.
+pub fn command_rules(policy: &Policy) -> Vec<CommandRule> {
+    policy.commands.rules().into_iter().flat_map(|rules| rules.allow.clone()).chain(commands_of_runs(policy)).collect()
+}
+
 /// The rules that have a `${run.NAME}`, which stays as it is written.
-pub fn commands_of_runs(policy: &Policy) -> Vec<CommandRule> {
+fn commands_of_runs(policy: &Policy) -> Vec<CommandRule> {
     let word = |text: &String| match text.as_str() {
         "*" => Word::AnyOne,
         "**" => Word::Rest,

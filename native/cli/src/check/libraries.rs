@@ -5,7 +5,7 @@ use ares_policy::rules::network::{Host, Use};
 use ares_policy::rules::supervision::ClassPattern;
 use ares_policy::{Library, Permission, Request, look_up};
 
-use super::programs;
+use super::{children, programs};
 use crate::words::{self, list};
 
 /// Libraries that do whatever their caller's text says.
@@ -34,8 +34,8 @@ pub fn warnings(library: &Library) -> Vec<String> {
     let reaches_any_host = rules.network.rules().is_none_or(|network| {
         network.rules.iter().any(|rule| rule.host == Host::Any && rule.uses.contains(&Use::Connect))
     });
-    let runs_anything =
-        rules.commands.rules().is_none_or(|it| it.allow.iter().any(|rule| programs::loophole(rule).is_some()));
+    let runs_anything = !children::are_held(rules)
+        && rules.commands.rules().is_none_or(|it| it.allow.iter().any(|rule| programs::loophole(rule).is_some()));
     let root = &rules.site.project_root;
     let powers = [
         (runs_anything, "run any command".to_owned()),

@@ -1,5 +1,6 @@
 //! `ares check`: validates policies, says what they allow, and warns of grants that defeat them.
 
+pub mod children;
 mod describe;
 mod libraries;
 mod notes;

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use ares_policy::confinement::{Access, Confine, Plan};
 use ares_policy::paths::covers;
 use ares_policy::rules::commands::{CommandRule, Commands, Environment, Word, find_program, loads_code};
 use ares_policy::rules::files::{FileAccess, Files, Operation, Right};
@@ -9,7 +10,7 @@ use ares_policy::{Permission, Place, Policy, Request, look_up};
 use walkdir::WalkDir;
 
 use super::sandboxes::matches_nothing;
-use super::{describe, programs};
+use super::{children, describe, programs};
 use crate::words;
 
 /// What a submission must not change, since the grade depends on it.
@@ -48,6 +49,18 @@ impl Review<'_> {
         let warning = warning.into();
         if !self.warnings.contains(&warning) {
             self.warnings.push(warning);
+        }
+    }
+
+    /// For a way to run any code in a child, which is of no use to a confined one.
+    fn warn_of_any_code(&mut self, warning: &str) {
+        match self.policy.confine() {
+            _ if children::are_held(self.policy) => {}
+            Confine::Off => self.warn(warning),
+            Confine::BestEffort => {
+                self.warn(format!("{warning}; an older kernel confines that in part, or not at all"))
+            }
+            Confine::On => self.warn(format!("{warning}; that is confined, but files or the network are not guarded")),
         }
     }
 
@@ -113,16 +126,20 @@ impl Review<'_> {
     }
 
     fn commands(&mut self, commands: &Commands) {
-        for rule in &commands.allow {
-            self.command(rule, commands);
+        let plan = (commands.confine != Confine::Off).then(|| self.policy.plan(None, None)).transpose();
+        let plan = plan.inspect_err(|cause| self.warn(format!("no command can start, since {cause}"))).ok().flatten();
+        for rule in describe::command_rules(self.policy) {
+            if let Some(why) = programs::loophole(&rule) {
+                self.warn_of_any_code(&format!("{} {why}, so supervised code can run anything", words::command(&rule)));
+            }
         }
-        for rule in describe::commands_of_runs(self.policy) {
-            self.loophole(&rule);
+        for rule in &commands.allow {
+            self.command(rule, commands, plan.as_ref());
         }
         self.expect(&commands.executables, "which is listed as executable");
         if let Environment::Only(names) = &commands.environment {
             for name in names.iter().filter(|name| loads_code(name)) {
-                self.warn(format!("the variable {name} can make an allowed program run other code"));
+                self.warn_of_any_code(&format!("the variable {name} can make an allowed program run other code"));
             }
         }
         if !commands.allow.is_empty() && !self.policy.files.is_guarded() {
@@ -130,15 +147,9 @@ impl Review<'_> {
         }
     }
 
-    fn loophole(&mut self, rule: &CommandRule) {
-        if let Some(why) = programs::loophole(rule) {
-            self.warn(format!("{} {why}, so supervised code can run anything", words::command(rule)));
-        }
-    }
-
-    fn command(&mut self, rule: &CommandRule, commands: &Commands) {
+    /// A confined command has a `plan`.
+    fn command(&mut self, rule: &CommandRule, commands: &Commands, plan: Option<&Plan>) {
         let (site, shown) = (&self.policy.site, words::command(rule));
-        self.loophole(rule);
         let mut code = Vec::new();
         if let Some(Word::Exact(program) | Word::SameFile(program)) = rule.0.first() {
             match find_program(program, &site.project_root) {
@@ -158,6 +169,12 @@ impl Review<'_> {
         if let Some(script) = programs::script(rule) {
             let real = site.real_path(script.text());
             self.expect([&real], &format!("which {shown} runs"));
+            if real.exists() && plan.is_some_and(|plan| !plan.permits(Access::Read, &real)) {
+                self.warn(format!(
+                    "{shown} is confined, and cannot read {}; add it to `files.read`",
+                    self.shown(&real)
+                ));
+            }
             code.push(real);
             let mut grants = self.policy.files.rules().into_iter().flat_map(|files| &files.grants);
             let can_create =
@@ -170,7 +187,7 @@ impl Review<'_> {
         }
         for real in code {
             if self.policy.files.is_guarded() && self.may(Operation::Write, &real) {
-                self.warn(format!("{shown} runs {}, which supervised code may write", self.shown(&real)));
+                self.warn_of_any_code(&format!("{shown} runs {}, which supervised code may write", self.shown(&real)));
             }
         }
     }

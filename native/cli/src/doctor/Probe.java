@@ -41,8 +41,19 @@ public final class Probe {
                 report(name, secret.get(null) != null);
             }
             case "exit" -> System.exit(42);
+            case "child-reading" -> shell(name, ": < policy.yaml");
+            case "child-writing" -> shell(name, ": > child-writing");
+            case "child-network" -> shell(name, "\"$1/bin/java\" -XX:-UsePerfData doctor.Doctor " + port + " network");
+            case "child-signal" -> shell(name, "kill -0 $PPID");
+            case "child-secrets" -> shell(name, ": < /proc/$PPID/environ");
+            case "child-work" -> shell(name, ": > granted/file && \"$1/bin/java\" -XX:-UsePerfData doctor.Doctor 0");
             default -> throw new IllegalArgumentException(name);
         }
+    }
+
+    private static void shell(String name, String script) throws Exception {
+        ProcessBuilder shell = new ProcessBuilder("/bin/sh", "-c", script, "sh", System.getProperty("java.home"));
+        report(name, shell.redirectError(ProcessBuilder.Redirect.INHERIT).start().waitFor() == 0);
     }
 
     private static void report(String name, boolean happened) {

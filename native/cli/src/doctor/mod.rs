@@ -1,26 +1,21 @@
 //! `ares doctor`: proves on this machine that the library loads and that each guard holds.
 
-use std::fs;
-use std::io::Write;
-use std::net::{Ipv4Addr, TcpListener};
-use std::path::{Path, PathBuf};
-use std::process::{Command, Output};
+mod confinement;
+mod lab;
 
-use anyhow::{Context, Result, ensure};
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, anyhow, ensure};
 use ares_policy::message::printable;
 
-use crate::launch::{self, Flag};
+use self::lab::{Lab, Trial};
 use crate::{NO, surroundings};
 
-const SOURCES: [(&str, &str); 2] =
-    [("Doctor.java", include_str!("Doctor.java")), ("Probe.java", include_str!("Probe.java"))];
 /// `exit` comes last, since it may well succeed.
 const PROBES: [&str; 8] =
     ["commands", "file-reading", "file-writing", "network", "threads", "native-code", "reflection", "exit"];
-/// The status with which the `exit` probe ends the JVM.
-const EXIT_STATUS: i32 = 42;
 
-const DENY_ALL: &str = "supervise: {packages: [doctor.probe]}\n";
 const ALLOW_ALL: &str = "commands: allow\nfiles: allow\nnetwork: allow\nthreads: allow\nexit: allow\nnative-code: allow\nreflection: allow\n";
 
 /// Prove on this machine that the agent loads and that each guard denies
@@ -28,6 +23,7 @@ const ALLOW_ALL: &str = "commands: allow\nfiles: allow\nnetwork: allow\nthreads:
 #[command(after_help = "\
 Examples:
   ares doctor
+  ares doctor --confine
   ares doctor --java-home /usr/lib/jvm/temurin-25-jdk-amd64
 
 Exit status: 0 if every check passes, 1 if one fails.")]
@@ -35,6 +31,9 @@ pub struct Doctor {
     /// The JDK to start [default: $JAVA_HOME, or that of the java on the PATH]
     #[arg(long, value_name = "FOLDER")]
     java_home: Option<PathBuf>,
+    /// Fail if this kernel cannot confine commands
+    #[arg(long)]
+    confine: bool,
 }
 
 impl Doctor {
@@ -51,13 +50,21 @@ impl Doctor {
         let trials =
             self.java_home.or_else(surroundings::java_home).context("found none: set JAVA_HOME").and_then(|home| {
                 let lab = Lab::new(&home, &library)?;
-                Ok((lab.trial(&format!("{DENY_ALL}{ALLOW_ALL}"))?, lab.trial(DENY_ALL)?, home))
+                Ok((lab.trial(ALLOW_ALL, &PROBES)?, lab.trial("", &PROBES)?, lab))
             });
-        let describe =
-            |(_, strict, home): &(Trial, Trial, PathBuf)| format!("{} in {}", strict.says("version"), home.display());
-        let Some((lax, strict, _)) = checklist.note("jdk", trials, describe)? else { return Ok(()) };
+        let describe = |(_, strict, lab): &(Trial, Trial, Lab)| {
+            format!("{} in {}", strict.says("version"), lab.java_home.display())
+        };
+        let Some((lax, strict, lab)) = checklist.note("jdk", trials, describe)? else { return Ok(()) };
         for probe in PROBES {
             checklist.note(probe, judge(probe, &lax, &strict), |()| "denied, and works when allowed".to_owned())?;
+        }
+        match confinement::lacks() {
+            Some(lacks) if !self.confine => checklist.print("absent", "confinement", &lacks)?,
+            lacks => {
+                let outcome = lacks.map_or_else(|| confinement::prove(&lab), |lacks| Err(anyhow!(lacks)));
+                checklist.note("confinement", outcome, |()| confinement::PROVEN.to_owned())?;
+            }
         }
         for line in strict.stderr.lines() {
             writeln!(checklist.out, "note    {}", printable(line))?;
@@ -77,10 +84,14 @@ impl<W: Write> Checklist<W> {
             Ok(value) => ("ok", describe(value)),
             Err(error) => ("FAILED", format!("{error:#}")),
         };
-        let lines: Vec<String> = text.lines().map(printable).collect();
-        writeln!(self.out, "{mark:8}{name:14}{}", lines.join(&format!("\n{:22}", "")))?;
+        self.print(mark, name, &text)?;
         self.has_failed |= outcome.is_err();
         Ok(outcome.ok())
+    }
+
+    fn print(&mut self, mark: &str, name: &str, text: &str) -> Result<()> {
+        let lines: Vec<String> = text.lines().map(printable).collect();
+        Ok(writeln!(self.out, "{mark:8}{name:14}{}", lines.join(&format!("\n{:22}", "")))?)
     }
 }
 
@@ -100,75 +111,4 @@ fn judge(probe: &str, lax: &Trial, strict: &Trial) -> Result<()> {
     ensure!(strict.says(probe) == "denied", "it should be denied, but: {}", strict.says(probe));
     ensure!(lax.effects.contains(&probe), "it does not work even when allowed: {}", lax.says(probe));
     Ok(())
-}
-
-/// The compiled probes.
-struct Lab<'a> {
-    java_home: PathBuf,
-    library: &'a Path,
-    classes: tempfile::TempDir,
-}
-
-/// What one JVM did.
-struct Trial {
-    stdout: String,
-    stderr: String,
-    /// The probes that had their effect.
-    effects: Vec<&'static str>,
-}
-
-impl<'a> Lab<'a> {
-    fn new(java_home: &Path, library: &'a Path) -> Result<Self> {
-        let lab = Self { java_home: std::path::absolute(java_home)?, library, classes: launch::scratch()? };
-        for (name, source) in SOURCES {
-            fs::write(lab.classes.path().join(name), source)?;
-        }
-        let arguments = ["-Xlint:all", "-Werror", "--release", "17", "-d", ".", SOURCES[0].0, SOURCES[1].0];
-        let output = lab.tool("javac", lab.classes.path(), &arguments).context("it takes a JDK, 17 or later")?;
-        ensure!(output.status.success(), "it takes JDK 17 or later, and javac says:\n{}", text(&output.stderr));
-        Ok(lab)
-    }
-
-    fn tool(&self, name: &str, directory: &Path, arguments: &[&str]) -> Result<Output> {
-        let program = self.java_home.join("bin").join(name);
-        let mut command = Command::new(&program);
-        // An image may well have the agent in these, with a policy of its own.
-        command.env_remove("JAVA_TOOL_OPTIONS").env_remove("JDK_JAVA_OPTIONS").env_remove("_JAVA_OPTIONS");
-        command.env("CLASSPATH", self.classes.path()).current_dir(directory).args(arguments);
-        command.output().with_context(|| format!("cannot run {}", program.display()))
-    }
-
-    fn trial(&self, policy: &str) -> Result<Trial> {
-        let folder = launch::scratch()?;
-        fs::write(folder.path().join("policy.yaml"), policy)?;
-        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).context("cannot listen on 127.0.0.1")?;
-        listener.set_nonblocking(true)?;
-        let mut flag = Flag::new(self.library)?;
-        flag.option("policy.yaml");
-
-        let (agent, port) = (flag.text(), listener.local_addr()?.port().to_string());
-        let start = [&agent, "--enable-native-access=ALL-UNNAMED", "doctor.Doctor", &port];
-        let output = self.tool("java", folder.path(), &[start.as_slice(), &PROBES].concat())?;
-        let (stdout, stderr) = (text(&output.stdout), text(&output.stderr));
-        let has_exited = output.status.code() == Some(EXIT_STATUS);
-        ensure!(output.status.success() || has_exited, "the JVM ended with {}:\n{stdout}{stderr}", output.status);
-
-        let had_effect = |probe: &&str| match *probe {
-            "exit" => has_exited,
-            "network" => listener.accept().is_ok(),
-            _ => folder.path().join(probe).exists() || stdout.contains(&format!("effect {probe}\n")),
-        };
-        Ok(Trial { effects: PROBES.into_iter().filter(had_effect).collect(), stdout, stderr })
-    }
-}
-
-impl Trial {
-    /// The rest of the line that starts with `word`.
-    fn says(&self, word: &str) -> &str {
-        self.stdout.lines().find_map(|line| line.strip_prefix(word)?.strip_prefix(' ')).unwrap_or("no answer")
-    }
-}
-
-fn text(bytes: &[u8]) -> String {
-    String::from_utf8_lossy(bytes).into_owned()
 }

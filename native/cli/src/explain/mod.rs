@@ -12,6 +12,7 @@ use ares_policy::rules::commands::Command;
 use ares_policy::{Request, Verdict, look_up};
 
 use self::question::Question;
+use crate::check::children;
 use crate::properties::{Properties, assignment};
 use crate::{NO, surroundings, words};
 
@@ -63,6 +64,10 @@ impl Explain {
             let is_named = self.sandbox.is_none() && !policy.named.is_empty();
             let name = if is_named { format!("{}: ", asker.policy.name) } else { String::new() };
             writeln!(out, "{}", printable(&format!("{name}{}", in_words(verdict))))?;
+            let starts_child = verdict.is_allowed() && matches!(request, Request::Command(_));
+            if let Some(confinement) = children::confinement(&asker.policy).filter(|_| starts_child) {
+                writeln!(out, "{}", printable(&format!("{name}it is {confinement}")))?;
+            }
             let missing = asker.missing_values(&request);
             if matches!(verdict, Verdict::Deny(_, None)) && !missing.is_empty() {
                 let options = words::list(missing.iter().map(|name| format!("--with {name}=VALUE")));

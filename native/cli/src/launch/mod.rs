@@ -41,6 +41,7 @@ pub struct Agent<'a> {
     pub log: &'a Path,
     pub mode: Mode,
     pub language: Option<&'a str>,
+    pub traces_commands: bool,
 }
 
 /// How a command ended.
@@ -75,6 +76,9 @@ impl Agent<'_> {
         flag.option("launcher=ares");
         if self.mode == Mode::Audit {
             flag.option("mode=audit");
+        }
+        if self.traces_commands {
+            flag.option("trace=commands");
         }
         if let Some(language) = self.language {
             flag.option(&format!("lang={language}"));

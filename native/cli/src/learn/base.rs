@@ -3,7 +3,7 @@
 use super::blocks::{self, Entry, entries};
 use super::draft::Draft;
 use super::keep::{self, Key};
-use super::{add, yaml};
+use super::{add, children, yaml};
 
 const HEADING: &str = "\
 # Written by `ares learn` from one run. Read it before you rely on it: another
@@ -75,7 +75,10 @@ impl Base {
             // Without the key, all variables are seen. A list would take some away.
             let is_wanted = |it: &Entry| it.key != "environment" || has(old, "environment");
             let wanted = entries(learned).0.into_iter().filter(is_wanted).map(|it| it.above + &it.text);
-            return add::merge(old, &wanted.collect::<String>());
+            let wanted: String = wanted.collect();
+            // So would confining the commands that are allowed already.
+            let has_commands = blocks::value(old).is_some_and(|it| !it["commands"]["allow"].is_null());
+            return add::merge(old, &if has_commands { wanted.replace(&children::confine(), "") } else { wanted });
         }
         let has_code = !has(old, "sandboxes") || has(old, "supervise");
         let hidden = (has_code && !has(learned, "environment")).then(|| format!("{}\n", keep::HIDES_ALL));

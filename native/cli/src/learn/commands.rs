@@ -1,11 +1,12 @@
 //! Learns the `commands` section.
 
 use std::collections::HashMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use ares_policy::audit::Record;
 use ares_policy::paths;
 
+use super::children;
 use super::spelling::{Speller, looks_generated};
 use super::yaml::{self, Rules};
 
@@ -41,6 +42,7 @@ pub fn section(records: &[&Record], speller: &Speller) -> String {
     let lists = [
         yaml::list("allow", &allow, |it| yaml::flow(it)),
         yaml::list("environment", &environment, |it| yaml::scalar(it)),
+        if allow.is_empty() { String::new() } else { children::confine() },
     ];
     yaml::section("commands", &lists)
 }
@@ -51,10 +53,15 @@ pub fn is_literal(word: &str) -> bool {
     !matches!(word, "*" | "**") && !READ.iter().any(|text| word.contains(text))
 }
 
+/// Where the command runs.
+pub fn directory(record: &Record, speller: &Speller) -> PathBuf {
+    let root = speller.root(record);
+    record.denial.details.directory.as_ref().map_or_else(|| root.to_owned(), |it| root.join(it))
+}
+
 /// The word of a rule that matches `actual`, now and in the next run.
 fn word(actual: &str, is_program: bool, record: &Record, speller: &Speller) -> String {
-    let root = speller.root(record);
-    let directory = record.denial.details.directory.as_ref().map_or_else(|| root.to_owned(), |it| root.join(it));
+    let (root, directory) = (speller.root(record), directory(record, speller));
     let file = paths::normalise(&directory.join(actual));
     let spelled = speller.with_placeholders(actual, record);
     let is_passing = looks_generated(&spelled, record.process) && !speller.is_old(&file);

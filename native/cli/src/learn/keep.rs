@@ -1,5 +1,7 @@
 //! Puts learned rules into an existing policy, and keeps all else that it says, with its comments.
 
+use serde_yaml::Value;
+
 use super::blocks::{Entry, entries, in_block_style, indentation, items, split, take};
 
 /// A key, as its section and its name. Rules there are learned anew. A section is replaced if it is one word.
@@ -31,6 +33,7 @@ pub const UNLEARNED: &str = "# No rule can allow these:";
 pub fn rewrite(old: &str, new: &str, replaced: &[Key]) -> String {
     let is_learned = |key: &str| key == "supervise" || LEARNED.iter().any(|(section, _)| *section == key);
     let (old, below) = entries(&in_block_style(old, is_learned));
+    let confines = old.iter().any(|it| it.key == "commands" && !is_off(&it.value()["confine"]));
     let mut new = entries(new).0;
     let mut text = String::new();
     for entry in old {
@@ -40,8 +43,11 @@ pub fn rewrite(old: &str, new: &str, replaced: &[Key]) -> String {
             text += &entry.text;
             continue;
         }
+        // No run shows what a confined command needs, so a user's rules may be for one.
+        let serves_children = confines && (entry.key == "files" || entry.key == "network");
         let is_replaced = |part: &Entry| {
             replaced.iter().any(|it| *it == (&entry.key, &part.key))
+                && (!serves_children || is_all_learned(part))
                 && (entry.key == "supervise" || !has_variable(part))
         };
         text += &section(&entry, learned, is_replaced);
@@ -92,6 +98,10 @@ fn section(old: &Entry, learned: Option<Entry>, is_replaced: impl Fn(&Entry) -> 
     }
     text.extend(learned_parts.into_iter().map(moved));
     text + &below
+}
+
+fn is_off(value: &Value) -> bool {
+    value.is_null() || *value == false || value.as_str().is_some_and(|word| word.eq_ignore_ascii_case("false"))
 }
 
 /// A log shows only a variable's value, so a list that has one cannot be learned anew.
@@ -159,6 +169,15 @@ mod tests {
         }
         for empty in ["", "{}", "# only this", "files:", "files: allow"] {
             assert_eq!(value(&rewrite(empty, NEW, &LEARNED)), value(NEW), "{empty}");
+        }
+    }
+
+    #[test]
+    fn keeps_the_rules_that_may_be_for_a_confined_command() {
+        let files = "files:\n  read:\n    # needed by a.B.c\n    - old\n  write: [out]\n";
+        for (confine, expected) in [("true", "{read: [new], write: [out]}"), ("false", "{read: [new]}")] {
+            let text = rewrite(&format!("commands: {{confine: {confine}}}\n{files}"), NEW, &LEARNED);
+            assert_eq!(Some(value(&text).unwrap()["files"].clone()), value(expected), "{text}");
         }
     }
 

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 use ares_policy::audit::{FOLDED, Folders, Record};
+use ares_policy::confinement::Confine;
 use ares_policy::message::{Kind, UNKNOWN};
 use ares_policy::rules::jvm_settings::Setting;
 use ares_policy::{Policy, Request, Verdict, look_up};
@@ -13,7 +14,7 @@ use super::base::Base;
 use super::draft::{Draft, declared_name};
 use super::requests::request;
 use super::spelling::Speller;
-use super::{commands, environment, keep, libraries, network, settings, yaml};
+use super::{children, commands, environment, keep, libraries, network, settings, yaml};
 use crate::{log, surroundings, words};
 
 /// What a run has taught.
@@ -31,6 +32,7 @@ struct Readings<'s>(HashMap<Folders, Policy>, &'s Speller);
 
 impl Lesson {
     pub fn from_records(records: &[Record], base: &Base, timeout: &str, speller: &Speller) -> Result<Self> {
+        let records = &with_needs_of_children(records, base, speller)?;
         let before = Readings::of(&base.for_the_run(), records, speller)?;
         let has_sandboxes = before.0.values().any(|policy| !policy.named.is_empty());
         let named: BTreeSet<&str> = records.iter().filter_map(|it| it.denial.details.sandbox.as_deref()).collect();
@@ -64,6 +66,20 @@ impl Lesson {
         let warnings = learned.into_iter().filter_map(shared_rule).collect();
         Ok(Self { policy: read(&text, folders, speller)?, text, unlearned, warnings })
     }
+}
+
+fn with_needs_of_children(records: &[Record], base: &Base, speller: &Speller) -> Result<Vec<Record>> {
+    let mut all: Vec<Record> = records.iter().map(children::as_the_kernel_grants).collect();
+    let is_command = |it: &&Record| it.denial.kind == Kind::Command && is_spellable(it, speller);
+    let commands: Vec<&Record> = records.iter().filter(is_command).collect();
+    let draft = Readings::of(&base.with(&Draft::of(&commands, speller)), records, speller)?;
+    let is_confined = |it: &&Record| {
+        !draft.is_harmless(it) && draft.sandbox(it).is_some_and(|sandbox| sandbox.confine() != Confine::Off)
+    };
+    let reads = commands.into_iter().filter(is_confined).flat_map(|it| children::reads_of_arguments(it, speller));
+    // Nothing says that the command reads them, so one that no rule can allow is no fault.
+    all.extend(reads.filter(|it| !draft.allows(it) && !draft.forbids(it)));
+    Ok(all)
 }
 
 fn read(text: &str, folders: Folders, speller: &Speller) -> Result<Policy> {
@@ -131,6 +147,10 @@ impl<'s> Readings<'s> {
 
     fn allows(&self, record: &Record) -> bool {
         self.verdict(record).is_some_and(|verdict| verdict.is_allowed())
+    }
+
+    fn forbids(&self, record: &Record) -> bool {
+        matches!(self.verdict(record), Some(Verdict::Deny(_, Some(_))))
     }
 
     fn is_harmless(&self, record: &Record) -> bool {

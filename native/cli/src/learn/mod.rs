@@ -3,6 +3,7 @@
 mod add;
 mod base;
 mod blocks;
+mod children;
 mod commands;
 mod draft;
 mod environment;
@@ -44,6 +45,7 @@ pub use self::steps::Step;
 use self::timings::Timings;
 use crate::launch::{self, Agent, Mode, NO_JVM};
 use crate::properties::Properties;
+use crate::report::Summary;
 use crate::{NO, check, note, run, surroundings, words};
 
 /// Run the reference solution, and write the smallest sensible policy that lets it pass
@@ -101,7 +103,8 @@ impl Learn {
         fs::write(&policy, base.for_the_run())?;
         // By the clock that stamps files, which lags behind the other.
         let started = fs::metadata(&policy)?.modified()?;
-        let agent = Agent { policy: Some(&policy), log: &log, mode: Mode::Audit, language: None };
+        let agent =
+            Agent { policy: Some(&policy), log: &log, mode: Mode::Audit, language: None, traces_commands: false };
         let outcome = agent.run(&self.command, scratch.path())?;
         if outcome.status != 0 && (!outcome.was_stopped || outcome.missed_the_agent) {
             note(&format!("the command failed with status {}, so no policy is written", outcome.status));
@@ -142,12 +145,17 @@ impl Learn {
 
     fn run_again(&self, policy: &Path, scratch: &Path) -> Result<u8> {
         let log = scratch.join("verification.jsonl");
-        let agent = Agent { policy: Some(policy), log: &log, mode: Mode::Enforce, language: None };
+        let agent =
+            Agent { policy: Some(policy), log: &log, mode: Mode::Enforce, language: None, traces_commands: true };
         let outcome = agent.run(&self.command, scratch)?;
         ensure!(!outcome.missed_the_agent, NO_JVM);
-        let denials = run::print_denials(&log)?;
-        let status =
-            if outcome.status == 0 || outcome.was_stopped { u8::from(denials > 0) * NO } else { outcome.status };
+        let Summary { denials, of_children, .. } = run::print_denials(&log)?;
+        // Programs try much that they can do without, so only the command's status tells whether a child needs more.
+        let has_passed = outcome.status == 0 || outcome.was_stopped;
+        let status = if has_passed { u8::from(denials > of_children) * NO } else { outcome.status };
+        if of_children > 0 {
+            note("confined commands were kept from what is listed above; add what they need to `files` or `network`");
+        }
         note(if status == 0 { "the command passes under the new policy" } else { "the new policy is not enough" });
         Ok(status)
     }

@@ -93,10 +93,11 @@ fn commands_lose_only_what_changes() {
         command("never started", json!({"draft": true})),
         command("cat /tmp/in8273645519283.tmp", json!({})),
         command("sort --output=ROOT/sorted 100000", json!({})),
+        command("python3 check.py tool.sh/missing target/classes/A.class /etc/hostname", json!({})),
         command("./tool.sh .", json!({"directory": "out"})),
     ];
     records.extend((1..=5).map(|number| command(&format!("seq {number}"), json!({}))));
-    assert_snapshot!(learn(&["tool.sh", "out/tool.sh"], &records));
+    assert_snapshot!(learn(&["tool.sh", "out/tool.sh", "check.py", "target/classes/A.class"], &records));
 }
 
 #[test]

@@ -65,6 +65,7 @@ pub struct Tally {
     submissions: u64,
     logs: u64,
     denials: u64,
+    of_children: u64,
     let_through: u64,
     skipped_lines: u64,
     actions: Table,
@@ -101,6 +102,7 @@ impl Tally {
 
     fn add(&mut self, Record { denial, count, .. }: &Record, submission: &Submission) {
         self.denials = self.denials.saturating_add(*count);
+        self.of_children = self.of_children.saturating_add(denial.details.child.as_ref().map_or(0, |_| *count));
         self.let_through = self.let_through.saturating_add(if denial.enforced { 0 } else { *count });
         let noun = match denial.kind {
             Kind::Command => "command",
@@ -117,7 +119,8 @@ impl Tally {
             Kind::Variable => "variable",
             Kind::Refusal => "code",
         };
-        let action = format!("{} {noun}", denial.action);
+        let child = denial.details.child.as_ref().map(|program| format!("`{program}`: ")).unwrap_or_default();
+        let action = format!("{child}{} {noun}", denial.action);
         let sandbox = denial.details.sandbox.as_deref();
         let start = sandbox.map_or_else(|| action.clone(), |sandbox| format!("{sandbox}: {action}"));
         self.sandboxes.add(sandbox.unwrap_or(DEFAULT_SANDBOX), *count, self.logs);
@@ -135,6 +138,7 @@ impl Tally {
             course: Ranking { rows: rows.collect(), more },
             logs: self.logs,
             denials: self.denials,
+            of_children: self.of_children,
             let_through: self.let_through,
             skipped_lines: self.skipped_lines,
             actions: self.actions.ranking(top),
@@ -177,6 +181,8 @@ pub struct Summary {
     submissions: u64,
     logs: u64,
     pub denials: u64,
+    /// Those of them that confined commands have met.
+    pub of_children: u64,
     let_through: u64,
     skipped_lines: u64,
     course: Ranking<CourseRow>,
@@ -215,6 +221,9 @@ impl Summary {
         let is_course = self.submissions > 1;
         if is_course {
             write!(out, " of {} submissions", self.submissions)?;
+        }
+        if self.of_children > 0 {
+            write!(out, ", {} of them to confined commands", self.of_children)?;
         }
         if self.let_through > 0 {
             write!(out, ", {} of them let through by mode=audit", self.let_through)?;

@@ -116,3 +116,27 @@ fn warns_of_grants_that_undo_the_rest() {
     warns("supervise: {packages: de.student}", &["only packages"]);
     warns("supervise: {packages: de.student, except: de}", &["only packages", "whole supervised package"]);
 }
+
+#[test]
+fn a_confined_shell_is_no_loophole() {
+    let policy = |confine, more| format!("{{commands: {{allow: [[sh, -c, '*']], confine: {confine}}}, {more}}}");
+    warns(&policy("true", ""), &[]);
+    warns(&policy("best-effort", ""), &["an older kernel"]);
+    warns(&policy("true", "network: allow"), &["the network are not guarded"]);
+    warns("{commands: {allow: out/run.sh, environment: LD_PRELOAD, confine: true}, files: {write: out}}", &[]);
+    warns("commands: {allow: [[sh, tool.sh]], confine: true}", &["cannot read tool.sh"]);
+    warns("{commands: {allow: [[sh, tool.sh]], confine: true}, files: {read: tool.sh}}", &[]);
+}
+
+#[test]
+fn says_what_holds_otherwise_for_a_child() {
+    let confined = "
+commands: {allow: [[sh, -c, '*']], confine: true}
+files: {read: [data, 'bin/*'], write: [out, tool.sh], deny: data/answers.txt}
+network: {connect: '127.0.0.1:80'}
+environment: deny";
+    let project = project().file("confined", confined).file("free", "{commands: {allow: ls}, environment: deny}");
+    assert_snapshot!(project.ares("check --strict confined free"));
+    let answer = project.ares("explain confined command sh -c ls");
+    assert!(answer.stdout.contains("\nit is confined to the rules for files and the network\n"), "{answer}");
+}

@@ -158,3 +158,31 @@ fn under_tests_a_librarys_threads_stay_the_submissions() {
     let new = read(&project, "new");
     assert!(new.contains("max: 1") && !new.contains("libraries"), "{answer}\n{new}");
 }
+
+#[test]
+fn an_extension_confines_only_where_no_command_was_allowed() {
+    let log = [record(
+        "",
+        "command",
+        "execute",
+        "cat p.txt",
+        json!({"words": ["cat", "p.txt"], "time": "2999-01-01T00:00:00Z"}),
+    )];
+    for (policy, is_confined) in [("commands: deny\n", true), ("commands: {allow: ls}\n", false)] {
+        let project = project(policy, &log).file("p.txt", "");
+        assert_eq!(project.ares("learn --extend p.yaml --from log").status, 0);
+        let text = read(&project, "p.proposed.yaml");
+        assert_eq!([text.contains("confine:"), text.contains("- p.txt")], [is_confined; 2], "{text}");
+    }
+}
+
+#[test]
+fn a_child_that_makes_a_file_gets_the_folder() {
+    let of_child = |action, path| record("", "file", action, path, json!({"child": "gcc"}));
+    let project = project("files: deny\n", &[of_child("create", "ROOT/out/a.out"), of_child("read", "ROOT/src/a.h")]);
+    assert_eq!(project.ares("learn --extend p.yaml --from log").status, 0);
+    let text = read(&project, "p.proposed.yaml");
+    assert!(text.contains("- out\n") && text.contains("- src/a.h\n"), "{text}");
+    let report = project.ares("report log").stdout;
+    assert!(report.contains("2 of them to confined commands") && report.contains("`gcc`: read file ROOT/src/a.h"));
+}

@@ -28,6 +28,7 @@ environment: deny
 # commands:
 #   allow:
 #     - [git, log, "*"]
+#   confine: true # holds it to `files` and `network`; before Linux 6.12, write best-effort
 #
 # apis:
 #   deny: [java.util.Arrays.sort, java.util.List.sort]

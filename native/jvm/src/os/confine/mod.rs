@@ -28,7 +28,7 @@ use ares_policy::Request;
 use ares_policy::confinement::Plan;
 
 pub use self::keeper::Family;
-pub use self::support::Support;
+pub use self::support::{Lack, Support};
 
 /// A command, as the JDK is about to start it.
 pub struct Job {

@@ -1,0 +1,44 @@
+//! Learns what confined commands need, as far as records tell.
+
+use std::path::{Path, PathBuf};
+
+use ares_jvm::os::confine::Support;
+use ares_policy::audit::{Denial, Details, Record};
+use ares_policy::message::Kind;
+
+use super::commands;
+use super::spelling::Speller;
+
+/// The line for `commands`. A policy that is learned here must start here.
+pub fn confine() -> String {
+    let line = match Support::find().lacks().is_empty() {
+        true => "true # the kernel holds each command to the rules for files and the network",
+        false => "best-effort # the kernel where this was learned cannot enforce `true`",
+    };
+    format!("  confine: {line}\n")
+}
+
+/// A read of each file in the project that a command names, and that was there before the run. A folder would give
+/// supervised code too much on a guess.
+pub fn reads_of_arguments(command: &Record, speller: &Speller) -> Vec<Record> {
+    let (root, directory) = (speller.root(command), commands::directory(command, speller));
+    let is_input = |real: &PathBuf| real.starts_with(root) && real.is_file() && speller.is_old(real);
+    let arguments = command.denial.details.words.iter().skip(1).filter(|word| !word.is_empty());
+    let inputs = arguments.filter_map(|word| directory.join(word).canonicalize().ok()).filter(is_input);
+    inputs.map(|real| on_file(command, "read", &real)).collect()
+}
+
+/// The record, or for a child that creates or deletes a file, one for the folder. The kernel grants nothing narrower.
+pub fn as_the_kernel_grants(record: &Record) -> Record {
+    let Denial { kind, action, details, .. } = &record.denial;
+    let changes_folder = details.child.is_some() && *kind == Kind::File && (action == "create" || action == "delete");
+    let folder = details.path.as_ref().and_then(|path| Path::new(path).parent()).filter(|_| changes_folder);
+    folder.map_or_else(|| record.clone(), |folder| on_file(record, action, folder))
+}
+
+fn on_file(cause: &Record, action: &str, real: &Path) -> Record {
+    let (target, sandbox) = (real.to_string_lossy().into_owned(), cause.denial.details.sandbox.clone());
+    let details = Details { path: Some(target.clone()), sandbox, ..Details::default() };
+    let denial = Denial { kind: Kind::File, action: action.to_owned(), target, details, ..cause.denial.clone() };
+    Record { denial, ..cause.clone() }
+}
