@@ -8,6 +8,7 @@ version: 1
 sandboxes:
   plugins:
     locations: ["plugins/*.jar"]
+    environment: deny
 
 libraries:
   # Reactor: Schedulers.parallel(), single() and boundedElastic()

@@ -10,6 +10,17 @@ sandboxes:
     network:
       connect: ["10.0.0.0/8:9092-9094"]
     threads: {max: 8}
+    environment: {read: ["KAFKA_*"]}
+
+  # The kernel holds this one's commands to its rules, which takes Linux 6.12.
+  python:
+    locations: ["plugins/python-*.jar"]
+    commands:
+      allow: [[/usr/bin/python3, "**"]]
+      confine: true
+    files:
+      write: ["${run.workdir}"]
+    environment: {read: [LANG, PATH]}
 
   # Each of the others is a sandbox of its own. It keeps to the folder that the host gives each run.
   community:
@@ -17,6 +28,8 @@ sandboxes:
     separate: true
     files:
       write: ["${run.workdir}"]
+    environment: deny
 
   # For Sandbox.named("scripts").run()
-  scripts: {}
+  scripts:
+    environment: deny

@@ -1,6 +1,7 @@
 version: 1
 timeout: 10s
 uncaught-exceptions: fail
+environment: deny
 
 apis:
   deny:
