@@ -174,6 +174,7 @@ const ROWS: &[(&str, &str, KnownMethod)] = &[
     ("com/sun/imageio/stream/*", "*", JdkWork(JdkWork::ImageCache)),
 
     ("java/beans/EventHandler", "invoke", Adapter(Holder::Itself)),
+    ("java/beans/Statement", "invoke", Adapter(Holder::Itself)),
     ("javax/management/modelmbean/RequiredModelMBean", "invoke", Adapter(Holder::Itself)),
     ("javax/management/monitor/Monitor", "monitor", Adapter(Holder::Itself)),
     ("javax/swing/UIDefaults$ProxyLazyValue", "createValue", Adapter(Holder::Itself)),

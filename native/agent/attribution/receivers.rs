@@ -10,7 +10,7 @@ use ares_jvm::{Class, Method, Object, Result, Thread, ThreadId, Weak};
 use rustc_hash::FxHashMap;
 
 use super::known_methods::Holder;
-use super::{Attribution, Author, Callers, KnownMethod, Owned, Owner};
+use super::{Attribution, Author, CallSite, Callers, KnownMethod, Offender, Owned, Owner};
 use crate::sandboxes::SandboxId;
 use crate::sync::lock;
 
@@ -75,10 +75,18 @@ impl Attribution {
         self.note_owned_instance(class, owner)
     }
 
+    /// A supervised subclass can clone itself, and the copy has no tag.
+    fn owner_by_class(&self, object: &Object<'_>) -> Result<Option<Owner>> {
+        let maker = |sandbox| Offender { sandbox, call_site: CallSite::unknown() };
+        Ok(self.author(&object.class()?)?.sandbox().map(|sandbox| self.owners.for_maker(maker(sandbox))))
+    }
+
     fn owner_through(&self, receiver: Object<'_>, holder: Holder) -> Result<Option<Owner>> {
         let held_in = |field| receiver.field(field)?.map_or(Ok(None), |object| self.owners.of(&object));
         match holder {
-            Holder::Itself => self.owners.of(&receiver),
+            Holder::Itself => {
+                self.owners.of(&receiver)?.map_or_else(|| self.owner_by_class(&receiver), |it| Ok(Some(it)))
+            }
             Holder::Original if self.owners.is_marked(&receiver)? => self.owners.of(&receiver),
             Holder::Original => {
                 let name = receiver.class()?.internal_name()?;

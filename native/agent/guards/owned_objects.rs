@@ -23,6 +23,7 @@ pub const HOOKS: &[Hook] = &[
     patch(Ownership, "java/lang/reflect/Proxy", "<init>(Ljava/lang/reflect/InvocationHandler;", own_proxy),
     patch(Ownership, "java/lang/invoke/MethodHandleProxies", "asInterfaceInstance(", own_target),
     patch(Ownership, "java/beans/EventHandler", "<init>(", own_adapter),
+    patch(Ownership, "java/beans/Statement", "<init>(", own_adapter),
     patch(Ownership, "javax/management/modelmbean/RequiredModelMBean", "<init>(", own_adapter),
     patch(Ownership, "javax/management/monitor/Monitor", "<init>(", own_adapter),
     patch(Ownership, "javax/swing/UIDefaults$ProxyLazyValue", "<init>(", own_adapter),

@@ -17,6 +17,7 @@ pub const HOOKS: &[Hook] = &[
     patch(Ownership, "java/util/concurrent/ThreadPerTaskExecutor", "start(", |call| enter(call, Pool)).since(21),
 
     patch(Ownership, "java/beans/EventHandler", "invoke(", |call| adapt(call, Itself)),
+    patch(Ownership, "java/beans/Statement", "invoke(", |call| adapt(call, Itself)),
     patch(Ownership, "javax/management/modelmbean/RequiredModelMBean", "invoke(", |call| adapt(call, Itself)),
     patch(Ownership, "javax/management/monitor/Monitor", "monitor(", |call| adapt(call, Itself)),
     patch(Ownership, "javax/swing/UIDefaults$ProxyLazyValue", "createValue(", |call| adapt(call, Itself)),
