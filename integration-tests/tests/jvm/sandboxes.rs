@@ -22,12 +22,13 @@ sandboxes:
     threads: {max: 1}
 ";
 
-/// Each jar is a copy of one plugin. That of `two` is a link.
+/// Each jar but `thief` is a copy of one plugin. That of `two` is a link.
 fn host(jvm: Jvm) -> Jvm {
     let jvm = jvm.class("io.host.Cases").class_path(&["target/test-classes", "api"]).flag("-Dshared={root}/../shared");
     let jvm = jvm.folder("a").folder("b").file("../shared/x/y.csv", "1").file("../shared/x/y.txt", "1");
     let jvm = jvm.jar("plugins/alpha.jar", "plugin").folder("releases/1").folder("releases/2").folder("store");
     let jvm = jvm.link("current", "releases/1").link("plugins/two.jar", "../store/2.jar").policy(POLICY);
+    let jvm = jvm.file("thief/META-INF/MANIFEST.MF", "Class-Path: alpha.jar\n").jar("plugins/thief.jar", "thief");
     jvm.prepare(|root| {
         for copy in ["plugins/beta.jar", "plugins/one.jar", "store/2.jar", "releases/2/app.jar"] {
             std::fs::copy(root.join("plugins/alpha.jar"), root.join(copy)).unwrap();
@@ -49,6 +50,8 @@ fn each_plugin_has_its_own_rights_and_gains_nothing_from_another() {
             writes("through beta alpha write", "a/2").says("Sandbox: beta."),
             writes("through alpha beta write", "a/3").says("Sandbox: beta."),
             writes("through beta alpha onThread", "a/4").says("create Thread").says("Sandbox: beta."),
+            writes("throughManifest", "a/5").says("Sandbox: community/thief.jar."),
+            denied("through beta alpha read plugins/beta.jar", "Sandbox: alpha."),
             denied("deed alpha read ../shared/x/y.txt", "read File"),
             denied("deed alpha read plugins/beta.jar", "read File {root}/plugins/beta.jar"),
             denied("deed one read plugins/alpha.jar", "read File"),
@@ -71,6 +74,7 @@ fn a_plugin_may_do_what_its_sandbox_allows_and_what_a_service_does_for_it() {
                 writes("deed alpha onBundledPool", "a/2"),
                 writes("onHostsVirtualThreads beta", "b/2").since(21),
                 allowed("deed alpha read ../shared/x/y.csv"),
+                allowed("othersResource one beta"),
                 allowed("ownResource alpha"),
                 allowed("ownResource one"),
                 allowed("ownResource two"),
@@ -117,6 +121,8 @@ fn a_run_is_in_its_sandbox_and_cleans_up_after_itself() {
             )),
             allowed("atOnce").says(&format!("true {denied}")),
             allowed("onVirtualThreads").says("true true").since(21),
+            allowed("timeLimitFreesTheCommonPool"),
+            allowed("stopFreesTheHostsPool").says("CancellationException false true"),
             allowed("runCleansUp"),
             allowed("stopEndsAllAndOnlyItsOwn"),
             allowed("copyIsSupervised").says(&format!("[{denied}, true, 202, beta, IllegalArgumentException]")),

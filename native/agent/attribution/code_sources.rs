@@ -58,10 +58,12 @@ impl Attribution {
             Some(url) if PROTOCOL.require(&url)?.text()? == "jrt" => CodeSource::of(Author::Jdk),
             Some(url) => match self.location_of(&url)? {
                 Some(Location { sandbox: Some(sandbox), is_linked, real }) => {
-                    if is_linked {
+                    // A plugin's manifest can name another's jar, whose rights must not come along.
+                    let taker = self.sandbox_of_loader(loader)?.unwrap_or(sandbox);
+                    if is_linked && taker == sandbox {
                         self.note_further_place(loader, sandbox, real)?;
                     }
-                    CodeSource { author: Author::Supervised(sandbox), neighbours: self.neighbours_in(loader)? }
+                    CodeSource { author: Author::Supervised(taker), neighbours: self.neighbours_in(loader)? }
                 }
                 location => CodeSource::of(self.author_elsewhere(location.map(|it| it.real).as_deref(), loader)?),
             },

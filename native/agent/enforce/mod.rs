@@ -78,8 +78,20 @@ impl Enforcer {
     pub fn check_unless(&self, stack: &Stack<'_>, request: &Request, instead: Option<&Request>) -> Outcome {
         let has_say =
             |it: &Offender| instead.is_none_or(|instead| self.objection(stack.env, it.sandbox, instead).is_some());
-        let offenders = self.attribution.callers(stack).offenders(request);
+        let mut offenders = self.attribution.callers(stack).offenders(request);
+        if matches!(&offenders[..], [nearest, _, ..] if self.reads_own_code(nearest.sandbox, request)) {
+            offenders.truncate(1);
+        }
         offenders.into_iter().filter(has_say).try_for_each(|offender| self.check_by(stack, request, offender))
+    }
+
+    /// A plugin needs its own resources whoever has called it.
+    fn reads_own_code(&self, sandbox: SandboxId, request: &Request) -> bool {
+        let Request::File(access @ FileAccess { operation: Operation::Read, .. }) = request else { return false };
+        let Some((spelled, real)) = access.path.as_ref().zip(access.real_path()) else { return false };
+        let is_scratch = |place: &Path| place.is_dir() && writer_of(self.agent, &real).is_some();
+        let found = self.agent.sandboxes.locate(&self.agent.site, spelled, &real);
+        found.is_some_and(|(owner, place)| owner == sandbox && !is_scratch(&place))
     }
 
     fn is_lent_by_library(&self, stack: &Stack<'_>, request: &Request) -> bool {

@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-use ares_jvm::{Env, Object, Result, Thread, Throwable};
+use ares_jvm::{Env, Frame, Object, Result, Thread, Throwable};
 
 use super::cleanup::{GRACE, QUIET_ROUNDS};
 use super::ending::Target;
@@ -23,12 +23,18 @@ impl Runs {
         self.end_hosted(env, &run, reason).map(|()| true)
     }
 
-    /// Ends a sandbox's runs, threads, processes and sockets.
+    /// Ends a sandbox's runs, threads, processes and sockets, and throws its code out of the threads of others.
     pub fn stop(&self, env: Env<'_>, sandbox: SandboxId, reason: &Throwable<'_>) -> Result<()> {
         let own = Thread::current(env)?.id;
         let runs = self.hosted.matching(|run| run.sandbox == sandbox && run.thread != own);
         runs.iter().try_for_each(|run| self.end_hosted(env, run, reason))?;
-        let find = || Ok(self.as_targets(self.thread_counts.living(env, sandbox)));
+        let find = || {
+            let mut targets = self.as_targets(self.thread_counts.living(env, sandbox));
+            let mut borrowed = self.borrowed_by(env, sandbox, |_| true)?;
+            borrowed.retain(|it| targets.iter().all(|target| target.thread.id != it.thread.id));
+            targets.extend(borrowed);
+            Ok(targets)
+        };
         let unblock = || {
             self.processes.kill_sandbox(sandbox);
             self.sockets.close_sandbox(sandbox)
@@ -52,7 +58,12 @@ impl Runs {
             let mut started = self.members.of_run(env, run.id, Tie::Supervised);
             started.retain(|thread| !held.contains(&thread.id));
             let own = own.map(|thread| Target { frames: thread.frames(), thread, extent: Extent::SupervisedCode });
-            Ok(own.chain(self.as_targets(started)).collect())
+            // Nothing says for which run a worker of a parallel stream is busy, unless there is just this one.
+            let is_alone = self.hosted.matching(|other| other.sandbox == run.sandbox).len() == 1;
+            let is_shared = |it: &Thread<'_>| it.id != run.thread && matches!(self.attribution.owners.of(it), Ok(None));
+            let helpers =
+                self.borrowed_by(env, run.sandbox, |it| is_alone && is_fork_join_worker(it) && is_shared(it))?;
+            Ok(own.chain(self.as_targets(started)).chain(helpers).collect())
         };
         self.end(env, reason, 1, find, || self.unblock(run.id))
     }
@@ -87,9 +98,28 @@ impl Runs {
         ended
     }
 
+    /// The threads that run a sandbox's code now, among those that pass `test`.
+    fn borrowed_by<'e>(
+        &self,
+        env: Env<'e>,
+        sandbox: SandboxId,
+        test: impl Fn(&Thread<'_>) -> bool,
+    ) -> Result<Vec<Target<'e>>> {
+        let is_its = |frame: &Frame| {
+            self.attribution.frame_info(env, frame.method).is_ok_and(|info| info.author.sandbox() == Some(sandbox))
+        };
+        let threads = self.members.living_threads(env)?.into_iter().map(|(thread, _)| thread).filter(test);
+        let busy = self.as_targets(threads.collect()).into_iter().filter(|target| target.frames.iter().any(is_its));
+        Ok(busy.map(|target| Target { extent: Extent::Borrowed, ..target }).collect())
+    }
+
     fn as_targets<'e>(&self, threads: Vec<Thread<'e>>) -> Vec<Target<'e>> {
         let is_own = |thread: &Thread<'_>| Thread::current(thread.env()).is_ok_and(|own| own.id == thread.id);
         let threads = threads.into_iter().filter(|thread| !self.orders.is_abandoned(thread.id) && !is_own(thread));
         threads.map(|thread| Target { frames: thread.frames(), thread, extent: Extent::Whole }).collect()
     }
+}
+
+fn is_fork_join_worker(thread: &Thread<'_>) -> bool {
+    thread.class().and_then(|class| class.extends("java/util/concurrent/ForkJoinWorkerThread")).unwrap_or(false)
 }

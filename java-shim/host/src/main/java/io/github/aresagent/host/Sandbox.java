@@ -52,7 +52,8 @@ public final class Sandbox {
 
     /**
      * Ends its threads, processes and sockets, as a host must before it drops a plugin's loader. Its runs throw a
-     * {@link java.util.concurrent.CancellationException}. The sandbox can be used again.
+     * {@link java.util.concurrent.CancellationException}, and so does its code on any other platform thread. The sandbox
+     * can be used again.
      */
     public void stop() {
         Agent.stop(id, Ended.INSTANCE);
