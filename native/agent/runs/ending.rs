@@ -29,7 +29,7 @@ const LEAST_ROUNDS: u32 = 10;
 /// A stopped thread gets this many rounds to unwind before it is stopped again.
 const ROUNDS_BETWEEN_STOPS: u32 = 6;
 /// A trusted class whose initialiser is cut short could never be used again. The stages wait this long for one, for a
-/// privileged call and for a log that is rolling.
+/// call site that is being linked, for a privileged call and for a log that is rolling.
 const INITIALISER_PATIENCE: Duration = Duration::from_secs(20);
 
 /// A thread that is to end, and what it runs now.

@@ -193,9 +193,10 @@ impl Runs {
 
     /// Whether it is work that would leave trusted code broken if it were cut short.
     fn must_finish(&self, env: Env<'_>, frame: &Frame) -> bool {
+        use KnownMethod::{Bootstrap, Linking, Privilege, Rolling, Rotating};
         self.attribution.frame_info(env, frame.method).is_ok_and(|info| {
-            info.is_initialiser
-                || matches!(info.known(), Some(KnownMethod::Privilege | KnownMethod::Rolling | KnownMethod::Rotating))
+            // The JVM remembers a call site that has failed to link.
+            info.is_initialiser || matches!(info.known(), Some(Bootstrap | Linking | Privilege | Rolling | Rotating))
         })
     }
 }
