@@ -14,6 +14,8 @@ use crate::report::{Cell, Row};
 /// The policies under which the work is supervised, and under which it is the host's beside a supervised plugin.
 pub const SUPERVISED: &str = "supervised.yaml";
 pub const HOST: &str = "host.yaml";
+/// The same two, with the JVM's settings and the environment guarded too.
+pub const STRICT: [&str; 2] = ["strict-supervised.yaml", "strict-host.yaml"];
 
 const RULES: &str = "commands: {allow: [[/bin/true]]}\nthreads: {max: 100000}\n\
                      network: {connect: ['localhost:*', '127.0.0.1:*'], listen: ['127.0.0.1:*']}\n\
@@ -92,10 +94,13 @@ impl Applications {
             succeed(newest_jdk().tool("jar").current_dir(root).args(["--create", "--file", jar, "-C", classes, "."]));
         }
         let policy = |supervise: &str| format!("supervise: {{{supervise}}}\n{RULES}");
+        let strict = |supervise| policy(supervise) + "jvm-settings: [bench.key]\nenvironment: {read: [PATH]}\n";
         fs::create_dir_all(root.join("work/out")).expect("the folder is writable");
         for (file, content) in [
             (SUPERVISED, policy("locations: [plugin.jar]")),
             (HOST, policy("packages: [de.plugin]")),
+            (STRICT[0], strict("locations: [plugin.jar]")),
+            (STRICT[1], strict("packages: [de.plugin]")),
             ("out/file", String::new()),
             ("../secret.txt", String::new()),
         ] {

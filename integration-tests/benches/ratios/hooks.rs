@@ -2,7 +2,7 @@
 
 use ares_integration_tests::{newest_jdk, succeed};
 
-use crate::applications::{Applications, HOST, SUPERVISED};
+use crate::applications::{Applications, STRICT};
 use crate::contender::Contender::{Agent, Bare, WithoutBreakpoints};
 use crate::figure::{Figure, interleave};
 use crate::report::markdown;
@@ -27,6 +27,9 @@ const CALLS: &[(&str, &str, f64)] = &[
     ("A task for a virtual-thread executor", "Virtual.submit", 1000.0),
     ("A virtual thread's yield", "Virtual.onlyYield", 20_000.0),
     ("`addShutdownHook`", "Hooks.shutdownHook", 100.0),
+    ("`System.setProperty`", "Hooks.setProperty", 100.0),
+    ("`ConcurrentHashMap.put`", "Hooks.put", 100.0),
+    ("`System.getenv`", "Hooks.variable", 100.0),
     ("A new `ProcessBuilder`", "Hooks.builder", 100.0),
     ("Opening to read", "Hooks.read", 100.0),
     ("Opening to write", "Hooks.write", 100.0),
@@ -45,7 +48,8 @@ pub fn table(applications: &Applications) -> String {
     let jdk = newest_jdk();
     let calls: Vec<_> =
         CALLS.iter().filter(|(_, method, _)| jdk.release >= 21 || !method.starts_with("Virtual")).collect();
-    let runs = [(Bare, HOST), (Agent, SUPERVISED), (Agent, HOST), (WithoutBreakpoints, SUPERVISED)];
+    let [supervised, host] = STRICT;
+    let runs = [(Bare, host), (Agent, supervised), (Agent, host), (WithoutBreakpoints, supervised)];
     // For each run and call, its time in each round.
     let mut times = vec![vec![Vec::new(); calls.len()]; runs.len()];
     interleave(runs.len(), 5, |index| {
