@@ -13,7 +13,7 @@ commands:
   allow:
     - [cat, "*"]
     - [echo, "a: [b] # 'c'"]
-    - [ls, "data/in put.txt"]
+    - [ls, "in put.txt"]
   environment:
     - GREETING
   confine: true # the kernel holds each command to the rules for files and the network

@@ -68,7 +68,9 @@ fn the_same_attempts_are_recorded_with_the_same_fields() {
         let run = jvm.run(&Vec::from_iter(routes.lines()));
         let log = run.read("log.jsonl").replace(run.root.to_str().unwrap(), PROJECT);
         let new: Vec<_> = records(&log).into_iter().map(steady).collect();
-        let old = released_records(name).into_iter().map(steady);
+        // A builder that goes on to start its command is no longer counted beside it.
+        let is_counted_twice = |old: &Value| old["draft"] == true && old["enforced"] == false;
+        let old = released_records(name).into_iter().filter(|old| !is_counted_twice(old)).map(steady);
         let lost: String =
             old.filter(|old| !new.iter().any(|new| covers(new, old))).map(|old| format!("{old}\n")).collect();
         assert!(!new.is_empty() && lost.is_empty(), "with {option} it no longer writes\n{lost}in\n{log}{run}");

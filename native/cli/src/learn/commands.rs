@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use ares_policy::audit::Record;
 use ares_policy::paths;
+use ares_policy::rules::commands::is_plain;
 
 use super::children;
 use super::spelling::{Speller, looks_generated};
@@ -76,7 +77,8 @@ fn word(actual: &str, is_program: bool, record: &Record, speller: &Speller) -> S
         && Path::new(actual).is_relative()
         && (!is_program || actual.contains('/'));
     // A rule's words name files from the project, and a child's from its own directory.
-    if depends_on_directory && file.exists() && file.starts_with(root) && speller.stable_part(&file, record) == file {
+    let can_respell = file.exists() && file.starts_with(root) && is_plain(actual);
+    if depends_on_directory && can_respell && speller.stable_part(&file, record) == file {
         let path = speller.path(&file, record);
         if is_program && !path.contains('/') { format!("./{path}") } else { path }
     } else if depends_on_directory && root.join(actual).exists() {

@@ -231,8 +231,13 @@ impl<'a> Place<'a> {
     /// Whether `text` can be nothing but a path, to a shell or an option parser. The project's own path may hold anything.
     fn is_plain_path(&self, text: &str) -> bool {
         let rest = paths::below(self.root(), Path::new(text)).and_then(Path::to_str).unwrap_or(text);
-        !text.starts_with('-') && rest.chars().all(|c| c.is_alphanumeric() || "/\\._-+".contains(c))
+        !text.starts_with('-') && is_plain(rest)
     }
+}
+
+/// Whether a word may stand for a file that a rule spells otherwise.
+pub fn is_plain(word: &str) -> bool {
+    word.chars().all(|c| c.is_alphanumeric() || "/\\._-+".contains(c))
 }
 
 impl Environment {
