@@ -84,7 +84,7 @@ fn wait_for_exit(call: &Call<'_>) -> Outcome {
     if let Some((program, status)) = program.zip(status).filter(|_| !call.agent.options.traces_commands) {
         log::warn(format_args!(
             "the confined command `{program}` ended with status {status}. If the policy may be the cause, the agent \
-             option `trace=commands` shows what it kept the command from"
+             option `trace=commands` shows what it kept the command from. In a build, set the property ares.trace=commands"
         ));
     }
     Ok(())

@@ -78,7 +78,7 @@ fn the_round_trip() {
 fn verifying_shows_what_a_child_lacks() {
     let project = Project::of(&Jvm::newest("cli").file("data/a.txt", ""));
     let learn = |script| project.java(&["learn", "--force", "--verify"], &["de.student.Shell", script]);
-    let shown = ["`sh`: read file", "data/a.txt", "add what they need"];
+    let shown = ["`sh`: read file", "data/a.txt", "add what they need", "by themselves is not learned"];
     learn("cat data/a.txt || true").assert(0, &shown).assert(0, &["passes under the new policy"]);
     learn("cat data/a.txt").assert(1, &shown).assert(1, &["the new policy is not enough"]);
     let run = ["run", "--policy", "policy.yaml", "--trace"];

@@ -1,7 +1,12 @@
 //! What the kernel holds a sandbox's commands to.
 
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
 use ares_policy::Policy;
-use ares_policy::confinement::{Confine, Difference};
+use ares_policy::confinement::{Access, Confine, Difference, Plan};
+use ares_policy::paths::covers;
+use ares_policy::rules::commands::find_program;
 
 use super::describe::command_rules;
 use crate::words;
@@ -28,11 +33,22 @@ pub fn confinement(policy: &Policy) -> Option<&'static str> {
 /// The confinement, and each rule that holds otherwise for a child.
 pub fn describe(policy: &Policy) -> Vec<String> {
     let Some(confinement) = confinement(policy).filter(|_| are_possible(policy)) else { return Vec::new() };
-    let mut differences = policy.plan(None, None).map(|plan| plan.differences).unwrap_or_default();
-    differences.sort_by_key(|difference| !difference.is_looser());
+    let mut plan = policy.plan(None, None).unwrap_or_default();
+    plan.differences.sort_by_key(|difference| !difference.is_looser());
     let line = |difference: &Difference| {
         let direction = if difference.is_looser() { "looser" } else { "tighter" };
         format!("{direction}: {}", difference.explain(|real| words::path(real, &policy.site)))
     };
-    [confinement.to_owned()].into_iter().chain(differences.iter().map(line)).collect()
+    let lines = [confinement.to_owned()].into_iter().chain(plan.differences.iter().map(line));
+    lines.chain(foreign_programs(policy, &plan)).collect()
+}
+
+/// A child gets the program that its rule names, but not the installation around it.
+fn foreign_programs(policy: &Policy, plan: &Plan) -> BTreeSet<String> {
+    let root = &policy.site.project_root;
+    let programs = command_rules(policy).into_iter().filter_map(|rule| find_program(rule.0.first()?.text(), root));
+    let line = |real: PathBuf| {
+        format!("tighter: {} is not among the system's programs, so what it loads needs `files.read`", real.display())
+    };
+    programs.filter(|real| !covers(root, real) && !plan.permits(Access::Read, real)).map(line).collect()
 }

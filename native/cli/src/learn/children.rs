@@ -9,6 +9,9 @@ use ares_policy::message::Kind;
 use super::commands;
 use super::spelling::Speller;
 
+pub const UNSEEN: &str = "commands are confined, and what they open by themselves is not learned; \
+                          `ares learn --verify`, or a build with the property ares.trace=commands, shows what they lack";
+
 /// The line for `commands`. A policy that is learned here must start here.
 pub fn confine() -> String {
     let line = match Support::find().lacks().is_empty() {

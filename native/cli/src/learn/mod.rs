@@ -29,7 +29,8 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use ares_policy::message::printable;
+use ares_policy::confinement::Confine;
+use ares_policy::message::{Kind, printable};
 use ares_policy::rules::files::{FileAccess, Operation};
 use ares_policy::{Format, Policy, Request, look_up};
 use similar::TextDiff;
@@ -176,6 +177,10 @@ fn conclude(output: &Output, base: &Base, evidence: &Evidence, properties: &Prop
         note(&format!("wrote {}; read it before you rely on it", output.path.display()));
         let warnings = [check::warnings(&lesson.policy), leftovers(&lesson.policy, evidence, &speller)].concat();
         warnings.iter().chain(&lesson.warnings).for_each(|warning| note(&format!("warning: {warning}")));
+        let has_commands = evidence.records.iter().any(|record| record.denial.kind == Kind::Command);
+        if has_commands && lesson.policy.strictest_confine() != Confine::Off {
+            note(children::UNSEEN);
+        }
     }
     lesson.unlearned.iter().for_each(|attempt| note(&format!("no rule can allow this: {attempt}")));
     Ok(if lesson.unlearned.is_empty() && evidence.skipped == 0 { 0 } else { NO })

@@ -140,3 +140,12 @@ environment: deny";
     let answer = project.ares("explain confined command sh -c ls");
     assert!(answer.stdout.contains("\nit is confined to the rules for files and the network\n"), "{answer}");
 }
+
+#[test]
+fn names_a_confined_program_that_is_installed_elsewhere() {
+    let policy = "{commands: {allow: [[../opt/bin/tool], [./tool.sh], [sh]], confine: true}, files: {read: FOLDER}}";
+    for (folder, count) in [("data", 1), ("../opt", 0)] {
+        let answer = project().file("../opt/bin/tool", "").file("p", policy.replace("FOLDER", folder)).ares("check p");
+        assert_eq!(answer.stdout.matches("is not among the system's programs").count(), count, "{answer}");
+    }
+}

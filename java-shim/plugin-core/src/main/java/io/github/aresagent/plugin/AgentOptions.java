@@ -10,6 +10,7 @@ public final class AgentOptions {
     private static final Map<String, List<String>> VALUES = Map.of(
             "lang", List.of("en", "de"),
             "imports", List.of("enforce", "ignore"),
+            "trace", List.of("commands"),
             "breakpoints", List.of("on", "off"));
 
     private AgentOptions() {
