@@ -106,7 +106,8 @@ final class Worker {
                 // This is how JUnit's own @Timeout reaches the test.
                 thread.interrupt();
             } catch (OutOfMemoryError byTheStep) {
-                Heap.useReserve();
+                // The reserve stays, since the step is still running and would take that too.
+                Thread.yield();
             }
         }
         return answer.poll();
