@@ -123,6 +123,7 @@ fn virtual_threads_are_ended() {
             fails("virtualChannel", &time_out),
             fails("virtualAccept", &time_out),
             fails("virtualDenial", denied_write("secret.txt")),
+            passes("virtualPrinters"),
             passes("virtualLeftovers"),
         ];
         grading.with(|jvm| jvm.policy(POLICY)).assert(&["VirtualTests"], &expected);

@@ -13,6 +13,10 @@ final class LimitedStream extends TextStream {
     private static volatile LimitedStream standardOut;
     private static volatile LimitedStream standardErr;
 
+    /**
+     * Used only under its monitor. On JDK 21 a virtual thread could otherwise get the stream's own lock with no carrier
+     * left to run on, since those that hold this object's monitor, or wait for it, keep theirs.
+     */
     private final PrintStream real;
     private final boolean isErr;
     private final Charset charset;
@@ -57,8 +61,10 @@ final class LimitedStream extends TextStream {
     }
 
     private void writeHeld(byte[] held) {
-        real.write(held, 0, held.length);
-        real.flush();
+        synchronized (real) {
+            real.write(held, 0, held.length);
+            real.flush();
+        }
     }
 
     /** Without the agent there is no limit, but this is a place to end a loop whose time is up. */
@@ -87,10 +93,12 @@ final class LimitedStream extends TextStream {
             String piece = whole.substring(start, end);
             byte[] bytes = piece.getBytes(charset);
             int passed = admit(isErr, bytes, 0, bytes.length);
-            if (passed == bytes.length) {
-                real.print(piece);
-            } else if (passed > 0) {
-                real.write(bytes, 0, passed);
+            synchronized (real) {
+                if (passed == bytes.length) {
+                    real.print(piece);
+                } else if (passed > 0) {
+                    real.write(bytes, 0, passed);
+                }
             }
         }
     }
@@ -116,14 +124,18 @@ final class LimitedStream extends TextStream {
                 piece = Math.min(PIECE, length - done);
                 int passed = admit(isErr, bytes, offset + done, piece);
                 if (passed > 0) {
-                    real.write(bytes, offset + done, passed);
+                    synchronized (real) {
+                        real.write(bytes, offset + done, passed);
+                    }
                 }
             }
         }
 
         @Override
         public void flush() {
-            real.flush();
+            synchronized (real) {
+                real.flush();
+            }
         }
     }
 }
