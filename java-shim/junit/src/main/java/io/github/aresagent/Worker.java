@@ -106,8 +106,7 @@ final class Worker {
                 // This is how JUnit's own @Timeout reaches the test.
                 thread.interrupt();
             } catch (OutOfMemoryError byTheStep) {
-                // The reserve stays, since the step is still running and would take that too.
-                Thread.yield();
+                Heap.useReserve();
             }
         }
         return answer.poll();
