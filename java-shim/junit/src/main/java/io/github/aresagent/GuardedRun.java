@@ -52,6 +52,7 @@ final class GuardedRun implements Run {
         if (outcome.thrown() instanceof OutOfMemoryError exhausted) {
             // Its other threads would take whatever becomes free. And at this error JUnit would give up the whole run.
             Agent.stop(Thread.currentThread(), id, new Ended());
+            Heap.recover();
             outcome = new Outcome<>(null, AresFailure.outOfMemory(exhausted));
         }
         Heap.recover();

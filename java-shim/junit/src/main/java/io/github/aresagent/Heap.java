@@ -58,7 +58,10 @@ final class Heap {
         }
     }
 
-    /** After a step. A list that doubles runs out of memory with less than half of the heap in use. */
+    /**
+     * After a step, and before its failure is put into words: the reserve may have lain in a survivor space, where
+     * nothing is allocated. A list that doubles runs out of memory with less than half of the heap in use.
+     */
     static void recover() {
         if (wasFull && staysOver(SIZE / 3)) {
             Agent.freeStaticState(SIZE / 8);

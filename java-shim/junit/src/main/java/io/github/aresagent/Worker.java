@@ -33,6 +33,9 @@ final class Worker {
             return outcome;
         }
         worker.retire();
+        if (outcome != null) {
+            Heap.recover();
+        }
         Throwable failure = tooMuchMemory != null ? AresFailure.keptTooMuch(tooMuchMemory)
                 : outcome != null ? outcome.thrown()
                 : AresFailure.timedOutOrDeadlocked(worker.thread, terms.timeLimit(), Agent.locate(worker.thread, run));
