@@ -1,5 +1,7 @@
 //! Many plugins in one host, and the API of `ares-host`.
 
+use std::time::Duration;
+
 use ares_integration_tests::{Jvm, Route, allowed, denied};
 
 const POLICY: &str = "
@@ -189,6 +191,7 @@ fn dropped_plugins_are_collected_and_leave_no_native_memory() {
     let count = if std::env::var_os("ARES_TEST_FULL_LOAD").is_some() { 10_000 } else { 300 };
     let churn = format!("churn {count}");
     let jvm = host(Jvm::newest("sandboxes")).flag("-Xms48m").flag("-Xmx48m").flag("-XX:+AlwaysPreTouch");
+    let jvm = jvm.limit(Duration::from_secs(600));
     let run = jvm.run(&[&format!("churn {}", count / 2), "residentMemory before", &churn, "residentMemory after"]);
     assert_eq!(run.value(&churn), "0", "{run}");
     let [before, after] =
