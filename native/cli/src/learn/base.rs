@@ -78,7 +78,7 @@ impl Base {
             let wanted: String = wanted.collect();
             // So would confining the commands that are allowed already.
             let has_commands = blocks::value(old).is_some_and(|it| !it["commands"]["allow"].is_null());
-            return add::merge(old, &if has_commands { wanted.replace(&children::confine(), "") } else { wanted });
+            return add::merge(old, &if has_commands { wanted.replace(&*children::CONFINE, "") } else { wanted });
         }
         let has_code = !has(old, "sandboxes") || has(old, "supervise");
         let hidden = (has_code && !has(learned, "environment")).then(|| format!("{}\n", keep::HIDES_ALL));

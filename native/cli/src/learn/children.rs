@@ -1,6 +1,7 @@
 //! Learns what confined commands need, as far as records tell.
 
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use ares_jvm::os::confine::Support;
 use ares_policy::audit::{Denial, Details, Record};
@@ -13,13 +14,13 @@ pub const UNSEEN: &str = "commands are confined, and what they open by themselve
                           `ares learn --verify`, or a build with the property ares.trace=commands, shows what they lack";
 
 /// The line for `commands`. A policy that is learned here must start here.
-pub fn confine() -> String {
+pub static CONFINE: LazyLock<String> = LazyLock::new(|| {
     let line = match Support::find().lacks().is_empty() {
         true => "true # the kernel holds each command to the rules for files and the network",
         false => "best-effort # the kernel where this was learned cannot enforce `true`",
     };
     format!("  confine: {line}\n")
-}
+});
 
 /// A read of each file in the project that a command names, and that was there before the run. A folder would give
 /// supervised code too much on a guess.
