@@ -5,7 +5,7 @@
 
   <groupId>io.github.aresagent</groupId>
   <artifactId>ares-parent</artifactId>
-  <version>0.2.0</version>
+  <version>0.3.0</version>
   <packaging>pom</packaging>
   <name>ares</name>
   <description>Holds untrusted code in a JVM to a YAML policy.</description>

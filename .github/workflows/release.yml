@@ -1,4 +1,4 @@
-# A tag such as v0.2.0 becomes a release with both archives and the Maven repository, if all tests pass.
+# A tag such as v0.3.0 becomes a release with both archives and the Maven repository, if all tests pass.
 name: Release
 
 on:

@@ -30,7 +30,7 @@
       <plugin>
         <groupId>io.github.aresagent</groupId>
         <artifactId>ares-maven-plugin</artifactId>
-        <version>0.2.0</version>
+        <version>0.3.0</version>
         <extensions>true</extensions>
       </plugin>
       <plugin>

@@ -6,7 +6,7 @@
   <parent>
     <groupId>io.github.aresagent</groupId>
     <artifactId>ares-parent</artifactId>
-    <version>0.2.0</version>
+    <version>0.3.0</version>
   </parent>
 
   <artifactId>ares-host</artifactId>

@@ -5,7 +5,7 @@
 
   <groupId>io.github.aresagent</groupId>
   <artifactId>ares-junit</artifactId>
-  <version>0.2.0</version>
+  <version>0.3.0</version>
   <name>ares for JUnit</name>
   <description>Reports what the ares agent denies as test failures, and gives each test a policy and a time limit.</description>
 

@@ -27,7 +27,7 @@
     <dependency>
       <groupId>io.github.aresagent</groupId>
       <artifactId>ares-junit</artifactId>
-      <version>0.2.0</version>
+      <version>0.3.0</version>
       <scope>test</scope>
     </dependency>
     <!-- /ares -->
