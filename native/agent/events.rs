@@ -7,7 +7,7 @@ use ares_jvm::{Class, Edit, Env, Listener, NewClass, Object, Position, Probe, Pr
 use ares_policy::rules::supervision::Supervision;
 
 use crate::api::Api;
-use crate::guards::{Context, natives, raw_memory};
+use crate::guards::{Context, natives, raw_memory, test_tools};
 use crate::options::Options;
 use crate::watch::Condition;
 use crate::{hooks, log};
@@ -81,6 +81,7 @@ impl Listener for Root {
             self.context.attribution.on_prepare(class, &name);
             self.context.install_hooks(class, &name)?;
             self.context.mark_linked(class)?;
+            test_tools::on_prepare(self.context, class, &name)?;
             self.api.on_prepare(class, &name)
         });
         or_stop(guarded, || class.name().unwrap_or_default());

@@ -1,32 +1,21 @@
 //! The agent's side of `java-shim`, and all that is particular to JUnit and Surefire.
 
-mod aborts;
 mod binding;
 mod forbidden_apis;
 mod host;
 mod jvm_settings;
 mod missing_submission;
-mod module_services;
 mod natives;
 mod policies;
 mod reload;
 mod surefire;
-mod test_settings;
-mod uncaught;
 
 use ares_jvm::{Class, Result};
 
 use crate::guards::{Context, Hook};
 use crate::watch::Condition;
 
-pub const HOOKS: &[&[Hook]] = &[
-    aborts::HOOKS,
-    jvm_settings::HOOKS,
-    module_services::HOOKS,
-    surefire::HOOKS,
-    test_settings::HOOKS,
-    uncaught::HOOKS,
-];
+pub const HOOKS: &[&[Hook]] = &[jvm_settings::HOOKS, surefire::HOOKS];
 
 pub struct Api {
     context: &'static Context,
@@ -42,8 +31,6 @@ impl Api {
     pub fn on_prepare(&'static self, class: &Class<'_>, name: &str) -> Result<()> {
         let context = self.context;
         let is_trusted = || context.attribution.author(class).map(|author| !author.is_supervised());
-        test_settings::note_class(context, class.env(), name)?;
-        aborts::note_class(context, name);
         match name {
             "io/github/aresagent/Agent" if is_trusted()? => {
                 ares_jvm::add_thread_capabilities()?;
@@ -56,9 +43,6 @@ impl Api {
                 ares_jvm::add_thread_capabilities()?;
                 context.agent.watch.note(Condition::Runs);
                 host::NATIVES.bind(self, class)
-            }
-            "org/junit/platform/launcher/core/LauncherFactory" if is_trusted()? => {
-                test_settings::refuse_what_cannot_be_hidden(context, class)
             }
             "org/apache/maven/surefire/booter/ForkedBooter" => context.note(class.env(), Condition::Surefire),
             _ => Ok(()),

@@ -21,6 +21,7 @@ pub mod raw_memory;
 mod receivers;
 mod reflection;
 mod signal;
+pub mod test_tools;
 mod thread;
 mod virtual_threads;
 
@@ -54,6 +55,10 @@ pub const HOOKS: &[&[Hook]] = &[
     receivers::HOOKS,
     reflection::HOOKS,
     signal::HOOKS,
+    test_tools::aborts::HOOKS,
+    test_tools::module_services::HOOKS,
+    test_tools::resources::HOOKS,
+    test_tools::uncaught::HOOKS,
     thread::HOOKS,
     virtual_threads::HOOKS,
 ];

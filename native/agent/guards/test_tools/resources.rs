@@ -4,16 +4,17 @@
 use std::path::Path;
 use std::{env, fs};
 
-use ares_jvm::{Answer, Class, Env, Result, jdk, vm};
+use ares_jvm::{Answer, Class, Result, jdk, vm};
 use ares_policy::paths::covers;
 use ares_policy::rules::supervision::Supervision;
 
+use super::is_test_tool;
 use crate::agent::Agent;
 use crate::attribution::names_in_jar;
 use crate::guards::{Call, Context, Hook, gate};
 use crate::hooks::Outcome;
 use crate::log;
-use crate::watch::Condition::{ModulesUnderTest, TestTool};
+use crate::watch::Condition::TestTool;
 use crate::watch::Topic::Always;
 
 /// A class loader asks this before it offers a file in a folder as a resource.
@@ -23,30 +24,6 @@ pub const HOOKS: &[Hook] =
 const PROPERTIES: &str = "junit-platform.properties";
 const SERVICES: &str = "META-INF/services/";
 const MOCKITO_PLUG_INS: &str = "mockito-extensions/";
-
-/// The packages of test tools. Their services are named after them.
-#[rustfmt::skip]
-const TOOLS: &[&str] = &[
-    "org.junit.", "junit.", "org.opentest4j.", "net.jqwik.", "org.assertj.", "org.hamcrest.", "org.mockito.", "org.testng.",
-    "org.spockframework.", "io.kotest.", "org.pitest.", "org.apache.maven.surefire.", "org.gradle.",
-    "de.tum.cit.ase.ares.api.", "de.tum.in.test.api.",
-];
-
-/// Takes an internal or a binary name.
-pub fn is_test_tool(class: &str) -> bool {
-    let is_same = |(own, other): (u8, u8)| own == other || (own, other) == (b'.', b'/');
-    TOOLS.iter().any(|package| class.len() > package.len() && package.bytes().zip(class.bytes()).all(is_same))
-}
-
-/// A tool's first class is prepared before the tool looks for anything.
-pub fn note_class(context: &Context, env: Env<'_>, internal_name: &str) -> Result<()> {
-    let watch = &context.agent.watch;
-    if watch.holds(TestTool) || !is_test_tool(internal_name) {
-        return Ok(());
-    }
-    watch.note(TestTool);
-    vm::property(c"jdk.module.path").map_or(Ok(()), |_| context.note(env, ModulesUnderTest))
-}
 
 /// Whether a submission's providers of a service are kept from the caller. A test tool gets none, not even of the JDK's
 /// services: an XML library of the submission's would write the report.

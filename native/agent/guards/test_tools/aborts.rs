@@ -4,7 +4,7 @@ use std::iter;
 
 use ares_jvm::{Class, Result};
 
-use super::test_settings::is_test_tool;
+use super::is_test_tool;
 use crate::attribution::Author;
 use crate::enforce::Refusal;
 use crate::guards::{Call, Context, Hook, gate};

@@ -2,7 +2,7 @@
 
 use ares_jvm::{Field, jdk};
 
-use super::test_settings::is_hidden_service;
+use super::resources::is_hidden_service;
 use crate::guards::{Call, Hook, patch};
 use crate::hooks::Outcome;
 use crate::watch::Condition::ModulesUnderTest;
