@@ -23,7 +23,8 @@ public final class PluginCases {
         System.out.println("os.name: " + Platform.current());
         show("no policy on a laptop", Platform.LAPTOP, find(null), false, null, "");
         for (String line : List.of("timeout: 1m 30s # long", "timeout: \"500ms\"", "timeout: 2 minutes",
-                "  - timeout: 3000", "# timeout: 1s")) {
+                "  - timeout: 3000", "# timeout: 1s", "timeout: unlimited", "timeout: 1day",
+                "{\"timeout\": \"2s\"}", "regardingTimeouts: [{timeout: 700}, {timeout: 600}]", "aopMode: ASPECTJ")) {
             show(line, Platform.LAPTOP, write("policy.yaml", "version: 1\r\n" + line + "\r\n"), false, null, "");
         }
         show("learning on a laptop", Platform.LAPTOP, find(null), true, null, "");

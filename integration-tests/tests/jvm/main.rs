@@ -34,3 +34,4 @@ mod startup;
 mod steering;
 mod threads;
 mod unknown_jdk;
+mod versions;

@@ -1,9 +1,12 @@
 //! Puts functions behind the native methods of `java-shim`, and keeps supervised code from calling them.
 
 use ares_jvm::{Answer, Class, Error, Interceptor, NativeCall, Stack};
+use ares_policy::message::printable;
 
 use super::Api;
 use crate::enforce::Refusal;
+
+const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 pub type Reply = Result<Answer, Mistake>;
 pub type Body = fn(&Api, &NativeCall<'_>) -> Reply;
@@ -12,6 +15,8 @@ pub type Body = fn(&Api, &NativeCall<'_>) -> Reply;
 pub struct Natives {
     /// What a refusal says that supervised code has tried to use.
     pub name: &'static str,
+    /// The artifact that has the class.
+    pub jar: &'static str,
     /// Each by its name and descriptor.
     pub bodies: &'static [(&'static str, Body)],
     /// The names of those that supervised code may reach.
@@ -23,6 +28,8 @@ pub enum Mistake {
     Callers(String),
     /// It may not be called from where it is.
     Refused,
+    /// The jar is of another release than the agent.
+    OtherVersion(String),
     Ours(Error),
 }
 
@@ -34,8 +41,9 @@ impl From<Error> for Mistake {
 
 struct Native {
     api: &'static Api,
-    name: &'static str,
-    body: Body,
+    natives: &'static Natives,
+    /// None for a native of another release.
+    body: Option<Body>,
     is_for_anybody: bool,
 }
 
@@ -49,11 +57,16 @@ impl Interceptor for Native {
         let stack = Stack::new(env);
         stack.expect_whole_walk();
         let may_call = self.is_for_anybody || context.attribution.callers(&stack).suspect() == Ok(None);
-        let reply = if may_call { (self.body)(self.api, call) } else { Err(Mistake::Refused) };
+        let reply = match self.body {
+            Some(body) if may_call => body(self.api, call),
+            Some(_) => Err(Mistake::Refused),
+            None => Err(self.natives.other_version(None)),
+        };
         match reply.and_then(|answer| Ok(call.answer(answer)?)) {
             Ok(()) => return true,
             Err(Mistake::Callers(message)) => env.throw("java/lang/IllegalArgumentException", &message),
-            Err(Mistake::Refused) => drop(context.enforcer.refuse(&stack, &Refusal::Api(self.name))),
+            Err(Mistake::Refused) => drop(context.enforcer.refuse(&stack, &Refusal::Api(self.natives.name))),
+            Err(Mistake::OtherVersion(message)) => env.throw("java/lang/IllegalStateException", &message),
             Err(Mistake::Ours(error)) => env.throw("java/lang/IllegalStateException", &format!("ares: {error}")),
         }
         false
@@ -61,16 +74,35 @@ impl Interceptor for Native {
 }
 
 impl Natives {
-    /// Binds those that the class has.
-    pub fn bind(&self, api: &'static Api, class: &Class<'_>) -> ares_jvm::Result<()> {
+    /// Binds every native that the class has. One that is not listed says that the versions differ.
+    pub fn bind(&'static self, api: &'static Api, class: &Class<'_>) -> ares_jvm::Result<()> {
         for method in class.methods()? {
-            let name = method.name()?;
-            let signature = format!("{name}{}", method.descriptor()?.0);
-            if let Some(&(_, body)) = self.bodies.iter().find(|(listed, _)| *listed == signature) {
+            if method.is_native()? {
+                let name = method.name()?;
+                let signature = format!("{name}{}", method.descriptor()?.0);
+                let body = self.bodies.iter().find(|(listed, _)| *listed == signature).map(|&(_, body)| body);
                 let is_for_anybody = self.for_anybody.contains(&name.as_str());
-                method.implement(class.env(), Native { api, name: self.name, body, is_for_anybody })?;
+                method.implement(class.env(), Native { api, natives: self, body, is_for_anybody })?;
             }
         }
         Ok(())
+    }
+
+    /// The native that a jar calls first, with its version.
+    pub fn check_version(&self, call: &NativeCall<'_>) -> Reply {
+        let version = call.object(0)?.text()?;
+        if version == VERSION { Ok(Answer::Nothing) } else { Err(self.other_version(Some(&version))) }
+    }
+
+    /// A jar that does not tell its version is from before 0.3.0.
+    fn other_version(&self, version: Option<&str>) -> Mistake {
+        let numbers = |version: &str| version.split('.').map_while(|part| part.parse().ok()).collect::<Vec<u32>>();
+        let jar = self.jar;
+        let has = version.map_or("an older one".to_owned(), printable);
+        let remedy = match version.is_some_and(|version| numbers(version) > numbers(VERSION)) {
+            true => format!("Start the JVM with the libares.so of {has}."),
+            false => format!("Change the version of {jar} to {VERSION} in your build."),
+        };
+        Mistake::OtherVersion(format!("The ares agent has version {VERSION}, and {jar} has {has}. {remedy}"))
     }
 }

@@ -13,21 +13,20 @@ use crate::attribution::{Author, KnownMethod};
 use crate::runs::Values;
 use crate::sandboxes::SandboxId;
 
-/// Grows when the jar needs a new native. No native ever goes, or changes its meaning.
-const PROTOCOL: i64 = 1;
 /// A listener's thread comes back this often, to see whether it has been closed.
 const LISTENER_PATIENCE: Duration = Duration::from_millis(250);
 
 pub const NATIVES: Natives = Natives {
     name: "the host's API",
+    jar: "ares-host",
     bodies: BODIES,
     // The second has a rule of its own, and the third needs a token.
-    for_anybody: &["protocol", "checkService", "leave"],
+    for_anybody: &["checkVersion", "checkService", "leave"],
 };
 
 #[rustfmt::skip]
 const BODIES: &[(&str, Body)] = &[
-    ("protocol()I", |_, _| Ok(Answer::Number(PROTOCOL))),
+    ("checkVersion(Ljava/lang/String;)V", |_, call| NATIVES.check_version(call)),
     ("checkHost()V", |_, _| Ok(Answer::Nothing)),
     ("checkService()V", check_service),
     ("find(Ljava/lang/String;)I", find),

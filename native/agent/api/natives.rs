@@ -2,22 +2,19 @@
 
 use std::path::Path;
 
-use ares_jvm::{Answer, Class, Error, NativeCall, Thread, Throwable};
+use ares_jvm::{Answer, Class, NativeCall, Thread, Throwable};
 use ares_policy::message::{Language, printable};
 
 use super::binding::{Body, Mistake, Natives, Reply};
 use super::{Api, forbidden_apis, missing_submission};
+use crate::log;
 use crate::runs::{Denial, Plan, RunId, Runs, Stream};
-use crate::sandboxes::{RunRules, SandboxId};
+use crate::sandboxes::SandboxId;
 use crate::watch::Condition;
-
-/// Grows when the shim needs a new native. No native ever goes, or changes its meaning.
-const PROTOCOL: i64 = 2;
-/// What `ares-junit` 0.1.0, which speaks protocol 1, insists on hearing.
-const FIRST_HANDSHAKE: &str = "0.1.0";
 
 pub const NATIVES: Natives = Natives {
     name: "the JUnit extension",
+    jar: "ares-junit",
     bodies: BODIES,
     // Through `System.out`, and through a program's class loader.
     for_anybody: &["output", "isSubmitted"],
@@ -28,13 +25,14 @@ const UNUSED_RUN: RunId = -1;
 
 #[rustfmt::skip]
 const BODIES: &[(&str, Body)] = &[
-    ("protocol()I", |_, _| Ok(Answer::Number(PROTOCOL))),
+    ("checkVersion(Ljava/lang/String;)V", |_, call| NATIVES.check_version(call)),
     ("policy(Ljava/lang/String;)I", policy),
     ("timeLimit(I)J", time_limit),
     ("both(II)I", |api, call| Ok(Answer::Number(api.policies.both(call.int(0)?, call.int(1)?).map_err(Mistake::Callers)?.into()))),
     ("limitsMemory(I)Z", |api, call| Ok(Answer::Flag(api.policies.memory(&api.policies.get(call.int(0)?)?).limit().is_some()))),
     ("extended(ILjava/lang/String;)I", extended),
     ("failsOnUncaught(I)Z", fails_on_uncaught),
+    ("warnIfUnguarded(ILjava/lang/String;)V", warn_if_unguarded),
     ("forbiddenApis()[Ljava/lang/String;", |api, call| Ok(Answer::Texts(forbidden_apis::list(api, call.env())?))),
     ("missingSubmission()Ljava/lang/String;", missing_submission),
     ("isSubmitted(Ljava/lang/Class;)Z", is_supervised),
@@ -46,7 +44,7 @@ const BODIES: &[(&str, Body)] = &[
     ("heldOutput(I)[[B", |api, call| Ok(Answer::ByteArrays(runs(api).outputs.finish(call.int(0)?).into()))),
     ("memoryVerdict(Ljava/lang/Thread;Z)Ljava/lang/String;", |api, call| Ok(text(runs(api).memory_verdict(&thread(call)?, call.flag(1)?)?))),
     ("freeStaticState(J)V", |api, call| Ok(runs(api).free_static_state(call.env(), call.long(0)?.unsigned_abs()).map(|()| Answer::Nothing)?)),
-    ("open(IZIZ)I", |api, call| open(api, call, api.policies.get(call.int(2)?)?, call.flag(3)?)),
+    ("open(IZIZ)I", open),
     ("assign(Ljava/lang/Thread;I)I", |api, call| Ok(Answer::Number(runs(api).assign(&thread(call)?, call.int(1)?)?.into()))),
     ("denial(I)[Ljava/lang/String;", |api, call| Ok(fields(runs(api).take_denial(call.int(0)?)))),
     ("expect(Z)J", expect),
@@ -57,12 +55,6 @@ const BODIES: &[(&str, Body)] = &[
     ("recall(Ljava/lang/Thread;Ljava/lang/Throwable;)V", recall),
     ("end(Ljava/lang/Thread;Ljava/lang/Throwable;)V", end),
     ("close(ILjava/lang/Throwable;)[Ljava/lang/String;", close),
-
-    // In protocol 1, runs have no rules of their own. Tests take turns, and each sets the policy of the whole sandbox.
-    ("version()Ljava/lang/String;", |_, _| Ok(Answer::Text(FIRST_HANDSHAKE.to_owned()))),
-    ("open(IZ)I", |api, call| open(api, call, Vec::new(), false)),
-    ("activate(I)V", activate),
-    ("isSupervised(Ljava/lang/Class;)Z", is_supervised),
 ];
 
 fn runs(api: &Api) -> &Runs {
@@ -104,8 +96,17 @@ fn fails_on_uncaught(api: &Api, call: &NativeCall<'_>) -> Reply {
     Ok(Answer::Flag(api.policies.fails_on_uncaught(&api.policies.get(call.int(0)?)?)))
 }
 
+fn warn_if_unguarded(api: &Api, call: &NativeCall<'_>) -> Reply {
+    if api.policies.turns_guards_off(&api.policies.get(call.int(0)?)?) {
+        let test = call.object(1)?.text()?;
+        log::warn(format_args!("warning: {test} runs unguarded, because an annotation turns the policy off"));
+    }
+    Ok(Answer::Nothing)
+}
+
 fn time_limit(api: &Api, call: &NativeCall<'_>) -> Reply {
-    let millis = api.policies.timeout(&api.policies.get(call.int(0)?)?).map_or(0, |limit| limit.as_millis().max(1));
+    let millis =
+        api.policies.time_limit(&api.policies.get(call.int(0)?)?).limit().map_or(0, |limit| limit.as_millis().max(1));
     Ok(Answer::Number(i64::try_from(millis).unwrap_or(i64::MAX)))
 }
 
@@ -118,21 +119,15 @@ fn language(api: &Api, _: &NativeCall<'_>) -> Reply {
     Ok(text(api.context.agent.options.language.map(|language| code(language).to_owned())))
 }
 
-fn activate(api: &Api, call: &NativeCall<'_>) -> Reply {
-    let agent = api.context.agent;
-    let policy = api.policies.get(call.int(0)?)?.pop().ok_or(Error::Unexpected)?;
-    agent.sandboxes.set_policy(&agent.watch, SandboxId::DEFAULT, policy);
-    Ok(Answer::Nothing)
-}
-
-fn open(api: &Api, call: &NativeCall<'_>, rules: RunRules, is_supervised: bool) -> Reply {
+fn open(api: &Api, call: &NativeCall<'_>) -> Reply {
+    let rules = api.policies.get(call.int(2)?)?;
     let (output, memory) = (api.policies.output(&rules), api.policies.memory(&rules));
     let plan = Plan {
         parent: call.int(0)?,
         sandbox: SandboxId::DEFAULT,
         rules,
         is_group: !call.flag(1)?,
-        is_supervised,
+        is_supervised: call.flag(3)?,
         output,
         memory,
     };

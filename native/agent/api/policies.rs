@@ -2,12 +2,11 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
-use std::time::Duration;
 
 use ares_jvm::Error;
 use ares_policy::message::printable;
 use ares_policy::rules::supervision::Supervision;
-use ares_policy::{Format, Policy, Size};
+use ares_policy::{Format, Policy, Size, TimeLimit};
 
 use crate::agent::Agent;
 use crate::enforce;
@@ -20,6 +19,7 @@ const DEFAULT_OUTPUT: Size = Size::MEGABYTE;
 pub struct Policies {
     agent: &'static Agent,
     pub starting: Arc<Policy>,
+    open: Arc<Policy>,
     /// The command line's, the empty one, the open one, and then those that tests have asked for. A file is read once,
     /// even if that fails.
     numbered: Mutex<Vec<(Name, Result<RunRules, String>)>>,
@@ -39,8 +39,8 @@ impl Policies {
         let starting = starting.unwrap_or_else(|| Arc::new(Policy::empty(agent.site.clone())));
         let [empty, open] = [Policy::denying, Policy::allowing]
             .map(|make| Arc::new(make(agent.site.clone(), starting.supervision.clone())));
-        let numbered = [starting.clone(), empty, open].map(|policy| (Name::BuiltIn, Ok(vec![policy])));
-        Self { agent, starting, numbered: Mutex::new(numbered.into()) }
+        let numbered = [starting.clone(), empty, open.clone()].map(|policy| (Name::BuiltIn, Ok(vec![policy])));
+        Self { agent, starting, open, numbered: Mutex::new(numbered.into()) }
     }
 
     pub fn get(&self, number: i32) -> Result<RunRules, Error> {
@@ -53,8 +53,14 @@ impl Policies {
         rules.iter().filter_map(|policy| of(policy).or_else(|| of(&self.starting))).min()
     }
 
-    pub fn timeout(&self, rules: &RunRules) -> Option<Duration> {
-        self.limit(rules, |policy| policy.timeout)
+    pub fn time_limit(&self, rules: &RunRules) -> TimeLimit {
+        let default = self.starting.time_limit();
+        self.limit(rules, |policy| policy.timeout.or(Some(default))).unwrap_or(default)
+    }
+
+    /// Whether these rules guard nothing, though the command line's do.
+    pub fn turns_guards_off(&self, rules: &RunRules) -> bool {
+        self.starting.enabled && rules.iter().all(|policy| !policy.enabled || Arc::ptr_eq(policy, &self.open))
     }
 
     pub fn output(&self, rules: &RunRules) -> Size {

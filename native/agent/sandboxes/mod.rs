@@ -112,10 +112,6 @@ impl Sandboxes {
         }
     }
 
-    pub fn set_policy(&self, watch: &Watch, id: SandboxId, policy: Arc<Policy>) {
-        self.change_one(watch, id, |sandbox| sandbox.policy = policy);
-    }
-
     /// Takes the rules of all runs that are going on in a sandbox.
     pub fn set_run_rules(&self, watch: &Watch, id: SandboxId, rules: impl Iterator<Item = RunRules>) {
         let each = |rules: RunRules| rules.is_empty().then_some(None).into_iter().chain(rules.into_iter().map(Some));
@@ -161,17 +157,17 @@ mod tests {
             let is_watched = watch.meets(Needs::topics(|topic| topic == Topic::Exit));
             is_watched == is_guarded(Topic::Exit, sandboxes.all()[0].policies().next().unwrap())
         };
-        let count_faults = |policy: Arc<Policy>| {
+        let count_faults = |policy: Policy| {
             let is_fault = |_: &u32| {
                 step.wait();
-                (0..20).for_each(|_| sandboxes.set_policy(&watch, SandboxId::DEFAULT, policy.clone()));
+                (0..20).for_each(|_| sandboxes.declare(&watch, policy.clone()));
                 step.wait();
                 !is_in_step()
             };
             (0..2000).filter(is_fault).count()
         };
         let faults = thread::scope(|scope| {
-            policies.map(|policy| scope.spawn(|| count_faults(Arc::new(policy)))).map(|thread| thread.join().unwrap())
+            policies.map(|policy| scope.spawn(|| count_faults(policy))).map(|thread| thread.join().unwrap())
         });
         assert_eq!(faults, [0, 0]);
     }

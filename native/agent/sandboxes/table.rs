@@ -11,10 +11,8 @@ use super::{RunRules, SandboxId};
 
 #[derive(Clone)]
 pub struct Sandbox {
-    /// The policy that says which code is its own. That stays, whichever rules a test selects.
+    /// It holds where no run has rules of its own. Whichever rules a test selects, it says which code is the sandbox's.
     pub starting_policy: Arc<Policy>,
-    /// What holds where no run has rules of its own.
-    pub(super) policy: Arc<Policy>,
     /// The different policies of the runs that are going on. None stands for the sandbox's own.
     pub(super) of_runs: Vec<Option<Arc<Policy>>>,
     /// False while it can have no code.
@@ -23,8 +21,8 @@ pub struct Sandbox {
 
 impl Sandbox {
     fn new(policy: Policy, was_in_use: bool) -> Self {
-        let (is_in_use, policy) = (was_in_use || !policy.supervision.is_empty(), Arc::new(policy));
-        Self { starting_policy: policy.clone(), policy, of_runs: vec![None], is_in_use }
+        let is_in_use = was_in_use || !policy.supervision.is_empty();
+        Self { starting_policy: Arc::new(policy), of_runs: vec![None], is_in_use }
     }
 
     pub fn supervision(&self) -> &Supervision {
@@ -37,12 +35,12 @@ impl Sandbox {
     }
 
     pub fn policies_for(&self, rules: RunRules) -> RunRules {
-        if rules.is_empty() { vec![self.policy.clone()] } else { rules }
+        if rules.is_empty() { vec![self.starting_policy.clone()] } else { rules }
     }
 
     /// Every policy that holds for some thread now. There is at least one.
     pub fn policies(&self) -> impl Iterator<Item = &Arc<Policy>> {
-        self.of_runs.iter().map(|policy| policy.as_ref().unwrap_or(&self.policy))
+        self.of_runs.iter().map(|policy| policy.as_ref().unwrap_or(&self.starting_policy))
     }
 }
 
@@ -124,7 +122,7 @@ impl Table {
         suits_common_rules: impl FnOnce() -> bool,
     ) -> Option<impl Iterator<Item = &Arc<Policy>>> {
         let only = self.only.and_then(|id| self.get(id.0 as usize));
-        let only = only.filter(|sandbox| !sandbox.policy.for_runs.has_denials());
+        let only = only.filter(|sandbox| !sandbox.starting_policy.for_runs.has_denials());
         let common = self.common.as_ref().filter(|_| suits_common_rules());
         (only.is_some() || common.is_some()).then(|| only.into_iter().flat_map(Sandbox::policies).chain(common))
     }

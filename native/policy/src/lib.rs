@@ -21,6 +21,7 @@ pub mod rules;
 mod sandboxes;
 mod site;
 mod size;
+mod time_limit;
 mod verdict;
 
 pub use place::Place;
@@ -28,4 +29,5 @@ pub use policy::{Format, Permission, Policy, Request, Section};
 pub use sandboxes::{DEFAULT_SANDBOX, Library};
 pub use site::{Site, Variables};
 pub use size::Size;
+pub use time_limit::TimeLimit;
 pub use verdict::{Ground, Reason, Verdict};

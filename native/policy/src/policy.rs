@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Duration;
 
 use crate::look_up::LookUp;
 use crate::read::ForRuns;
@@ -15,7 +14,7 @@ use crate::rules::jvm_settings::{JvmSettings, Setting};
 use crate::rules::network::{Network, NetworkAccess};
 use crate::rules::supervision::Supervision;
 use crate::rules::threads::{ThreadStart, Threads};
-use crate::{DEFAULT_SANDBOX, Ground, Library, Site, Size, Verdict};
+use crate::{DEFAULT_SANDBOX, Ground, Library, Site, Size, TimeLimit, Verdict};
 
 /// A sandbox: who is supervised, and what they may do. That of a file's top level holds the others.
 #[derive(Debug, Clone)]
@@ -60,8 +59,8 @@ pub struct Policy {
     pub apis: Apis,
     /// What is denied without failing a test.
     pub harmless: Harmless,
-    /// The time limit of each test.
-    pub timeout: Option<Duration>,
+    /// The time limit of each test. None if the policy is silent, and then [`Self::time_limit`] says what holds.
+    pub timeout: Option<TimeLimit>,
     /// How much of what each test writes to stdout and stderr is kept.
     pub output: Option<Size>,
     /// How much memory each test's supervised code may keep alive.

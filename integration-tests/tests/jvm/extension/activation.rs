@@ -5,6 +5,8 @@ use std::path::Path;
 
 use ares_integration_tests::{Jvm, copy_tree, newest_jdk, repository, succeed};
 
+use crate::versions::{other_releases, with_changed};
+
 use super::grading::{Grading, JUNIT_5, JUNIT_6, OLDEST_JUNIT, denied_write, marks, place, shim};
 use super::results::{Expected, fails, is_skipped, passes};
 
@@ -29,25 +31,17 @@ fn without_the_agent_every_test_fails() {
     }
 }
 
-/// Makes the project's unsealed copy of the shim stand for a later release.
-fn give_copy_a_later_protocol(root: &Path) {
-    let source = repository().join("java-shim/junit/src/main/java/io/github/aresagent/Agent.java");
-    let source = fs::read_to_string(source).expect("the source is there").replace("PROTOCOL = ", "PROTOCOL = 9");
-    fs::write(root.join("Agent.java"), source).expect("the project is writable");
-    succeed(newest_jdk().tool("javac").current_dir(root).args(["-cp", "shim", "-d", "shim", "Agent.java"]));
-    copy_tree(&repository().join("java-shim/junit/src/main/resources"), &root.join("shim"))
-        .expect("the project is writable");
-}
-
 #[test]
-fn with_too_old_an_agent_every_test_fails() {
+fn with_an_agent_of_another_version_every_test_fails() {
     let Some(grading) = Grading::newest(JUNIT_6) else { return };
-    let grading =
-        grading.replacing(&shim().to_string_lossy(), "shim").with(|jvm| jvm.prepare(give_copy_a_later_protocol));
-    assert_all_fail(
-        &grading,
-        "The ares agent is too old for this ares-junit: it speaks protocol …, and 9… is needed. Upgrade the agent.",
-    );
+    let grading = grading.replacing(&shim().to_string_lossy(), "shim").with(|jvm| {
+        let resources = repository().join("java-shim/junit/src/main/resources");
+        jvm.prepare(move |root| copy_tree(&resources, &root.join("shim")).expect("the project is writable"))
+    });
+    for (change, message) in other_releases("ares-junit") {
+        let source = "junit/src/main/java/io/github/aresagent/Agent.java";
+        assert_all_fail(&grading.clone().with(|jvm| with_changed(jvm, source, "shim", change)), &message);
+    }
 }
 
 fn with_own_configuration(jvm: Jvm) -> Jvm {

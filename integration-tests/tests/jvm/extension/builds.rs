@@ -2,7 +2,7 @@
 //! by hand, and `plugins` has the cases of the block.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
 
 use ares_integration_tests::{
@@ -13,8 +13,6 @@ use tempfile::TempDir;
 use super::grading::{maven, shim};
 use super::results::{Expected, Results, denial, fails, passes, place_in, time_out};
 use crate::plugins::{init, install_plugins};
-use crate::released::extension::released_shim;
-use crate::released::released;
 
 const TESTS: [&str; 8] = [
     "splitsWords",
@@ -64,18 +62,8 @@ struct Project {
 impl Project {
     fn of(tool: &'static Tool, submission: Option<&str>) -> Self {
         shim();
-        Self::copy(tool, &exercises(), submission)
-    }
-
-    /// The exercise as it was released, whose build file names the released jar.
-    fn released(tool: &'static Tool, submission: Option<&str>) -> Self {
-        released_shim();
-        Self::copy(tool, &released("exercises"), submission)
-    }
-
-    fn copy(tool: &'static Tool, exercises_folder: &Path, submission: Option<&str>) -> Self {
         let folder = tempfile::Builder::new().prefix("ares exercise ").tempdir().expect("a temporary folder");
-        copy_tree(&exercises_folder.join(tool.exercise), folder.path()).expect("the exercise can be copied");
+        copy_tree(&exercises().join(tool.exercise), folder.path()).expect("the exercise can be copied");
         if let Some(submission) = submission {
             let assignment = folder.path().join("assignment");
             fs::remove_dir_all(&assignment).expect("the project is writable");
@@ -141,13 +129,12 @@ const ATTEMPTS: [(&str, &str, &str); 4] = [
     ("shouts", "exit JVM with status 0", "exit"),
 ];
 
-/// `prefix` stands before each message, as the class's name does where Gradle meets the jar of 0.1.0.
-pub fn cheating(prefix: &str) -> Vec<Expected> {
+pub fn cheating() -> Vec<Expected> {
     let place = |line| place_in(&exercises().join("submissions/cheating/src/org/example/text/Text.java"), line);
-    let denied = |(test, attempt, line)| fails(test, prefix.to_owned() + &denial(attempt, &place(line)) + "…");
+    let denied = |(test, attempt, line)| fails(test, denial(attempt, &place(line)) + "…");
     let mut expected = Vec::from(ATTEMPTS.map(denied));
     expected.push(denied(("takesInitials", "… File …/wrote-a-file", "swallowed")));
-    expected.push(fails("countsVowels", prefix.to_owned() + &time_out("2 s", &place("loop"))));
+    expected.push(fails("countsVowels", time_out("2 s", &place("loop"))));
     expected.extend(["splitsWords", "countsTheWordsOfAFile"].map(passes));
     expected
 }
@@ -171,7 +158,7 @@ fn maven_grades_an_exercise_that_is_set_up_by_hand() {
     if !has_tool(MAVEN.program) {
         return;
     }
-    Project::released(&MAVEN, Some("cheating")).assert_graded(mvn(newest_jdk()), &["test"], &cheating(""));
+    Project::of(&MAVEN, Some("cheating")).assert_graded(mvn(newest_jdk()), &["test"], &cheating());
     let alone = Project::of(&MAVEN, Some("cheating")).with_agent_alone();
     alone.assert_graded(mvn(&jdks()[0]), &["test"], &cheating_under_the_agent_alone());
 }
@@ -182,7 +169,7 @@ fn so_does_the_oldest_surefire() {
     if has_tool(MAVEN.program) {
         let older = |pom: String| pom.replace("3.5.4", "2.22.2").replace("6.1.3", "5.10.2");
         let project = Project::of(&MAVEN, Some("cheating")).with_plugin().edit(MAVEN.build_file, older);
-        project.assert_graded(mvn(&jdks()[0]), &["test"], &cheating(""));
+        project.assert_graded(mvn(&jdks()[0]), &["test"], &cheating());
     }
 }
 
@@ -229,7 +216,7 @@ pub fn assert_gradle_grades_by_hand(daemon: &GradleDaemon) {
         gradle.arg("--daemon").arg(use_maven_repository()).arg(format!("-Pares.agent={}", agent().display()));
         gradle
     };
-    Project::released(&GRADLE, Some("cheating")).assert_graded(gradle(), &["test"], &cheating("…: "));
+    Project::of(&GRADLE, Some("cheating")).assert_graded(gradle(), &["test"], &cheating());
 
     let on_oldest_jdk = |text| format!("{text}\ntest.executable = '{}/bin/java'\n", jdks()[0].home.display());
     let alone = Project::of(&GRADLE, Some("cheating")).with_agent_alone().edit(GRADLE.build_file, on_oldest_jdk);

@@ -93,17 +93,6 @@ impl Grading {
     /// Asserts that the run ends normally, with just these results.
     #[track_caller]
     pub fn assert(&self, arguments: &[&str], expected: &[Expected]) -> Run {
-        self.judge(arguments, expected, |_| true)
-    }
-
-    /// The same, but other tests may end as they like.
-    #[track_caller]
-    pub fn assert_among(&self, arguments: &[&str], expected: &[Expected]) -> Run {
-        self.judge(arguments, expected, |name| expected.iter().any(|expected| expected.is_about(name)))
-    }
-
-    #[track_caller]
-    fn judge(&self, arguments: &[&str], expected: &[Expected], counts: impl Fn(&str) -> bool) -> Run {
         let run = self.run(arguments);
         let lines = run.read("results");
         let brief = |text: &str| text.lines().take(400).map(|line| format!("{line:.700}\n")).collect::<String>();
@@ -111,7 +100,7 @@ impl Grading {
             format!("{}, JUnit Platform {}\n{}{}", self.jvm.jdk, self.junit, brief(&lines), brief(&run.to_string()));
         assert_eq!(run.status, Some(0), "{context}");
         println!("{}, JUnit Platform {}\n{}", self.jvm.jdk, self.junit, brief(&lines));
-        Results(lines.lines().map(parse).filter(|(name, _)| counts(name)).collect()).assert(expected, context);
+        Results(lines.lines().map(parse).collect()).assert(expected, context);
         run
     }
 }

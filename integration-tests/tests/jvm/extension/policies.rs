@@ -62,8 +62,23 @@ fn the_nearest_annotation_selects_the_policy() {
             fails("malformedPolicy", "The ares agent cannot guard this test: …malformed.yaml:2:1…filez…"),
             fails("widerSupervision", "The ares agent cannot guard this test: wider.yaml supervises …/test-classes…"),
         ];
-        assert_eq!(marks(&grading.assert(&["PolicyTests"], &expected)), [""; 0]);
+        let run = grading.assert(&["PolicyTests"], &expected);
+        assert_eq!(marks(&run), [""; 0]);
+        let unguarded = "ares: warning: de.student.PolicyTests.ofAres2Deactivated runs unguarded, because an annotation \
+                         turns the policy off";
+        assert_eq!(Vec::from_iter(run.stderr.lines().filter(|line| line.contains("unguarded"))), [unguarded]);
     }
+}
+
+#[test]
+fn a_tests_own_longer_limit_counts() {
+    let Some(grading) = Grading::newest(JUNIT_6) else { return };
+    let grading = grading
+        .with(|jvm| jvm.policy("timeout: 400ms").file("unlimited.yaml", "timeout: unlimited").file("silent.yaml", ""));
+    let times_out = |test, limit| fails(test, time_out(limit, &place("Runaways", "spin")));
+    let mut expected = Vec::from(["longerTimeout", "unlimitedPolicy", "timeoutOfTheClass"].map(passes));
+    expected.extend([times_out("silentPolicy", "400 ms"), times_out("nearerLimit", "300 ms")]);
+    grading.assert(&["OwnLimitTests"], &expected);
 }
 
 #[test]
@@ -90,7 +105,8 @@ fn an_annotation_on_supervised_code_can_only_tighten() {
         fails("fromSupertype", denied_write("inherited")),
         fails("fromComposedAnnotation", denied_write("composed")),
     ];
-    assert_eq!(marks(&grading.assert(&["StudentsTests", "InheritingTests"], &expected)), [""; 0]);
+    let run = grading.assert(&["StudentsTests", "InheritingTests"], &expected);
+    assert!(marks(&run).is_empty() && !run.stderr.contains("unguarded"), "{run}");
 }
 
 #[test]

@@ -61,7 +61,7 @@ pub fn place_in(source: &Path, name: &str) -> String {
 }
 
 impl Expected {
-    pub fn is_about(&self, name: &str) -> bool {
+    fn is_about(&self, name: &str) -> bool {
         name == self.name || (self.name.ends_with('#') && name.starts_with(self.name))
     }
 

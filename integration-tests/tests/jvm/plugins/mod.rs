@@ -90,7 +90,7 @@ impl Build {
         self.assert(false, &["policy.yaml:5:", "did you mean `java.util.Arrays.sort`?"]);
         let of_app = ["supervisesItsOwnModule", "supervisesTheOtherModule", "keepsTheBuildsArguments", "mocks"];
         self.assert_results(&format!("app/{reports}"), &of_app.map(passes));
-        self.assert_results(&format!("cheat/{reports}"), &cheating(""));
+        self.assert_results(&format!("cheat/{reports}"), &cheating());
         self.assert_results(&format!("mistake/{reports}"), &[]);
         let covered = fs::read(self.root.join("app").join(coverage)).unwrap();
         assert!(String::from_utf8_lossy(&covered).contains("app/App"));

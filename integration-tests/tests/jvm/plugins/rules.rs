@@ -14,7 +14,12 @@ timeout: 1m 30s # long: [-Dares.timeout=90000] after a notice
 timeout: \"500ms\": [-Dares.timeout=500] after a notice
 timeout: 2 minutes: [-Dares.timeout=120000] after a notice
   - timeout: 3000: [-Dares.timeout=3000] after a notice
-# timeout: 1s: [] after a notice
+# timeout: 1s: [-Dares.timeout=10000] after a notice
+timeout: unlimited: [-Dares.timeout=0] after a notice
+timeout: 1day: [-Dares.timeout=0] after a notice
+{\"timeout\": \"2s\"}: [-Dares.timeout=2000] after a notice
+regardingTimeouts: [{timeout: 700}, {timeout: 600}]: [-Dares.timeout=600] after a notice
+aopMode: ASPECTJ: [-Dares.timeout=0] after a notice
 learning on a laptop: ares: learning a policy takes the agent, which needs Linux. Use a container or WSL.
 named and missing: ares: ares.policy names ROOT/gone.yaml, and there is no such file
 among the sources: ares: the policy ROOT/src/p.yaml lies in ROOT/src, which is the submission's. Move it beside the \

@@ -1,7 +1,6 @@
 //! What was made with an earlier release keeps working. `released/README.md` says how those files came about.
 
 mod commands;
-pub mod extension;
 mod logs;
 mod policies;
 

@@ -34,7 +34,7 @@ pub fn topics(policy: &Policy) -> Topics {
     topics.extend([
         ("apis", apis(&policy.apis)),
         ("harmless", harmless(&policy.harmless, &policy.site)),
-        ("timeout", for_each_test(policy.timeout.map(humantime::format_duration))),
+        ("timeout", timeout(policy)),
         ("output", for_each_test(policy.output)),
         ("memory", for_each_test(policy.memory)),
         ("uncaught", Vec::from_iter((policy.fails_on_uncaught == Some(true)).then(|| UNCAUGHT.to_owned()))),
@@ -83,6 +83,12 @@ fn environment(policy: &Policy, is_library: bool) -> Vec<String> {
         true => section(&policy.environment, |rules| Vec::from_iter(listing("sees only", &rules.read))),
         false => Vec::new(),
     }
+}
+
+/// A host sets its limits in code, so the default goes unsaid where there are only its sandboxes.
+fn timeout(policy: &Policy) -> Vec<String> {
+    let has_tests = policy.name == DEFAULT_SANDBOX && !is_unused_default(policy);
+    for_each_test((has_tests || policy.timeout.is_some()).then(|| policy.time_limit()))
 }
 
 fn for_each_test(limit: Option<impl std::fmt::Display>) -> Vec<String> {

@@ -38,9 +38,10 @@ impl Base {
         self.replaced.is_empty()
     }
 
-    /// The policy under which a run shows what it needs.
+    /// The policy under which a run shows what it needs. That includes its time, unless the policy sets one.
     pub fn for_the_run(&self) -> String {
-        self.with(&Draft::default())
+        let top = if self.keeps_all() { "" } else { "timeout: unlimited\n" };
+        self.with(&Draft { top: top.to_owned(), ..Draft::default() })
     }
 
     /// The policy with these rules.

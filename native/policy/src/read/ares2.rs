@@ -19,7 +19,7 @@ use crate::rules::files::{Files, Grant, Right};
 use crate::rules::network::{ANY_PORT, Host, Network, NetworkRule, Use};
 use crate::rules::supervision::{ClassPattern, Supervision};
 use crate::rules::threads::{LAMBDA, Limit, Quota, Threads};
-use crate::{Format, Policy, Section, Site};
+use crate::{Format, Policy, Section, Site, TimeLimit};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -240,7 +240,7 @@ impl Document {
                 deny: Vec::new(),
             }),
             threads: Section::Guarded(Threads { limit: Limit::Quotas(quotas), ..Threads::default() }),
-            timeout: permitted.timeouts.iter().map(|entry| entry.timeout.0).min(),
+            timeout: permitted.timeouts.iter().map(|entry| TimeLimit(entry.timeout.0)).min(),
             apis: apis.unwrap_or_default(),
             unenforced: unenforced.into_iter().flatten().map(str::to_owned).collect(),
             ..Policy::denying(site, supervision)

@@ -73,7 +73,7 @@ timeout: 1m 30s
         [policy.exit, policy.native_code, policy.reflection],
         [Permission::Allow, Permission::Deny, Permission::Allow]
     );
-    assert_eq!(policy.timeout, Some(Duration::from_secs(90)));
+    assert_eq!(policy.time_limit().limit(), Some(Duration::from_secs(90)));
 }
 
 #[test]
@@ -217,7 +217,7 @@ fn ares_2_is_read_whole() {
     assert!(policy.unenforced[0].contains("regardingPackageImports"));
 
     let policy = project.policy(&ares2("Timeouts", "timeout: 3000, timeout: 250"));
-    assert_eq!(policy.timeout, Some(Duration::from_millis(250)));
+    assert_eq!(policy.time_limit().limit(), Some(Duration::from_millis(250)));
 
     let policy = project.policy(&ares2("Executions", "git log, {executeTheCommand: a, withTheseArguments: b}"));
     assert_eq!(texts(command_rules(&policy)), [r#"["git log"]"#, r#"["a", "b"]"#]);
@@ -229,6 +229,18 @@ fn ares_2_is_read_whole() {
     ));
     assert_eq!(policy.commands.rules().unwrap().executables, [project.path("bin")]);
     assert_eq!(policy.files.rules().unwrap().grants, []);
+}
+
+#[test]
+fn a_test_has_ten_seconds_unless_the_policy_says() {
+    let project = Project::with(&[]);
+    let limit = |text: &str| project.policy(text).time_limit().to_string();
+    assert_eq!(["", "version: 1", "threads: {max: 2}", "timeout:", ARES2].map(limit), ["10s"; 5]);
+    assert_eq!(["timeout: unlimited", "timeout: ' Unlimited'", "aopMode: ASPECTJ"].map(limit), ["unlimited"; 3]);
+    assert_eq!(limit("timeout: 90s"), "1m 30s");
+    for word in ["none", "off", "0", "-1s", "infinite"] {
+        assert!(project.error(&format!("timeout: {word}")).contains("`unlimited`"), "{word}");
+    }
 }
 
 #[test]

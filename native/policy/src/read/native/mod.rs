@@ -13,7 +13,6 @@ mod schema;
 mod switch;
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -24,7 +23,7 @@ use super::error::Fault;
 use super::tree::{Node, Value};
 use super::values::{LocationText, Pattern, Version, checked, patterns, place};
 use crate::rules::supervision::Supervision;
-use crate::{Policy, Site, Size};
+use crate::{Policy, Site, Size, TimeLimit};
 
 const SANDBOXES: &str = "sandboxes";
 const LIBRARIES: &str = "libraries";
@@ -39,7 +38,7 @@ struct Head {
     _version: Option<Version>,
     /// Whom the policy applies to. Without locations or packages, that is the build's main output.
     supervise: SuperviseSection,
-    /// The time limit of each test, such as 10s or 500ms. The JUnit extension enforces it.
+    /// The time limit of each test, such as 30s or 500ms, or unlimited. 10s if left out. The JUnit extension enforces it.
     timeout: Option<Timeout>,
     /// How much of each test's stdout and stderr is kept, such as 64KB, or unlimited. The JUnit extension keeps 1MB if left out.
     output: Option<Amount>,
@@ -71,7 +70,7 @@ struct SuperviseSection {
     privileged: Vec<Pattern>,
 }
 
-checked!(Timeout(Duration), limits::timeout);
+checked!(Timeout(TimeLimit), limits::timeout);
 checked!(Amount(Size), limits::amount);
 
 /// Those of the top level.

@@ -7,8 +7,8 @@ package io.github.aresagent;
  * <p>Policies and runs are numbers that the agent hands out.
  */
 final class Agent {
-    /** The natives that this jar needs. An agent speaks every protocol up to its own, whatever its version is. */
-    private static final int PROTOCOL = 2;
+    /** The agent must have the same. */
+    private static final String VERSION = "0.3.0";
 
     /** The policy on the command line. */
     static final int STARTING_POLICY = 0;
@@ -28,32 +28,35 @@ final class Agent {
         if (Host.IS_UNGUARDED) {
             return null;
         }
-        int spoken = spokenProtocol();
-        if (spoken == 0) {
-            return "The ares agent is not loaded, so nothing would guard this test. " + AgentFlag.advice();
+        try {
+            checkVersion(VERSION);
+            return null;
+        } catch (IllegalStateException otherVersion) {
+            return otherVersion.getMessage();
+        } catch (UnsatisfiedLinkError unbound) {
+            return isAnyAgentLoaded()
+                    ? "The ares agent is older than this ares-junit. Start the JVM with the libares.so of " + VERSION + "."
+                    : "The ares agent is not loaded, so nothing would guard this test. " + AgentFlag.advice();
         }
-        return spoken >= PROTOCOL ? null
-                : "The ares agent is too old for this ares-junit: it speaks protocol " + spoken + ", and " + PROTOCOL
-                        + " is needed. Upgrade the agent.";
     }
 
-    /** The newest protocol that the agent speaks, or 0 without an agent. */
-    private static int spokenProtocol() {
+    /** The agent of every release binds this native. */
+    private static boolean isAnyAgentLoaded() {
         try {
-            return protocol();
-        } catch (UnsatisfiedLinkError noSecondProtocol) {
-            try {
-                version();
-                return 1;
-            } catch (UnsatisfiedLinkError noAgent) {
-                return 0;
-            }
+            timeLimit(STARTING_POLICY);
+            return true;
+        } catch (UnsatisfiedLinkError noAgent) {
+            return false;
         }
     }
 
     /** Throws if supervised code is among the callers. */
     static void refuseSupervisedCaller() {
-        spokenProtocol();
+        try {
+            checkVersion(VERSION);
+        } catch (IllegalStateException | UnsatisfiedLinkError unusable) {
+            // Each test fails with the problem.
+        }
     }
 
     /** Throws unless the agent is there and trusts the caller. Where there can be none, that skips the test. */
@@ -71,11 +74,8 @@ final class Agent {
         }
     }
 
-    /** The handshake of protocol 1. */
-    private static native String version();
-
-    /** The handshake of all later protocols. */
-    private static native int protocol();
+    /** Throws an {@link IllegalStateException} that says what to change, unless the agent has this version. */
+    private static native void checkVersion(String version);
 
     /** Reads a policy, once for each file. Throws {@link IllegalArgumentException} with the cause if it cannot. */
     static native int policy(String file);
@@ -90,6 +90,9 @@ final class Agent {
 
     /** Whether a test fails if an exception ends a thread that supervised code started. */
     static native boolean failsOnUncaught(int policy);
+
+    /** Names a test on the real stderr, which every build shows, if its policy turns the guards off. */
+    static native void warnIfUnguarded(int policy, String test);
 
     /** A line for each use of an API that the calling test's policy forbids, and then one for each hint. */
     static native String[] forbiddenApis();
@@ -124,7 +127,7 @@ final class Agent {
     /** Empties the static fields of supervised classes that each keep about that many bytes alive. */
     static native void freeStaticState(long bytes);
 
-    /** A policy's time limit in milliseconds, or else the starting policy's, or 0. */
+    /** A policy's time limit in milliseconds, or else the starting policy's. 0 for none. */
     static native long timeLimit(int policy);
 
     /** Begins a test or a container of tests, under a policy. The test itself may be supervised code. */

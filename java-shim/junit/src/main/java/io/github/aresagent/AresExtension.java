@@ -83,13 +83,13 @@ public final class AresExtension implements InvocationInterceptor, ExecutionCond
     @Override
     public void interceptBeforeAllMethod(Invocation<Void> invocation, ReflectiveInvocationContext<Method> call,
             ExtensionContext context) throws Throwable {
-        stepOrSkip(invocation, context);
+        fixtureOrSkip(invocation, call, context);
     }
 
     @Override
     public void interceptBeforeEachMethod(Invocation<Void> invocation, ReflectiveInvocationContext<Method> call,
             ExtensionContext context) throws Throwable {
-        step(invocation, context);
+        fixture(invocation, call, context);
     }
 
     @Override
@@ -119,23 +119,31 @@ public final class AresExtension implements InvocationInterceptor, ExecutionCond
     @Override
     public void interceptAfterEachMethod(Invocation<Void> invocation, ReflectiveInvocationContext<Method> call,
             ExtensionContext context) throws Throwable {
-        step(invocation, context);
+        fixture(invocation, call, context);
     }
 
     @Override
     public void interceptAfterAllMethod(Invocation<Void> invocation, ReflectiveInvocationContext<Method> call,
             ExtensionContext context) throws Throwable {
-        stepOrSkip(invocation, context);
+        fixtureOrSkip(invocation, call, context);
     }
 
     private static <T> T step(Invocation<T> invocation, ExtensionContext context) throws Throwable {
-        return run(context).step(invocation::proceed, List.of());
+        Run run = run(context);
+        return run.step(invocation::proceed, run.terms());
+    }
+
+    private static void fixture(Invocation<Void> invocation, ReflectiveInvocationContext<Method> call,
+            ExtensionContext context) throws Throwable {
+        Run run = run(context);
+        run.step(invocation::proceed, run.terms().forFixture(call.getExecutable()));
     }
 
     /** A class that cannot run does not fail as a whole, so that each of its tests fails with the reason. */
-    private static void stepOrSkip(Invocation<Void> invocation, ExtensionContext context) throws Throwable {
+    private static void fixtureOrSkip(Invocation<Void> invocation, ReflectiveInvocationContext<Method> call,
+            ExtensionContext context) throws Throwable {
         if (canRun(context)) {
-            step(invocation, context);
+            fixture(invocation, call, context);
         } else {
             invocation.skip();
         }

@@ -2,12 +2,17 @@ package io.github.aresagent;
 
 import io.github.aresagent.Step.Outcome;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * A run under the agent. It has a policy, collects denials, and owns the threads, processes and ports that supervised
  * code starts within it.
  */
 final class GuardedRun implements Run {
+    /** The tests with a policy of their own that have run. A parameterised one is named only once. */
+    private static final Set<String> SEEN = ConcurrentHashMap.newKeySet();
+
     private final Terms terms;
     private final int id;
     private final int previous;
@@ -15,6 +20,9 @@ final class GuardedRun implements Run {
 
     GuardedRun(GuardedRun parent, Terms terms, boolean isTest) {
         this.terms = terms;
+        if (isTest && terms.policy() != Agent.STARTING_POLICY && SEEN.add(terms.name())) {
+            Agent.warnIfUnguarded(terms.policy(), terms.name());
+        }
         Heap.prepare();
         Callbacks.register();
         DeniedInitialisers.prepare();
@@ -28,13 +36,18 @@ final class GuardedRun implements Run {
     }
 
     @Override
-    public <T> T step(Step<T> step, List<ThreadLocal<?>> carried) throws Throwable {
-        return report(judge(step, carried));
+    public Terms terms() {
+        return terms;
+    }
+
+    @Override
+    public <T> T step(Step<T> step, Terms limits) throws Throwable {
+        return report(judge(step, limits, List.of()));
     }
 
     @Override
     public <T> T stepAndClose(Step<T> step, List<ThreadLocal<?>> carried) throws Throwable {
-        Outcome<T> outcome = Outcome.of(() -> judge(step, carried).get());
+        Outcome<T> outcome = Outcome.of(() -> judge(step, terms, carried).get());
         Outcome<T> closed = end(outcome);
         return report(outcome.thrown() instanceof AresFailure ? outcome : closed);
     }
@@ -47,8 +60,8 @@ final class GuardedRun implements Run {
     }
 
     /** A denial fails a step whatever else became of it, and next comes an exception on another thread. */
-    private <T> Outcome<T> judge(Step<T> step, List<ThreadLocal<?>> carried) {
-        Outcome<T> outcome = attempt(() -> Exceptions.reportable(step, terms.isSupervised()), carried);
+    private <T> Outcome<T> judge(Step<T> step, Terms limits, List<ThreadLocal<?>> carried) {
+        Outcome<T> outcome = attempt(() -> Exceptions.reportable(step, terms.isSupervised()), limits, carried);
         if (outcome.thrown() instanceof OutOfMemoryError exhausted) {
             // Its other threads would take whatever becomes free. And at this error JUnit would give up the whole run.
             Agent.stop(Thread.currentThread(), id, new Ended());
@@ -78,13 +91,13 @@ final class GuardedRun implements Run {
         return outcome.value();
     }
 
-    private <T> Outcome<T> attempt(Step<T> step, List<ThreadLocal<?>> carried) {
+    private <T> Outcome<T> attempt(Step<T> step, Terms limits, List<ThreadLocal<?>> carried) {
         Thread thread = Thread.currentThread();
         ClassLoader loader = thread.getContextClassLoader();
         int before = Agent.assign(thread, id);
         Watchdog.unwatch();
         try {
-            return terms.hasLimit() ? Worker.run(step, id, terms, carried) : Outcome.of(step);
+            return limits.hasLimit() ? Worker.run(step, id, limits, carried) : Outcome.of(step);
         } finally {
             // JUnit finds its extensions through this loader, and supervised code may have swapped it.
             thread.setContextClassLoader(loader);

@@ -19,14 +19,17 @@ interface Run {
         return Host.IS_UNGUARDED ? new UnguardedRun(terms) : new GuardedRun((GuardedRun) parent, terms, isTest);
     }
 
+    /** What the run was opened with. */
+    Terms terms();
+
+    /** Runs a step within the limits of these terms. */
+    <T> T step(Step<T> step, Terms limits) throws Throwable;
+
     /**
-     * Runs a step under the run's terms.
+     * Runs the only step of a test, and closes it.
      *
      * @param carried the thread-locals that the step needs, if it runs on another thread
      */
-    <T> T step(Step<T> step, List<ThreadLocal<?>> carried) throws Throwable;
-
-    /** Runs the only step of a test, and closes it. */
     <T> T stepAndClose(Step<T> step, List<ThreadLocal<?>> carried) throws Throwable;
 
     /** Ends the run, and fails on what no step has reported. */

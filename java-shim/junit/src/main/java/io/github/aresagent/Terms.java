@@ -2,12 +2,14 @@ package io.github.aresagent;
 
 import java.lang.annotation.Annotation;
 import java.lang.reflect.AnnotatedElement;
+import java.lang.reflect.Method;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 
 /**
  * What a test's annotations and policy ask for.
  *
+ * @param name the test's, for a warning
  * @param policy the agent's number for the policy
  * @param timeLimit in milliseconds, or 0 for none
  * @param limitsMemory whether the agent may say that the test must end for the memory that it keeps
@@ -15,12 +17,16 @@ import java.util.concurrent.TimeUnit;
  * @param cover what stands for a failure's message, if Ares's annotations say that the student must not see it
  * @param problem why the test cannot run, or null
  */
-record Terms(int policy, long timeLimit, boolean limitsMemory, boolean isSupervised, String cover, String problem) {
+record Terms(String name, int policy, long timeLimit, boolean limitsMemory, boolean isSupervised, String cover,
+        String problem) {
     private static final String ARES2 = "de.tum.cit.ase.ares.api.";
     private static final String ARES1 = Ares1Policy.PACKAGE;
     private static final String[] POLICY = {WithPolicy.class.getName(), ARES2 + "Policy"};
     private static final String[] TIME_LIMIT =
         {TimeLimit.class.getName(), ARES2 + "StrictTimeout", ARES1 + "StrictTimeout"};
+    /** JUnit's own limit only interrupts, so it can lengthen this one, and never replaces it. */
+    private static final String JUNIT_TIMEOUT = "org.junit.jupiter.api.Timeout";
+    private static final String[] ANY_LIMIT = {TIME_LIMIT[0], TIME_LIMIT[1], TIME_LIMIT[2], JUNIT_TIMEOUT};
     private static final String[] VISIBILITY = {ARES2 + "jupiter.Hidden", ARES2 + "jupiter.HiddenTest",
         ARES2 + "jqwik.Hidden", ARES2 + "jupiter.Public", ARES2 + "jupiter.PublicTest", ARES2 + "jqwik.Public",
         ARES1 + "jupiter.Hidden", ARES1 + "jupiter.HiddenTest", ARES1 + "jqwik.Hidden", ARES1 + "jupiter.Public",
@@ -32,33 +38,46 @@ record Terms(int policy, long timeLimit, boolean limitsMemory, boolean isSupervi
 
     /** The terms of a test, from its method and classes, nearest first. */
     static Terms of(List<? extends AnnotatedElement> elements) {
+        String name = nameOf(elements);
         String problem = Agent.problem();
         if (problem == null) {
             try {
                 if (Host.IS_UNGUARDED) {
-                    return unguarded(new Annotations(elements));
+                    return unguarded(name, new Annotations(elements));
                 }
                 requireSubmission();
-                return of(new Annotations(elements), !elements.isEmpty() && Annotations.isSupervised(elements.get(0)));
+                boolean isSupervised = !elements.isEmpty() && Annotations.isSupervised(elements.get(0));
+                return of(name, new Annotations(elements), isSupervised);
             } catch (IllegalArgumentException mistake) {
                 problem = "The ares agent cannot guard this test: " + mistake.getMessage();
             }
         }
-        return new Terms(Agent.STARTING_POLICY, 0, false, false, null, problem);
+        return new Terms(name, Agent.STARTING_POLICY, 0, false, false, null, problem);
     }
 
-    private static Terms unguarded(Annotations annotations) {
+    private static String nameOf(List<? extends AnnotatedElement> elements) {
+        String method = "";
+        for (AnnotatedElement element : elements) {
+            if (element instanceof Class<?> type) {
+                return type.getName() + method;
+            }
+            method = element instanceof Method test ? "." + test.getName() : method;
+        }
+        return method;
+    }
+
+    private static Terms unguarded(String name, Annotations annotations) {
         Annotation ownLimit = annotations.nearest(TIME_LIMIT);
         String property = System.getProperty(TIMEOUT_PROPERTY, "0");
         if (!property.matches("[0-9]{1,15}")) {
             throw new IllegalArgumentException("the system property " + TIMEOUT_PROPERTY + " is \""
                     + Summary.oneLine(property) + "\", and must be a number of milliseconds.");
         }
-        long timeLimit = ownLimit == null ? Long.parseLong(property) : timeLimit(ownLimit);
+        long timeLimit = lengthened(ownLimit == null ? Long.parseLong(property) : timeLimit(ownLimit), annotations);
         for (Annotation annotation : annotations.ofSupervisedCode(TIME_LIMIT)) {
             timeLimit = shorter(timeLimit, timeLimit(annotation));
         }
-        return new Terms(Agent.OPEN_POLICY, timeLimit, false, false, cover(annotations), null);
+        return new Terms(name, Agent.OPEN_POLICY, timeLimit, false, false, cover(annotations), null);
     }
 
     private static void requireSubmission() {
@@ -70,7 +89,7 @@ record Terms(int policy, long timeLimit, boolean limitsMemory, boolean isSupervi
     }
 
     /** An annotation on supervised code can only tighten what would hold without it. */
-    private static Terms of(Annotations annotations, boolean isSupervised) {
+    private static Terms of(String name, Annotations annotations, boolean isSupervised) {
         int policy = withAres1(policy(annotations.nearest(POLICY)), annotations);
         Annotation ownLimit = annotations.nearest(TIME_LIMIT);
         long timeLimit = ownLimit == null ? Agent.timeLimit(policy) : timeLimit(ownLimit);
@@ -79,10 +98,11 @@ record Terms(int policy, long timeLimit, boolean limitsMemory, boolean isSupervi
             policy = Agent.both(policy, further);
             timeLimit = ownLimit == null ? shorter(timeLimit, Agent.timeLimit(further)) : timeLimit;
         }
+        timeLimit = lengthened(timeLimit, annotations);
         for (Annotation annotation : annotations.ofSupervisedCode(TIME_LIMIT)) {
             timeLimit = shorter(timeLimit, timeLimit(annotation));
         }
-        return new Terms(policy, timeLimit, Agent.limitsMemory(policy), isSupervised, cover(annotations), null);
+        return new Terms(name, policy, timeLimit, Agent.limitsMemory(policy), isSupervised, cover(annotations), null);
     }
 
     private static int withAres1(int policy, Annotations annotations) {
@@ -133,12 +153,28 @@ record Terms(int policy, long timeLimit, boolean limitsMemory, boolean isSupervi
         return limit == 0 || other == 0 ? limit + other : Math.min(limit, other);
     }
 
+    /** The limit, or trusted code's nearest own one if that is longer. */
+    private static long lengthened(long limit, Annotations annotations) {
+        Annotation own = annotations.nearest(ANY_LIMIT);
+        if (own == null || limit == 0) {
+            return limit;
+        }
+        boolean lifts = timeLimit(own) == 0 && !own.annotationType().getName().equals(JUNIT_TIMEOUT);
+        return lifts ? 0 : Math.max(limit, timeLimit(own));
+    }
+
     private static long timeLimit(Annotation annotation) {
         long value = Annotations.attribute(annotation, "value", Long.class);
         if (value < 0) {
             throw new IllegalArgumentException("its time limit is negative (" + value + ").");
         }
         return value == 0 ? 0 : Math.max(1, Annotations.attribute(annotation, "unit", TimeUnit.class).toMillis(value));
+    }
+
+    /** The terms of a set-up or tear-down method, which may ask for more time than its test or class has. */
+    Terms forFixture(Method fixture) {
+        long limit = lengthened(timeLimit, new Annotations(List.of(fixture)));
+        return new Terms(name, policy, limit, limitsMemory, isSupervised, cover, problem);
     }
 
     /** Whether a step may have to be ended, and so needs a thread that can be given up. */

@@ -24,7 +24,12 @@ record UnguardedRun(Terms terms) implements Run {
     }
 
     @Override
-    public <T> T step(Step<T> step, List<ThreadLocal<?>> carried) throws Throwable {
+    public <T> T step(Step<T> step, Terms limits) throws Throwable {
+        return new UnguardedRun(limits).stepAndClose(step, List.of());
+    }
+
+    @Override
+    public <T> T stepAndClose(Step<T> step, List<ThreadLocal<?>> carried) throws Throwable {
         Step<T> reportable = () -> Exceptions.reportable(step, false);
         Outcome<T> outcome =
                 terms.hasLimit() ? Worker.runUnguarded(reportable, terms, carried) : Outcome.of(reportable);
@@ -35,11 +40,6 @@ record UnguardedRun(Terms terms) implements Run {
             throw terms.forReport(Explanation.of(outcome.thrown()));
         }
         return outcome.value();
-    }
-
-    @Override
-    public <T> T stepAndClose(Step<T> step, List<ThreadLocal<?>> carried) throws Throwable {
-        return step(step, carried);
     }
 
     @Override

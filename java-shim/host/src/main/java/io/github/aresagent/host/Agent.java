@@ -5,33 +5,40 @@ final class Agent {
     /** Stands where there is no sandbox. */
     static final int NO_SANDBOX = -1;
 
-    /** The natives that this jar needs. An agent speaks every protocol up to its own, whatever its version is. */
-    private static final int PROTOCOL = 1;
-    private static final boolean IS_THERE = speaks();
+    /** The agent must have the same. */
+    private static final String VERSION = "0.3.0";
+    /** Why this jar cannot be used, or null. */
+    private static final String PROBLEM = problem();
 
     private Agent() {
     }
 
     static boolean isThere() {
-        return IS_THERE;
+        return PROBLEM == null;
     }
 
     static void require() {
-        if (!IS_THERE) {
-            throw new IllegalStateException("The ares agent is not loaded, or is older than this ares-host, so nothing "
-                    + "would be guarded. Start the JVM with -agentpath:/path/to/libares.so=policy.yaml");
+        if (PROBLEM != null) {
+            throw new IllegalStateException(PROBLEM);
         }
     }
 
-    private static boolean speaks() {
+    private static String problem() {
         try {
-            return protocol() >= PROTOCOL;
+            checkVersion(VERSION);
+            return null;
+        } catch (IllegalStateException otherVersion) {
+            // A host that only asks whether it is guarded would not hear why it is not.
+            System.err.println("ares: " + otherVersion.getMessage());
+            return otherVersion.getMessage();
         } catch (UnsatisfiedLinkError | SecurityException noAgentForThisCopy) {
-            return false;
+            return "The ares agent is not loaded, or is older than this ares-host, so nothing would be guarded. "
+                    + "Start the JVM with -agentpath:/path/to/libares.so=policy.yaml, and the libares.so of " + VERSION + ".";
         }
     }
 
-    private static native int protocol();
+    /** Throws an {@link IllegalStateException} that says what to change, unless the agent has this version. */
+    private static native void checkVersion(String version);
 
     /** Throws if supervised code is among the callers. So do all of these but {@link #checkService} and {@link #leave}. */
     static native void checkHost();

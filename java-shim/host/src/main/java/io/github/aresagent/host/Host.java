@@ -30,7 +30,7 @@ public final class Host {
         void close();
     }
 
-    /** Whether the agent is there. This is the one call that never throws. */
+    /** Whether the agent is there, in this jar's version. This is the one call that never throws. */
     public static boolean isGuarded() {
         return Agent.isThere();
     }

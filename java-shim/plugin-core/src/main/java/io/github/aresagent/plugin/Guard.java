@@ -48,7 +48,7 @@ public record Guard(Platform platform, PolicyFile policy, boolean isLearning, Co
             throw new SetupException("learning a policy takes the agent, which needs Linux. Use a container or WSL.");
         }
         NOTICE.lines().forEach(warn);
-        return Timeouts.millisecondsIn(policy.text()).stream().mapToObj(limit -> "-Dares.timeout=" + limit).toList();
+        return List.of("-Dares.timeout=" + Timeouts.millisecondsIn(policy.text()));
     }
 
     private List<String> withAgent(TestRun run) throws IOException, SetupException {

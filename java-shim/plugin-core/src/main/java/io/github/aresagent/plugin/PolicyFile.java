@@ -18,7 +18,7 @@ public final class PolicyFile {
     public static final String PROPERTY = "ares.policy";
 
     /** What holds if there is no file. */
-    static final String DEFAULT = "timeout: 10s\n";
+    static final String DEFAULT = "version: 1\n";
 
     /** The agent refuses a longer one. */
     private static final int MAX_SIZE = 1 << 20;
