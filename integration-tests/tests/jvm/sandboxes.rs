@@ -92,6 +92,13 @@ fn a_plugin_may_do_what_its_sandbox_allows_and_what_a_service_does_for_it() {
 }
 
 #[test]
+fn a_class_that_a_plugin_defines_is_its_own_and_no_other_becomes_so_meanwhile() {
+    let calls = ["org.bundled.Pools", "-"].map(|name| format!("io.host.Compiler.sandboxes alpha beta {name}"));
+    let run = host(Jvm::newest("sandboxes")).run(&[&calls[0], &calls[1]]);
+    assert_eq!(calls.map(|call| run.value(&call)), ["alpha beta"; 2], "{run}");
+}
+
+#[test]
 fn a_library_has_its_own_rights_only_until_it_calls_back() {
     let jvm = host(Jvm::newest("sandboxes"));
     let entry = "libraries: [{packages: [org.library], threads: allow}]";

@@ -10,7 +10,6 @@ use ares_policy::rules::supervision::{ClassPattern, Match, Supervision};
 use super::tag::Tag;
 use super::{Attribution, Author, CodeSource};
 use crate::sandboxes::{Sandbox, SandboxId};
-use crate::sync::lock;
 use crate::watch::Condition;
 
 static NEST_HOST: Getter = Getter::new("java/lang/Class", c"getNestHost0", c"()Ljava/lang/Class;");
@@ -30,38 +29,15 @@ const JDK_LOADERS: &[&str] = &[
     "sun/reflect/misc/MethodUtil",
 ];
 
-/// A class that supervised code is defining in a trusted loader.
-#[derive(Clone, PartialEq, Eq)]
-pub(super) struct Definition {
-    sandbox: SandboxId,
-    /// A binary name. None if only the class file has it.
-    name: Option<String>,
-}
-
 impl Attribution {
     pub fn author(&self, class: &Class<'_>) -> Result<Author> {
-        self.settle(class, || {
-            let name = class.name()?;
-            let is_it = |definition: &&Definition| definition.name.as_ref().is_none_or(|it| *it == name);
-            Ok(lock(&self.being_defined).iter().find(is_it).map(|definition| definition.sandbox))
-        })
+        self.settle(class, || self.definitions.definer_of(class))
     }
 
     /// Whether a class is settled as the only sandbox's. That takes one call into the JVM.
     pub fn is_of_only_sandbox(&self, class: &Object<'_>) -> Result<bool> {
         Ok(matches!(Tag::of(class)?, Some(Tag::Author(Author::Supervised(_))))
             && self.agent.sandboxes.all().only.is_some())
-    }
-
-    /// Runs `define`, with which a sandbox's code defines the class of that binary name in a trusted loader.
-    pub fn define_for(&self, sandbox: SandboxId, name: Option<String>, define: impl FnOnce()) {
-        let definition = Definition { sandbox, name };
-        lock(&self.being_defined).push(definition.clone());
-        define();
-        let mut definitions = lock(&self.being_defined);
-        if let Some(index) = definitions.iter().position(|other| *other == definition) {
-            definitions.swap_remove(index);
-        }
     }
 
     /// Says that the current thread is about to define some class.

@@ -96,7 +96,7 @@ impl Attribution {
     }
 }
 
-fn domain_of<'e>(class: &Class<'e>) -> Result<Option<Object<'e>>> {
+pub(super) fn domain_of<'e>(class: &Class<'e>) -> Result<Option<Object<'e>>> {
     if vm::release() < 25 { DOMAIN_BEFORE_25.get(class) } else { DOMAIN.get(class) }
 }
 

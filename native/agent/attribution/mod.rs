@@ -6,6 +6,7 @@ mod class_names;
 mod class_path;
 mod classes;
 mod code_sources;
+mod definitions;
 mod exemptions;
 mod frame_info;
 mod hosted;
@@ -21,7 +22,7 @@ mod tag;
 mod walk;
 
 use std::path::Path;
-use std::sync::{Mutex, OnceLock};
+use std::sync::OnceLock;
 
 use ares_jvm::{Class, Stack};
 
@@ -45,13 +46,12 @@ pub struct Attribution {
     agent: &'static Agent,
     writer_of: WriterOf,
     pub owners: Owners,
+    pub definitions: definitions::Definitions,
     pub trusted_names: shadowing::TrustedNames,
     frame_infos: frame_info::Cache,
     hosted: hosted::Hosted,
     receivers: receivers::Receivers,
     call_sites: call_site::Cache,
-    /// Another thread can find and run a new class before the one that defines it has settled its author.
-    being_defined: Mutex<Vec<classes::Definition>>,
     /// The system properties, before any supervised code ran.
     first_properties: OnceLock<properties::Properties>,
     set_properties: settings::SetProperties,
@@ -66,12 +66,12 @@ impl Attribution {
             agent,
             writer_of,
             owners: Owners::default(),
+            definitions: definitions::Definitions::default(),
             trusted_names: shadowing::TrustedNames::default(),
             frame_infos: frame_info::Cache::new(),
             hosted: hosted::Hosted::default(),
             receivers: receivers::Receivers::default(),
             call_sites: call_site::Cache::default(),
-            being_defined: Mutex::default(),
             first_properties: OnceLock::new(),
             set_properties: settings::SetProperties::default(),
             logging_configurer: OnceLock::new(),

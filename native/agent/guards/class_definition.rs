@@ -15,7 +15,7 @@ pub const HOOKS: &[Hook] = &[
     gate(Always, "java/lang/ClassLoader", "defineClass1(Ljava/lang/ClassLoader;Ljava/lang/String;[BIILjava/security/ProtectionDomain;Ljava/lang/String;)", by_loader),
     gate(Always, "java/lang/ClassLoader", "defineClass2(Ljava/lang/ClassLoader;Ljava/lang/String;Ljava/nio/ByteBuffer;IILjava/security/ProtectionDomain;Ljava/lang/String;)", by_loader),
     gate(Ownership, "java/lang/ClassLoader", "defineClass0(Ljava/lang/ClassLoader;Ljava/lang/Class;Ljava/lang/String;[BIILjava/security/ProtectionDomain;ZILjava/lang/Object;)", by_lookup),
-    gate(Ownership, "jdk/internal/misc/Unsafe", "defineClass0(Ljava/lang/String;[BIILjava/lang/ClassLoader;Ljava/security/ProtectionDomain;)", |call| past_loader(call, 4, 0)),
+    gate(Ownership, "jdk/internal/misc/Unsafe", "defineClass0(Ljava/lang/String;[BIILjava/lang/ClassLoader;Ljava/security/ProtectionDomain;)", |call| past_loader(call, 4, 0, 5)),
 ];
 
 /// Among the flags of `defineClass0`. Nobody can find such a class by its name.
@@ -35,7 +35,7 @@ fn by_loader(call: &Call<'_>) -> Outcome {
         }
     }
     match trusted_loader(call, 0)?.map_or(Ok(None), |_| call.attribution.definer(&call.stack))? {
-        Some(sandbox) => define_for(call, sandbox, name()?),
+        Some(sandbox) => define_for(call, sandbox, &call.object(0)?, 5, name()?),
         None => Ok(()),
     }
 }
@@ -52,7 +52,7 @@ fn code_source(call: &Call<'_>) -> Result<Option<CodeSource>> {
 
 fn by_lookup(call: &Call<'_>) -> Outcome {
     call.attribution.expect_class();
-    if call.int(8)? & HIDDEN == 0 { past_loader(call, 0, 2) } else { hidden(call).map_err(|_| Stop::Failed) }
+    if call.int(8)? & HIDDEN == 0 { past_loader(call, 0, 2, 6) } else { hidden(call).map_err(|_| Stop::Failed) }
 }
 
 /// The JVM shows no agent the file of a hidden class.
@@ -80,21 +80,30 @@ fn is_generated(call: &Call<'_>) -> Result<bool> {
 }
 
 /// With `Lookup.defineClass`, supervised code could take a name before the loader has looked for it.
-fn past_loader(call: &Call<'_>, loader_at: usize, name_at: usize) -> Outcome {
+fn past_loader(call: &Call<'_>, loader_at: usize, name_at: usize, domain_at: usize) -> Outcome {
     call.attribution.expect_class();
     let Some(loader) = trusted_loader(call, loader_at)? else { return Ok(()) };
     let Some(sandbox) = call.callers().making_sandbox()? else { return Ok(()) };
     let name = call.object(name_at)?.text()?.replace('/', ".");
     refuse_shadow(call, loader_at, call.attribution.neighbours_in(&loader), &name)?;
-    define_for(call, sandbox, Some(name))
+    define_for(call, sandbox, &loader, domain_at, Some(name))
 }
 
-fn define_for(call: &Call<'_>, sandbox: SandboxId, name: Option<String>) -> Outcome {
+fn define_for(
+    call: &Call<'_>,
+    sandbox: SandboxId,
+    loader: &Object<'_>,
+    domain_at: usize,
+    name: Option<String>,
+) -> Outcome {
     let native = call.native()?;
-    call.attribution.define_for(sandbox, name, || {
+    let define = || {
         native.proceed();
-    });
-    Ok(())
+    };
+    call.attribution
+        .definitions
+        .during(sandbox, loader, call.optional(domain_at)?, name, define)
+        .map_err(|_| Stop::Failed)
 }
 
 fn trusted_loader<'e>(call: &Call<'e>, index: usize) -> Result<Option<Object<'e>>> {

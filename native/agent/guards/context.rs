@@ -126,6 +126,9 @@ impl Context {
 
     /// Patches a hooked class, and guards the calls in one that may be supervised.
     pub fn edit(&self, class: &NewClass<'_>) -> Result<Edit> {
+        if self.attribution.definitions.on_class_file(class).is_err() {
+            return Ok(Edit::Refused);
+        }
         let has_patches = self.hooks.has_patches_in(class.name);
         let names_unsafe = class.loader.is_some() && raw_memory::is_named_in(class.bytes);
         let needs_marks = class.replaced.is_some() && self.agent.watch.holds(Condition::ApiRules);
