@@ -17,7 +17,6 @@ sandboxes:
     locations: ["plugins/python-*.jar"]
     commands:
       allow: [[/usr/bin/python3, "**"]]
-      confine: true
     files:
       write: ["${run.workdir}"]
     environment: {read: [LANG, PATH]}

@@ -75,6 +75,7 @@ fn site(options: &Options) -> Result<Site, Box<dyn Error>> {
     site.properties = Variables::new(|name| vm::property(&CString::new(name).ok()?));
     site.audit_log = options.audit.as_ref().map(|path| real_path(&site, path));
     site.enforces_imports = options.enforces_imports;
+    site.confine = options.confine;
     site.main_output = options.main_output.iter().map(|path| site.real_path(path)).collect();
     site.class_path().extend(&class_path().into_iter().map(|entry| site.real_path(entry)).collect::<Vec<_>>());
     Ok(site)

@@ -4,10 +4,11 @@ use std::ffi::OsStr;
 use std::path::PathBuf;
 
 use ares_jvm::os::path_from_bytes;
+use ares_policy::confinement::Confine;
 use ares_policy::message::Language;
 
 const GRAMMAR: &str = "the options are POLICY[,audit=FILE][,mode=enforce|audit][,lang=en|de][,breakpoints=on|off]\
-                       [,imports=enforce|ignore][,trace=commands][,main=PATH]...";
+                       [,imports=enforce|ignore][,confine=true|best-effort|false][,trace=commands][,main=PATH]...";
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Options {
@@ -23,6 +24,8 @@ pub struct Options {
     pub is_without_breakpoints: bool,
     /// Whether Ares 2's `regardingPackageImports` holds.
     pub enforces_imports: bool,
+    /// `commands.confine`, for policies in Ares 2's format.
+    pub confine: Confine,
     /// Whether what the kernel keeps a confined command from is recorded.
     pub traces_commands: bool,
     /// Whether `ares run` gave the agent to every JVM of a build, the build tool's own among them.
@@ -71,10 +74,14 @@ impl Options {
                 (b"lang", Some(b"de")) => options.language = Some(Language::German),
                 (b"breakpoints", Some(value @ (b"on" | b"off"))) => options.is_without_breakpoints = value == b"off",
                 (b"imports", Some(value @ (b"enforce" | b"ignore"))) => options.enforces_imports = value == b"enforce",
+                (b"confine", Some(b"true")) => options.confine = Confine::On,
+                (b"confine", Some(b"best-effort")) => options.confine = Confine::BestEffort,
+                (b"confine", Some(b"false")) => options.confine = Confine::Off,
                 (b"trace", Some(b"commands")) => options.traces_commands = true,
                 (b"launcher", Some(b"ares")) => options.is_launched = true,
                 (
-                    b"audit" | b"main" | b"mode" | b"lang" | b"breakpoints" | b"imports" | b"trace" | b"launcher",
+                    b"audit" | b"main" | b"mode" | b"lang" | b"breakpoints" | b"imports" | b"confine" | b"trace"
+                    | b"launcher",
                     Some(_),
                 ) => {
                     return Err(Error::BadValue(shown()));
@@ -113,6 +120,7 @@ mod tests {
             language: Some(Language::German),
             is_without_breakpoints: true,
             enforces_imports: true,
+            confine: Confine::On,
             traces_commands: false,
             is_launched: false,
         };
@@ -136,6 +144,7 @@ mod tests {
         assert_eq!(parse("p.yaml,q.yaml"), Err(Error::Unknown("q.yaml".into())));
         assert_eq!(parse("p.yaml,lang=fr"), Err(Error::BadValue("lang=fr".into())));
         assert_eq!(parse("p.yaml,breakpoints=no"), Err(Error::BadValue("breakpoints=no".into())));
+        assert_eq!(parse("p.yaml,confine=off"), Err(Error::BadValue("confine=off".into())));
         assert_eq!(parse("p.yaml,audit="), Err(Error::BadValue("audit=".into())));
         assert_eq!(parse("p.yaml,lang=de,lang=en"), Err(Error::Repeated("lang".into())));
         assert_eq!(parse("p.yaml,mode=audit"), Err(Error::AuditWithoutLog));

@@ -17,7 +17,7 @@ pub const HOST: &str = "host.yaml";
 /// The same two, with the JVM's settings and the environment guarded too.
 pub const STRICT: [&str; 2] = ["strict-supervised.yaml", "strict-host.yaml"];
 
-const RULES: &str = "commands: {allow: [[/bin/true]]}\nthreads: {max: 100000}\n\
+const RULES: &str = "commands: {allow: [[/bin/true]], confine: false}\nthreads: {max: 100000}\n\
                      network: {connect: ['localhost:*', '127.0.0.1:*'], listen: ['127.0.0.1:*']}\n\
                      files: {read: [., /etc, /proc, /sys], write: [out]}\n";
 

@@ -8,7 +8,7 @@ use tempfile::TempDir;
 
 const MANY_CLASSES: usize = 10_000;
 
-const COMMON_RULES: &str = "commands:\n  allow: [[/bin/true]]\nthreads:\n  max: 5000\n";
+const COMMON_RULES: &str = "commands:\n  confine: false\n  allow: [[/bin/true]]\nthreads:\n  max: 5000\n";
 
 /// The same rules for the SecurityManager.
 const JAVA_POLICY: &str = r#"
@@ -33,7 +33,7 @@ impl Project {
         }
         project.write("java.policy", JAVA_POLICY);
         project.write("unguarded.yaml", format!("{COMMON_RULES}files: allow\n"));
-        let confining = COMMON_RULES.replace("commands:\n", "commands:\n  confine: true\n");
+        let confining = COMMON_RULES.replace("confine: false", "confine: true");
         project.write("confined.yaml", format!("{confining}files:\n  read: [data]\n  write: [out]\n"));
         for (name, further) in [("policy.yaml", 0), ("100-rules.yaml", 98), ("1000-rules.yaml", 998)] {
             let further: String = (0..further).map(|number| format!("folder{number}, ")).collect();

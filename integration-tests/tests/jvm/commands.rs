@@ -2,7 +2,9 @@
 
 use ares_integration_tests::{DEBUGGER, Jvm, Route, allowed, denied};
 
-const HARMLESS: &str = "{commands: {allow: [[echo, hello], [cat], [touch, marks/first]]}, threads: allow}";
+/// A child can leave a mark, so one that should not have started is seen.
+const HARMLESS: &str =
+    "{commands: {allow: [[echo, hello], [cat], [touch, marks/first]]}, files: {write: [marks]}, threads: allow}";
 
 const NO_RULE: &str = "| Reason: No allow rule configured for this resource type. but was blocked by Ares.";
 const NOT_PERMITTED: &str = "| Reason: No configured allow rule permits this access. but was blocked by Ares.";

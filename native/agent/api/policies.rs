@@ -127,7 +127,7 @@ impl Policies {
                 file.display()
             ));
         }
-        enforce::require_kernel(self.agent, policy.confine())
+        enforce::require_kernel(self.agent, policy.strictest_confine())
             .map_err(|cause| format!("{}: {cause}", file.display()))?;
         Ok(Policy { supervision: self.starting.supervision.clone(), ..policy })
     }

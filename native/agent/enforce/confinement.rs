@@ -40,8 +40,9 @@ pub fn require_kernel(agent: &Agent, confine: Confine) -> Result<(), String> {
     if confine == Confine::On && !lacks.is_empty() {
         let lacks: Vec<_> = lacks.into_iter().map(|lack| lack.what).collect();
         return Err(format!(
-            "`commands.confine: true` needs what this kernel or container lacks: {}. With `confine: best-effort` the \
-             agent goes on with what there is",
+            "the policy allows a command, and confining that needs what this kernel or container lacks: {}. To go on with \
+             what there is, write `confine: best-effort` under `commands`. For Ares 2's format, give the agent option \
+             `confine=best-effort`, which is the property ares.confine in a build",
             lacks.join(", and ")
         ));
     }

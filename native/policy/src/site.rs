@@ -7,7 +7,7 @@ use std::{env, fmt};
 
 use arc_swap::ArcSwap;
 
-use crate::confinement::SystemPart;
+use crate::confinement::{Confine, SystemPart};
 
 /// The folders of one JVM. Every policy that the JVM applies shares them.
 #[derive(Debug)]
@@ -24,6 +24,8 @@ pub struct Site {
     pub main_output: Vec<PathBuf>,
     /// Whether Ares 2's `regardingPackageImports` holds.
     pub enforces_imports: bool,
+    /// How the commands of a policy in Ares 2's format are confined, which has no key for that.
+    pub confine: Confine,
     /// Gives `${property.NAME}`.
     pub properties: Variables,
     /// Gives `${env.NAME}`.
@@ -45,6 +47,7 @@ impl Site {
             temp_dir,
             main_output: Vec::new(),
             enforces_imports: false,
+            confine: Confine::default(),
             properties: Variables::new(|_| None),
             environment: Variables::new(|name| env::var_os(name)),
             audit_log: None,

@@ -182,7 +182,7 @@ fn assert_works(prefix: &Path, jdks: &[Jdk]) {
 /// Has `java` run a submission that tries an allowed and a denied command.
 fn assert_guards(java: &mut Command) {
     let project = outside();
-    fs::write(project.path().join("policy.yaml"), "commands: {allow: [[touch, allowed]]}").unwrap();
+    fs::write(project.path().join("policy.yaml"), "commands: {allow: [[touch, allowed]], confine: false}").unwrap();
     let source = repository().join("integration-tests/fixtures/ship/student/de/student/Touch.java");
     let mut javac = newest_jdk().tool("javac");
     succeed(javac.current_dir(&project).args(["-Xlint:all", "-Werror", "-d", "target/classes"]).arg(source));

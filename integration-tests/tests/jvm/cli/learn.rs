@@ -16,7 +16,6 @@ commands:
     - [ls, "in put.txt"]
   environment:
     - GREETING
-  confine: true # the kernel holds each command to the rules for files and the network
 environment:
   read:
     - HOME

@@ -1,12 +1,12 @@
 //! What the kernel holds a sandbox's commands to.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use ares_policy::Policy;
 use ares_policy::confinement::{Access, Confine, Difference, Plan};
 use ares_policy::paths::covers;
-use ares_policy::rules::commands::find_program;
+use ares_policy::rules::commands::{Command, CommandRule, Launch, find_program};
 
 use super::describe::command_rules;
 use crate::words;
@@ -19,6 +19,14 @@ pub fn are_possible(policy: &Policy) -> bool {
 /// Whether a child gains nothing by what it runs, on every kernel that the JVM starts on.
 pub fn are_held(policy: &Policy) -> bool {
     policy.confine() == Confine::On && policy.files.is_guarded() && policy.network.is_guarded()
+}
+
+/// Whether a command that is spelled as `rule` is can read this real path.
+pub fn can_read(policy: &Policy, rule: &CommandRule, real: &Path) -> bool {
+    let words = rule.0.iter().map(|word| word.text().to_owned()).collect();
+    let command = Command { words, launch: Some(Launch::default()) };
+    policy.confine() == Confine::Off
+        || policy.plan(None, Some(&command)).ok().is_none_or(|plan| plan.permits(Access::Read, real))
 }
 
 /// None if they are not confined.

@@ -35,7 +35,7 @@ fn free_children(policy: &Policy) -> Option<String> {
     let starters = concerned(policy, |sandbox| children::are_possible(sandbox) && sandbox.confine() == Confine::Off)?;
     Some(format!(
         "a command that {starters} runs has all of the JVM's files, network and variables; \
-         `commands.confine: true` holds it to the policy"
+         without `confine: false`, the kernel holds it to the policy"
     ))
 }
 

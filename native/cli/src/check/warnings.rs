@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use ares_policy::confinement::{Access, Confine, Plan};
+use ares_policy::confinement::Confine;
 use ares_policy::paths::covers;
 use ares_policy::rules::commands::{CommandRule, Commands, Environment, Word, find_program, loads_code};
 use ares_policy::rules::files::{FileAccess, Files, Operation, Right};
@@ -126,15 +126,17 @@ impl Review<'_> {
     }
 
     fn commands(&mut self, commands: &Commands) {
-        let plan = (commands.confine != Confine::Off).then(|| self.policy.plan(None, None)).transpose();
-        let plan = plan.inspect_err(|cause| self.warn(format!("no command can start, since {cause}"))).ok().flatten();
+        let is_confined = commands.confine != Confine::Off && children::are_possible(self.policy);
+        if let Some(Err(cause)) = is_confined.then(|| self.policy.plan(None, None)) {
+            self.warn(format!("no command can start, since {cause}"));
+        }
         for rule in describe::command_rules(self.policy) {
             if let Some(why) = programs::loophole(&rule) {
                 self.warn_of_any_code(&format!("{} {why}, so supervised code can run anything", words::command(&rule)));
             }
         }
         for rule in &commands.allow {
-            self.command(rule, commands, plan.as_ref());
+            self.command(rule, commands);
         }
         self.expect(&commands.executables, "which is listed as executable");
         if let Environment::Only(names) = &commands.environment {
@@ -147,8 +149,7 @@ impl Review<'_> {
         }
     }
 
-    /// A confined command has a `plan`.
-    fn command(&mut self, rule: &CommandRule, commands: &Commands, plan: Option<&Plan>) {
+    fn command(&mut self, rule: &CommandRule, commands: &Commands) {
         let (site, shown) = (&self.policy.site, words::command(rule));
         let mut code = Vec::new();
         if let Some(Word::Exact(program) | Word::SameFile(program)) = rule.0.first() {
@@ -169,11 +170,8 @@ impl Review<'_> {
         if let Some(script) = programs::script(rule) {
             let real = site.real_path(script.text());
             self.expect([&real], &format!("which {shown} runs"));
-            if real.exists() && plan.is_some_and(|plan| !plan.permits(Access::Read, &real)) {
-                self.warn(format!(
-                    "{shown} is confined, and cannot read {}; add it to `files.read`",
-                    self.shown(&real)
-                ));
+            if real.exists() && !children::can_read(self.policy, rule, &real) {
+                self.warn(format!("{shown} is confined, and cannot read {}, which is out of reach", self.shown(&real)));
             }
             code.push(real);
             let mut grants = self.policy.files.rules().into_iter().flat_map(|files| &files.grants);

@@ -77,9 +77,9 @@ impl Base {
             let is_wanted = |it: &Entry| it.key != "environment" || has(old, "environment");
             let wanted = entries(learned).0.into_iter().filter(is_wanted).map(|it| it.above + &it.text);
             let wanted: String = wanted.collect();
-            // So would confining the commands that are allowed already.
+            // The commands that are allowed already stay as confined as they are.
             let has_commands = blocks::value(old).is_some_and(|it| !it["commands"]["allow"].is_null());
-            return add::merge(old, &if has_commands { wanted.replace(&*children::CONFINE, "") } else { wanted });
+            return add::merge(old, &if has_commands { wanted.replace(*children::CONFINE, "") } else { wanted });
         }
         let has_code = !has(old, "sandboxes") || has(old, "supervise");
         let hidden = (has_code && !has(learned, "environment")).then(|| format!("{}\n", keep::HIDES_ALL));

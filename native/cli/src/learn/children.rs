@@ -4,8 +4,10 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use ares_jvm::os::confine::Support;
+use ares_policy::Policy;
 use ares_policy::audit::{Denial, Details, Record};
 use ares_policy::message::Kind;
+use ares_policy::rules::commands::{Command, Launch};
 
 use super::commands;
 use super::spelling::Speller;
@@ -13,23 +15,23 @@ use super::spelling::Speller;
 pub const UNSEEN: &str = "commands are confined, and what they open by themselves is not learned; \
                           `ares learn --verify`, or a build with the property ares.trace=commands, shows what they lack";
 
-/// The line for `commands`. A policy that is learned here must start here.
-pub static CONFINE: LazyLock<String> = LazyLock::new(|| {
-    let line = match Support::find().lacks().is_empty() {
-        true => "true # the kernel holds each command to the rules for files and the network",
-        false => "best-effort # the kernel where this was learned cannot enforce `true`",
-    };
-    format!("  confine: {line}\n")
+/// The line for `commands`, if one is needed. A policy that is learned here must start here.
+pub static CONFINE: LazyLock<&str> = LazyLock::new(|| match Support::find().lacks().is_empty() {
+    true => "",
+    false => "  confine: best-effort # the kernel where this was learned cannot hold a command to all rules\n",
 });
 
-/// A read of each file in the project that a command names, and that was there before the run. A folder would give
-/// supervised code too much on a guess.
-pub fn reads_of_arguments(command: &Record, speller: &Speller) -> Vec<Record> {
+/// A read of each file in the project that a command names, and that was there before the run, unless a rule of `policy`
+/// names it too. A folder would give supervised code too much on a guess.
+pub fn reads_of_arguments(command: &Record, policy: &Policy, speller: &Speller) -> Vec<Record> {
     let (root, directory) = (speller.root(command), commands::directory(command, speller));
+    let words = &command.denial.details.words;
+    let launch = Some(Launch { directory: Some(directory.clone()), ..Launch::default() });
+    let named = policy.files_named_for(&Command { words: words.clone(), launch });
     let is_input = |real: &PathBuf| real.starts_with(root) && real.is_file() && speller.is_old(real);
-    let arguments = command.denial.details.words.iter().skip(1).filter(|word| !word.is_empty());
+    let arguments = words.iter().skip(1).filter(|word| !word.is_empty());
     let inputs = arguments.filter_map(|word| directory.join(word).canonicalize().ok()).filter(is_input);
-    inputs.map(|real| on_file(command, "read", &real)).collect()
+    inputs.filter(|real| !named.contains(real)).map(|real| on_file(command, "read", &real)).collect()
 }
 
 /// The record, or for a child that creates or deletes a file, one for the folder. The kernel grants nothing narrower.

@@ -43,7 +43,7 @@ pub fn section(records: &[&Record], speller: &Speller) -> String {
     let lists = [
         yaml::list("allow", &allow, |it| yaml::flow(it)),
         yaml::list("environment", &environment, |it| yaml::scalar(it)),
-        if allow.is_empty() { String::new() } else { children::CONFINE.clone() },
+        if allow.is_empty() { String::new() } else { children::CONFINE.to_owned() },
     ];
     yaml::section("commands", &lists)
 }

@@ -33,7 +33,7 @@ pub const UNLEARNED: &str = "# No rule can allow these:";
 pub fn rewrite(old: &str, new: &str, replaced: &[Key]) -> String {
     let is_learned = |key: &str| key == "supervise" || LEARNED.iter().any(|(section, _)| *section == key);
     let (old, below) = entries(&in_block_style(old, is_learned));
-    let confines = old.iter().any(|it| it.key == "commands" && !is_off(&it.value()["confine"]));
+    let confines = old.iter().any(|it| it.key == "commands" && is_confining(&it.value()));
     let mut new = entries(new).0;
     let mut text = String::new();
     for entry in old {
@@ -100,8 +100,10 @@ fn section(old: &Entry, learned: Option<Entry>, is_replaced: impl Fn(&Entry) -> 
     text + &below
 }
 
-fn is_off(value: &Value) -> bool {
-    value.is_null() || *value == false || value.as_str().is_some_and(|word| word.eq_ignore_ascii_case("false"))
+fn is_confining(commands: &Value) -> bool {
+    let confine = &commands["confine"];
+    let is_off = *confine == false || confine.as_str().is_some_and(|word| word.eq_ignore_ascii_case("false"));
+    commands.is_mapping() && !is_off
 }
 
 /// A log shows only a variable's value, so a list that has one cannot be learned anew.
@@ -175,8 +177,9 @@ mod tests {
     #[test]
     fn keeps_the_rules_that_may_be_for_a_confined_command() {
         let files = "files:\n  read:\n    # needed by a.B.c\n    - old\n  write: [out]\n";
-        for (confine, expected) in [("true", "{read: [new], write: [out]}"), ("false", "{read: [new]}")] {
-            let text = rewrite(&format!("commands: {{confine: {confine}}}\n{files}"), NEW, &LEARNED);
+        for (commands, expected) in [("allow: ls", "{read: [new], write: [out]}"), ("confine: false", "{read: [new]}")]
+        {
+            let text = rewrite(&format!("commands: {{{commands}}}\n{files}"), NEW, &LEARNED);
             assert_eq!(Some(value(&text).unwrap()["files"].clone()), value(expected), "{text}");
         }
     }

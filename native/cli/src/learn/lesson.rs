@@ -73,10 +73,10 @@ fn with_needs_of_children(records: &[Record], base: &Base, speller: &Speller) ->
     let is_command = |it: &&Record| it.denial.kind == Kind::Command && is_spellable(it, speller);
     let commands: Vec<&Record> = records.iter().filter(is_command).collect();
     let draft = Readings::of(&base.with(&Draft::of(&commands, speller)), records, speller)?;
-    let is_confined = |it: &&Record| {
-        !draft.is_harmless(it) && draft.sandbox(it).is_some_and(|sandbox| sandbox.confine() != Confine::Off)
-    };
-    let reads = commands.into_iter().filter(is_confined).flat_map(|it| children::reads_of_arguments(it, speller));
+    let reads = commands.into_iter().filter(|it| !draft.is_harmless(it)).flat_map(|it| {
+        let confining = draft.sandbox(it).filter(|sandbox| sandbox.confine() != Confine::Off);
+        confining.map(|sandbox| children::reads_of_arguments(it, sandbox, speller)).unwrap_or_default()
+    });
     // Nothing says that the command reads them, so one that no rule can allow is no fault.
     all.extend(reads.filter(|it| !draft.allows(it) && !draft.forbids(it)));
     Ok(all)

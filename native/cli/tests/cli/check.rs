@@ -70,16 +70,16 @@ fn resolves_paths_against_the_project_that_is_named() {
 
 #[test]
 fn warns_of_commands_that_run_anything() {
-    warns("commands: {allow: [[sh, -c, '*']]}", &["interpreter with free arguments"]);
-    warns("commands: {allow: [[bin/python3.12, '**']]}", &["interpreter with free arguments"]);
-    warns("commands: {allow: [[bin/java, -cp, out, '*']]}", &["interpreter with free arguments"]);
-    warns("commands: {allow: [[sh]]}", &["standard input"]);
-    warns("commands: {allow: [['*', a]]}", &["any program"]);
-    warns("commands: {allow: [[env, '**']]}", &["start other programs"]);
-    warns("commands: {allow: [[bin/git, '**']]}", &["start other programs"]);
-    warns("commands: {allow: ls, environment: [LANG, LD_PRELOAD]}", &["LD_PRELOAD"]);
+    warns("commands: {confine: false, allow: [[sh, -c, '*']]}", &["interpreter with free arguments"]);
+    warns("commands: {confine: false, allow: [[bin/python3.12, '**']]}", &["interpreter with free arguments"]);
+    warns("commands: {confine: false, allow: [[bin/java, -cp, out, '*']]}", &["interpreter with free arguments"]);
+    warns("commands: {confine: false, allow: [[sh]]}", &["standard input"]);
+    warns("commands: {confine: false, allow: [['*', a]]}", &["any program"]);
+    warns("commands: {confine: false, allow: [[env, '**']]}", &["start other programs"]);
+    warns("commands: {confine: false, allow: [[bin/git, '**']]}", &["start other programs"]);
+    warns("commands: {confine: false, allow: ls, environment: [LANG, LD_PRELOAD]}", &["LD_PRELOAD"]);
     warns(
-        "commands: {allow: [[sh, tool.sh, '**'], [sh, -c, 'ls a/b'], [bin/java, -version], [bin/git, log, '*']]}",
+        "commands: {confine: false, allow: [[sh, tool.sh, '**'], [sh, -c, 'ls a/b'], [bin/java, -version], [bin/git, log, '*']]}",
         &[],
     );
 }
@@ -87,13 +87,13 @@ fn warns_of_commands_that_run_anything() {
 #[test]
 fn warns_of_programs_that_can_be_written() {
     warns(
-        "{commands: {allow: out/run.sh}, files: {write: out}}",
+        "{commands: {confine: false, allow: out/run.sh}, files: {write: out}}",
         &["runs out/run.sh, which supervised code may write"],
     );
-    warns("{commands: {allow: [[sh, out/run.sh]]}, files: {write: out}}", &["may write"]);
-    warns("{commands: {allow: out/a.out}, files: {write: out}}", &["does not exist", "may write"]);
-    warns("{commands: {allow: ls}, files: allow}", &["files are not guarded"]);
-    warns("{commands: {allow: out/run.sh}, files: {write: out, deny: out/run.sh}}", &[]);
+    warns("{commands: {confine: false, allow: [[sh, out/run.sh]]}, files: {write: out}}", &["may write"]);
+    warns("{commands: {confine: false, allow: out/a.out}, files: {write: out}}", &["does not exist", "may write"]);
+    warns("{commands: {confine: false, allow: ls}, files: allow}", &["files are not guarded"]);
+    warns("{commands: {confine: false, allow: out/run.sh}, files: {write: out, deny: out/run.sh}}", &[]);
 }
 
 #[test]
@@ -124,8 +124,8 @@ fn a_confined_shell_is_no_loophole() {
     warns(&policy("best-effort", ""), &["an older kernel"]);
     warns(&policy("true", "network: allow"), &["the network are not guarded"]);
     warns("{commands: {allow: out/run.sh, environment: LD_PRELOAD, confine: true}, files: {write: out}}", &[]);
-    warns("commands: {allow: [[sh, tool.sh]], confine: true}", &["cannot read tool.sh"]);
-    warns("{commands: {allow: [[sh, tool.sh]], confine: true}, files: {read: tool.sh}}", &[]);
+    warns("commands: {allow: [[sh, tool.sh]]}", &[]);
+    warns("{commands: {allow: [[sh, tool.sh]]}, files: {deny: tool.sh}}", &["cannot read tool.sh"]);
 }
 
 #[test]
@@ -135,7 +135,8 @@ commands: {allow: [[sh, -c, '*']], confine: true}
 files: {read: [data, 'bin/*'], write: [out, tool.sh], deny: data/answers.txt}
 network: {connect: '127.0.0.1:80'}
 environment: deny";
-    let project = project().file("confined", confined).file("free", "{commands: {allow: ls}, environment: deny}");
+    let project =
+        project().file("confined", confined).file("free", "{commands: {allow: ls, confine: false}, environment: deny}");
     assert_snapshot!(project.ares("check --strict confined free"));
     let answer = project.ares("explain confined command sh -c ls");
     assert!(answer.stdout.contains("\nit is confined to the rules for files and the network\n"), "{answer}");

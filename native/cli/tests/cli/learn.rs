@@ -160,19 +160,14 @@ fn under_tests_a_librarys_threads_stay_the_submissions() {
 }
 
 #[test]
-fn an_extension_confines_only_where_no_command_was_allowed() {
-    let log = [record(
-        "",
-        "command",
-        "execute",
-        "cat p.txt",
-        json!({"words": ["cat", "p.txt"], "time": "2999-01-01T00:00:00Z"}),
-    )];
-    for (policy, is_confined) in [("commands: deny\n", true), ("commands: {allow: ls}\n", false)] {
-        let project = project(policy, &log).file("p.txt", "");
+fn an_argument_needs_a_rule_for_files_only_if_a_confined_commands_rule_does_not_name_it() {
+    let details = json!({"words": ["cat", "p.txt", "a b.txt"], "directory": "ROOT/d", "time": "2999-01-01T00:00:00Z"});
+    let log = [record("", "command", "execute", "cat", details)];
+    for (policy, is_confined) in [("commands: {allow: ls}\n", true), ("commands: {confine: false}\n", false)] {
+        let project = project(policy, &log).file("d/p.txt", "").file("d/a b.txt", "");
         assert_eq!(project.ares("learn --extend p.yaml --from log").status, 0);
         let text = read(&project, "p.proposed.yaml");
-        assert_eq!([text.contains("confine:"), text.contains("- p.txt")], [is_confined; 2], "{text}");
+        assert_eq!([text.contains("- d/p.txt"), text.contains("- \"d/a b.txt")], [false, is_confined], "{text}");
     }
 }
 

@@ -81,7 +81,7 @@ fn check_warns_of_code_in_the_wrong_sandbox() {
 #[test]
 fn check_warns_of_rights_that_reach_too_far() {
     warns("sandboxes: {a: {}, b: {native-code: allow}}", &["sandbox b: native code"]);
-    warns("sandboxes: {a: {commands: {allow: [[env, '${run.x}', '**']]}}}", &["run anything"]);
+    warns("sandboxes: {a: {commands: {confine: false, allow: [[env, '${run.x}', '**']]}}}", &["run anything"]);
     warns("sandboxes: {a: {files: allow}, b: {locations: bin}}", &["a: it may write where the code of b lies"]);
     warns("sandboxes: {a: {files: {write: bin}}, b: {locations: bin}}", &[]);
     warns("sandboxes: {a: {files: {write: out}}, b: {locations: .}}", &["code of b lies", "tests' sources"]);

@@ -29,14 +29,14 @@ pub(super) fn translate(
     policy: &Policy,
     rules: &Files,
     own: Option<&Path>,
-    program: Option<PathBuf>,
+    named: Vec<PathBuf>,
     differences: &mut Vec<Difference>,
 ) -> Result<Vec<PathRule>, TooManyFiles> {
     let (site, supervision) = (&*policy.site, &policy.supervision);
     let judge = FileJudge { rules, policy, own };
     let mut walk = Walk { judge, of_tests: of_tests(&site.project_root), rules: Vec::new(), entries: 0, differences };
     let dependencies = site.class_path().to_vec().into_iter().filter(|entry| is_dependency(entry));
-    let files = dependencies.chain(program).map(|path| PathRule { path, is_folder: false, access: Access::Read });
+    let files = dependencies.chain(named).map(|path| PathRule { path, is_folder: false, access: Access::Read });
     for PathRule { path, is_folder, access } in site.system_part().0.iter().cloned().chain(files) {
         walk.visit(&Start { named: &path, access, source: Source::System }, &path, is_folder)?;
     }

@@ -22,11 +22,11 @@ use crate::rules::commands::Command;
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Confine {
     /// A child has the JVM's rights.
-    #[default]
     Off,
     /// It is held to the rules as far as the kernel can.
     BestEffort,
     /// It is held to the rules, or the policy is refused.
+    #[default]
     On,
 }
 
@@ -96,18 +96,25 @@ impl Policy {
         self.commands.rules().map_or(Confine::Off, |commands| commands.confine)
     }
 
-    /// The most that any sandbox or library of this file asks for.
+    /// The most that any sandbox or library of this file asks of the kernel. One that allows no command asks nothing.
     pub fn strictest_confine(&self) -> Confine {
         let libraries = self.libraries.iter().map(|library| &library.rules);
-        self.sandboxes().chain(libraries).map(Self::confine).max().unwrap_or_default()
+        let has_commands = |policy: &&Self| {
+            policy.commands.rules().is_some_and(|rules| !rules.allow.is_empty()) || !policy.for_runs.commands.is_empty()
+        };
+        self.sandboxes().chain(libraries).filter(has_commands).map(Self::confine).max().unwrap_or(Confine::Off)
+    }
+
+    /// The real paths of the files that a child may read because a rule for its command names them.
+    pub fn files_named_for(&self, command: &Command) -> Vec<PathBuf> {
+        self.commands.rules().map(|rules| rules.named_files(command, self)).unwrap_or_default()
     }
 
     /// The plan for `command`, or for any. See [`Self::decide_for`] for `own`.
     pub fn plan(&self, own: Option<&Path>, command: Option<&Command>) -> Result<Plan, TooManyFiles> {
         let mut differences = Vec::new();
-        let named = command.filter(|it| self.commands.rules().is_some_and(|rules| rules.names_program(it, self)));
-        let program = named.and_then(|command| command.executable(&self.site.project_root));
-        let files = self.files.rules().map(|rules| files::translate(self, rules, own, program, &mut differences));
+        let named = command.map(|command| self.files_named_for(command)).unwrap_or_default();
+        let files = self.files.rules().map(|rules| files::translate(self, rules, own, named, &mut differences));
         let sockets = self.network.rules().map(|rules| Sockets::of(rules, &mut differences));
         Ok(Plan { files: files.transpose()?, sockets, differences })
     }

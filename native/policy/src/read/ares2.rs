@@ -267,7 +267,7 @@ impl Permitted {
             allow: self.commands.iter().map(rule).collect(),
             executables: self.files.iter().filter(|entry| entry.execute_all_files).map(executable).collect(),
             environment: Environment::Harmless,
-            ..Commands::default()
+            confine: site.confine,
         }
     }
 }

@@ -8,6 +8,7 @@ use serde::Deserialize;
 use super::error::Fault;
 use super::tree::Node;
 use super::values::{self, PathText, Pattern, checked, expand_word, patterns, real_paths};
+use crate::confinement::Confine;
 use crate::rules::commands::{CommandRule, Commands, Environment, Word};
 use crate::rules::supervision::{ClassPattern, Supervision};
 use crate::{Format, Permission, Policy, Section, Site};
@@ -85,7 +86,7 @@ impl Document {
             allow: iter::zip(&programs, &arguments).map(|(it, words)| command_rule(&it.0, words, &site)).collect(),
             executables: real_paths(&self.paths_allowed_to_be_executed, &site),
             environment: Environment::Harmless,
-            ..Commands::default()
+            confine: Confine::Off,
         };
         let supervision = Supervision {
             packages: self.restricted_package.and_then(|package| package.0).into_iter().collect(),

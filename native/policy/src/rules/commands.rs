@@ -96,12 +96,16 @@ impl Commands {
         Verdict::Allow(Ground::Rule(rule))
     }
 
-    /// Whether a rule or `executables` names the program of a permitted command, and no wildcard alone lets it run.
-    pub(crate) fn names_program(&self, command: &Command, policy: &Policy) -> bool {
+    /// The real paths of the files that the rules for a permitted command name: its program, unless a wildcard alone lets
+    /// that run, and those of their literal words. A word's file is found from the project, wherever the child runs.
+    pub(crate) fn named_files(&self, command: &Command, policy: &Policy) -> Vec<PathBuf> {
         let place = Place::of(command, policy);
-        let is_named = |rule: &CommandRule| !matches!(rule.0.first(), Some(Word::AnyOne | Word::Rest));
-        !self.executables.is_empty()
-            || self.allow.iter().any(|rule| is_named(rule) && rule.matches(&command.words, &place, false))
+        let rules: Vec<_> = self.allow.iter().filter(|rule| rule.matches(&command.words, &place, false)).collect();
+        let names_program = !self.executables.is_empty()
+            || rules.iter().any(|rule| rule.0.first().is_some_and(|program| program.literal().is_some()));
+        let program = command.executable(&policy.site.project_root).filter(|_| names_program);
+        let arguments = rules.iter().flat_map(|rule| rule.0.iter().skip(1)).filter_map(Word::literal);
+        program.into_iter().chain(arguments.filter_map(|text| place.settled_file(text))).collect()
     }
 }
 
@@ -200,6 +204,13 @@ impl<'a> Place<'a> {
         if !text.is_empty() && is_of_project && spelled.exists() { Some(paths::resolve(&spelled)?.real) } else { None }
     }
 
+    /// The real path of the plain file that a rule's word names, unless supervised code can make it name another.
+    fn settled_file(&self, text: &str) -> Option<PathBuf> {
+        let resolved = paths::resolve(&self.root().join(text))?;
+        let is_settled = !resolved.links.iter().any(|link| files::is_replaceable(self.policy, link));
+        (is_settled && resolved.real.is_file()).then_some(resolved.real)
+    }
+
     /// Whether the child will take `word` to mean `file`, whatever supervised code does meanwhile.
     fn names(&self, word: &str, file: &Path) -> bool {
         let Some(resolved) = paths::resolve(&self.directory.as_deref().unwrap_or(self.root()).join(word)) else {
@@ -294,6 +305,11 @@ impl Display for CommandRule {
 }
 
 impl Word {
+    /// None for a wildcard.
+    fn literal(&self) -> Option<&str> {
+        (!matches!(self, Self::AnyOne | Self::Rest)).then(|| self.text())
+    }
+
     /// The word as the native format spells it.
     pub fn text(&self) -> &str {
         match self {

@@ -48,16 +48,19 @@ fn sockets(network: &str) -> Sockets {
 }
 
 #[test]
-fn the_key_is_off_when_left_out_and_counts_wherever_it_stands() {
+fn the_key_is_on_when_left_out_and_counts_wherever_a_command_is_allowed() {
     let project = Project::with(&[]);
     let of = |text: &str| project.policy(text).strictest_confine();
-    for off in ["", "commands: allow", "commands: {allow: [[ls]]}", "commands: {confine: False}"] {
+    for off in ["", "commands: allow", "commands: {confine: true}", "commands: {allow: ls, confine: False}"] {
         assert_eq!(of(off), Confine::Off, "{off}");
     }
-    assert_eq!(of("commands: {confine: TRUE}"), Confine::On);
-    assert_eq!(of("sandboxes: {a: {commands: {confine: best-effort}}, b: {}}"), Confine::BestEffort);
-    assert_eq!(of("libraries: [{packages: [a], commands: {confine: true}}]"), Confine::On);
-    assert_eq!(project.policy("commands: {confine: true}\nsandboxes: {a: {}}").named[0].confine(), Confine::Off);
+    for on in ["commands: {allow: ls}", "commands: {allow: ls, confine: TRUE}", "commands: {allow: [['${run.x}']]}"] {
+        assert_eq!(of(on), Confine::On, "{on}");
+    }
+    assert_eq!(of("sandboxes: {a: {commands: {allow: ls, confine: best-effort}}, b: {}}"), Confine::BestEffort);
+    assert_eq!(of("libraries: [{packages: [a], commands: {allow: ls}}]"), Confine::On);
+    assert_eq!(of("commands: {confine: false}\nsandboxes: {a: {commands: {allow: ls}}}"), Confine::On);
+    assert_eq!(of("{commandsAllowedToBeExecuted: [ls], argumentsAllowedToBePassed: [[]]}"), Confine::Off);
     for wrong in ["yes", "[true]", "best_effort", "", "1"] {
         let error = project.error(&format!("commands:\n  confine: {wrong}"));
         assert!(error.contains("policy.yaml:2:"), "{error}");
@@ -151,6 +154,26 @@ fn only_a_program_that_a_rule_names_is_readable_for_that() {
     assert_eq!(with("commands: {allow: [['*']], executables: [bin]}"), "Read ./bin/tool");
     assert_eq!(with("commands: {allow: [['*']]}"), "");
     assert_eq!(with("{commands: {allow: [[bin/tool]]}, files: {deny: [bin]}}"), "");
+}
+
+#[test]
+fn a_file_that_a_literal_word_names_is_readable() {
+    let project = Project::with(&["check.py", "src/test/t.py", "d/a", "d/link -> a", "out/link -> ../d/a", "out/x"]);
+    let with = |rule: &str, more: &str, words: &str, directory: &str| {
+        let launch = Some(Launch { directory: Some(directory.into()), ..Launch::default() });
+        let command = Command { words: words.split(' ').map(str::to_owned).collect(), launch };
+        let policy = project.policy(&format!("commands: {{allow: [{rule}, [cat, d/a]]}}\n{more}"));
+        rules(&project, &policy.plan(None, Some(&command)).unwrap())
+    };
+    assert_eq!(with("[sh, check.py, '*']", "", "sh ./check.py d/a", "."), "Read ./check.py");
+    assert_eq!(
+        with("[sh, src/test/t.py, d/link]", "", "sh src/test/t.py d/link", "."),
+        "Read ./d/a, Read ./src/test/t.py"
+    );
+    assert_eq!(with("[sh, check.py]", "files: {deny: [check.py]}", "sh check.py", "."), "");
+    assert_eq!(with("[ls, d]", "", "ls d", "."), "");
+    assert_eq!(with("[sh, a]", "", "sh a", "d"), "");
+    assert_eq!(with("[sh, out/link]", "files: {write: [out]}", "sh out/link", "."), "Read ./out, Write ./out");
 }
 
 #[test]

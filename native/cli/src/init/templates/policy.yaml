@@ -27,8 +27,7 @@ environment: deny
 #
 # commands:
 #   allow:
-#     - [git, log, "*"]
-#   confine: true # holds it to `files` and `network`; before Linux 6.12, write best-effort
+#     - [git, log, "*"] # a command is held to `files` and `network` too
 #
 # apis:
 #   deny: [java.util.Arrays.sort, java.util.List.sort]

@@ -7,9 +7,9 @@ use crate::confinement::Confine;
 #[derive(Default, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum ConfineValue {
+    #[default]
     True,
     BestEffort,
-    #[default]
     False,
 }
 

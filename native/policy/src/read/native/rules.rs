@@ -63,6 +63,7 @@ struct CommandsSection {
     /// The variables that a child may get added or changed.
     environment: Vec<Variable>,
     /// Whether the kernel holds each child to the rules for files and the network. With best-effort, as far as it can.
+    /// If left out, it is true.
     confine: ConfineValue,
 }
 

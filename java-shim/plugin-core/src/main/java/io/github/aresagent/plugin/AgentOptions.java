@@ -5,11 +5,12 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 
-/** The agent's options that a build can set, each with the property {@code ares.NAME}. None turns a guard off. */
+/** The agent's options that a build can set, each with the property {@code ares.NAME}. */
 public final class AgentOptions {
     private static final Map<String, List<String>> VALUES = Map.of(
             "lang", List.of("en", "de"),
             "imports", List.of("enforce", "ignore"),
+            "confine", List.of("true", "best-effort", "false"),
             "trace", List.of("commands"),
             "breakpoints", List.of("on", "off"));
 
