@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 
+use ares_jvm::properties::{self, Properties};
 use ares_jvm::vm::{self, Event};
 use ares_jvm::{Class, Edit, Env, Listener, NewClass, Object, Position, Probe, ProbeCall, Result, Unbound, jdk};
 use ares_policy::rules::supervision::Supervision;
@@ -124,11 +125,10 @@ impl Root {
             );
         }
         Probe::define(env)?.rebind_early_natives(env)?;
+        properties::define_test(env)?;
+        Properties::of_system(env)?.watch()?;
+        self.context.attribution.note_given_properties(env)?;
         agent.watch.note(Condition::Started);
-        if self.context.prepare_for_settings(env, agent.sandboxes.all().iter().map(|it| &*it.starting_policy))? {
-            agent.watch.note(Condition::SettingsGuarded);
-            self.context.attribution.expect_property_changes();
-        }
         [Event::ClassFile, Event::ClassLoad, Event::ClassPrepare].into_iter().try_for_each(vm::enable)?;
         // An AOT cache or another agent may have brought supervised classes already.
         let classes = env.loaded_classes()?;

@@ -74,7 +74,8 @@ fn site(options: &Options) -> Result<Site, Box<dyn Error>> {
     );
     site.properties = Variables::new(|name| vm::property(&CString::new(name).ok()?));
     site.audit_log = options.audit.as_ref().map(|path| real_path(&site, path));
-    site.enforces_imports = options.enforces_imports;
+    site.enforces_imports = !options.ignores_imports;
+    site.named_test_folders = options.test_folders.iter().map(|path| site.real_path(path)).collect();
     site.confine = options.confine;
     site.main_output = options.main_output.iter().map(|path| site.real_path(path)).collect();
     site.class_path().extend(&class_path().into_iter().map(|entry| site.real_path(entry)).collect::<Vec<_>>());

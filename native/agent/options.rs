@@ -8,7 +8,7 @@ use ares_policy::confinement::Confine;
 use ares_policy::message::Language;
 
 const GRAMMAR: &str = "the options are POLICY[,audit=FILE][,mode=enforce|audit][,lang=en|de][,breakpoints=on|off]\
-                       [,imports=enforce|ignore][,confine=true|best-effort|false][,trace=commands][,main=PATH]...";
+                       [,imports=enforce|ignore][,confine=true|best-effort|false][,trace=commands][,main=PATH]...[,tests=PATH]...";
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Options {
@@ -22,8 +22,10 @@ pub struct Options {
     pub language: Option<Language>,
     /// Whether the agent never asks for breakpoints and local variables, which cost the compiler some optimisations.
     pub is_without_breakpoints: bool,
-    /// Whether Ares 2's `regardingPackageImports` holds.
-    pub enforces_imports: bool,
+    /// The tests' sources and reports, besides the usual folders.
+    pub test_folders: Vec<PathBuf>,
+    /// Whether Ares 2's `regardingPackageImports` does not hold.
+    pub ignores_imports: bool,
     /// `commands.confine`, for policies in Ares 2's format.
     pub confine: Confine,
     /// Whether what the kernel keeps a confined command from is recorded.
@@ -64,8 +66,9 @@ impl Options {
             let (key, value) = (halves.next().unwrap_or_default(), halves.next());
             match (key, value) {
                 (b"audit", Some(file)) if !file.is_empty() => options.audit = Some(path_from_bytes(file)),
-                (b"main", Some(path)) if !path.is_empty() => {
-                    options.main_output.push(path_from_bytes(path));
+                (b"main" | b"tests", Some(path)) if !path.is_empty() => {
+                    let list = if key == b"main" { &mut options.main_output } else { &mut options.test_folders };
+                    list.push(path_from_bytes(path));
                     continue;
                 }
                 (b"mode", Some(b"enforce")) => options.mode = Mode::Enforce,
@@ -73,15 +76,15 @@ impl Options {
                 (b"lang", Some(b"en")) => options.language = Some(Language::English),
                 (b"lang", Some(b"de")) => options.language = Some(Language::German),
                 (b"breakpoints", Some(value @ (b"on" | b"off"))) => options.is_without_breakpoints = value == b"off",
-                (b"imports", Some(value @ (b"enforce" | b"ignore"))) => options.enforces_imports = value == b"enforce",
+                (b"imports", Some(value @ (b"enforce" | b"ignore"))) => options.ignores_imports = value == b"ignore",
                 (b"confine", Some(b"true")) => options.confine = Confine::On,
                 (b"confine", Some(b"best-effort")) => options.confine = Confine::BestEffort,
                 (b"confine", Some(b"false")) => options.confine = Confine::Off,
                 (b"trace", Some(b"commands")) => options.traces_commands = true,
                 (b"launcher", Some(b"ares")) => options.is_launched = true,
                 (
-                    b"audit" | b"main" | b"mode" | b"lang" | b"breakpoints" | b"imports" | b"confine" | b"trace"
-                    | b"launcher",
+                    b"audit" | b"main" | b"tests" | b"mode" | b"lang" | b"breakpoints" | b"imports" | b"confine"
+                    | b"trace" | b"launcher",
                     Some(_),
                 ) => {
                     return Err(Error::BadValue(shown()));
@@ -119,13 +122,16 @@ mod tests {
             mode: Mode::Audit,
             language: Some(Language::German),
             is_without_breakpoints: true,
-            enforces_imports: true,
+            ignores_imports: true,
+            test_folders: vec!["t".into()],
             confine: Confine::On,
             traces_commands: false,
             is_launched: false,
         };
         assert_eq!(
-            parse("./a=b/p.yaml,audit=x=1.log,mode=audit,lang=de,breakpoints=off,imports=enforce,main=out,main=a.jar"),
+            parse(
+                "./a=b/p.yaml,audit=x=1.log,mode=audit,lang=de,breakpoints=off,imports=ignore,tests=t,main=out,main=a.jar"
+            ),
             Ok(Options { policy: Some("./a=b/p.yaml".into()), ..expected })
         );
     }

@@ -18,6 +18,8 @@ pub enum Topic {
     Apis,
     JvmSettings,
     Environment,
+    /// Seeing the system properties that the JVM was given.
+    Properties,
     /// Keeping track of what supervised code makes and starts, under any policy.
     Ownership,
     /// What must be seen even before there is a supervised class.
@@ -42,23 +44,20 @@ pub enum Condition {
     /// The JUnit extension has connected to the agent.
     Tests,
     TestTool,
-    Surefire,
     /// There is a test tool, and the JVM has a module path.
     ModulesUnderTest,
     /// An exception that skips a test may be made.
     AbortClass,
-    /// The shim puts back what supervised code changes for the whole JVM.
-    SettingsKept,
     /// A supervised class names `jdk.internal.misc.Unsafe`.
     InternalUnsafeInReach,
     /// `jdk.tracePinnedThreads` is known to be off.
     NoPinTracing,
     /// Some policy forbids APIs.
     ApiRules,
-    /// Some policy guards the JVM's settings.
-    SettingsGuarded,
-    /// The JDK has made the system properties anew since then.
+    /// The JDK has made the system properties anew.
     PropertiesReplaced,
+    /// Supervised code has made a stream on a standard descriptor.
+    StandIns,
 }
 
 /// A set of topics and conditions.

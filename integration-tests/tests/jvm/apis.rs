@@ -95,8 +95,7 @@ regardingTheSupervisedCode:
     regardingTimeouts: []
 ";
     let jvm = Jvm::newest("apis").class("de.student.Uses").policy(policy);
-    jvm.assert_allows(&[allowed("beyondJava")]);
-    let enforcing = jvm.option("imports=enforce");
-    enforcing.assert_denies(&[denied("beyondJava", "use API javax.net.SocketFactory.getDefault")]);
-    enforcing.assert_allows(&["call", "reflection", "listedImport", "trustedInside"].map(allowed));
+    jvm.assert_denies(&[denied("beyondJava", "use API javax.net.SocketFactory.getDefault")]);
+    jvm.assert_allows(&["call", "reflection", "listedImport", "trustedInside"].map(allowed));
+    jvm.option("imports=ignore").assert_allows(&[allowed("beyondJava")]);
 }

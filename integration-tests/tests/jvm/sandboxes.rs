@@ -18,6 +18,7 @@ sandboxes:
   community:
     locations: ['plugins/*.jar']
     separate: true
+    files: {temporary: allow}
     threads: {max: 1}
   scripts:
     files: {write: ['${run.workdir}', 'b/${run.id}']}
@@ -58,6 +59,8 @@ fn each_plugin_has_its_own_rights_and_gains_nothing_from_another() {
             denied("deed alpha read plugins/beta.jar", "read File {root}/plugins/beta.jar"),
             denied("deed one read plugins/alpha.jar", "read File"),
             denied("deed one read plugins/two.jar", "read File"),
+            denied("deed beta temporary beta", "create File {root}/tmp/beta"),
+            denied("readTemporary one two", "read File {root}/tmp/one").says("Sandbox: community/two.jar."),
             denied("pry one two", "open Member io.plugin.Deeds.secret"),
             denied("kill beta alpha", "signal Process"),
             denied("afterDeployment", "Sandbox: beta."),
@@ -76,6 +79,7 @@ fn a_plugin_may_do_what_its_sandbox_allows_and_what_a_service_does_for_it() {
                 writes("deed alpha onBundledPool", "a/2"),
                 writes("onHostsVirtualThreads beta", "b/2").since(21),
                 allowed("deed alpha read ../shared/x/y.csv"),
+                allowed("readTemporary one one"),
                 allowed("othersResource one beta"),
                 allowed("ownResource alpha"),
                 allowed("ownResource one"),

@@ -3,19 +3,15 @@
 mod binding;
 mod forbidden_apis;
 mod host;
-mod jvm_settings;
 mod missing_submission;
 mod natives;
 mod policies;
 mod reload;
-mod surefire;
 
 use ares_jvm::{Class, Result};
 
-use crate::guards::{Context, Hook};
+use crate::guards::Context;
 use crate::watch::Condition;
-
-pub const HOOKS: &[&[Hook]] = &[jvm_settings::HOOKS, surefire::HOOKS];
 
 pub struct Api {
     context: &'static Context,
@@ -44,7 +40,10 @@ impl Api {
                 context.agent.watch.note(Condition::Runs);
                 host::NATIVES.bind(self, class)
             }
-            "org/apache/maven/surefire/booter/ForkedBooter" => context.note(class.env(), Condition::Surefire),
+            // Surefire hands the build's properties over in a file, and has set them by now.
+            "org/apache/maven/surefire/api/provider/SurefireProvider" if is_trusted()? => {
+                context.attribution.note_given_properties(class.env())
+            }
             _ => Ok(()),
         }
     }

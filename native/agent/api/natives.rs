@@ -83,7 +83,6 @@ fn fields(denial: Option<Denial>) -> Answer {
 fn policy(api: &Api, call: &NativeCall<'_>) -> Reply {
     let number = api.policies.load(Path::new(&call.object(0)?.text()?)).map_err(Mistake::Callers)?;
     forbidden_apis::watch(api, call.env(), number)?.map_err(Mistake::Callers)?;
-    api.context.watch_settings(call.env(), api.policies.get(number)?.iter().map(|policy| &**policy))?;
     Ok(Answer::Number(number.into()))
 }
 
@@ -142,7 +141,7 @@ fn missing_submission(api: &Api, _: &NativeCall<'_>) -> Reply {
 
 fn keep_settings(api: &Api, call: &NativeCall<'_>) -> Reply {
     runs(api).set_settings_keeper(&class(call)?)?;
-    api.context.note(call.env(), Condition::SettingsKept)?;
+    api.context.note(call.env(), Condition::Tests)?;
     Ok(Answer::Nothing)
 }
 

@@ -37,8 +37,9 @@ impl Policies {
     pub fn new(agent: &'static Agent) -> Self {
         let starting = agent.sandboxes.with(SandboxId::DEFAULT, |sandbox| sandbox.starting_policy.clone());
         let starting = starting.unwrap_or_else(|| Arc::new(Policy::empty(agent.site.clone())));
-        let [empty, open] = [Policy::denying, Policy::allowing]
-            .map(|make| Arc::new(make(agent.site.clone(), starting.supervision.clone())));
+        let [empty, open] =
+            [Policy::silent, Policy::allowing].map(|make| make(agent.site.clone(), starting.supervision.clone()));
+        let [empty, open] = [empty.for_test_under(&starting), open].map(Arc::new);
         let numbered = [starting.clone(), empty, open.clone()].map(|policy| (Name::BuiltIn, Ok(vec![policy])));
         Self { agent, starting, open, numbered: Mutex::new(numbered.into()) }
     }
@@ -127,9 +128,10 @@ impl Policies {
                 file.display()
             ));
         }
+        let policy = policy.for_test_under(&self.starting);
         enforce::require_kernel(self.agent, policy.strictest_confine())
             .map_err(|cause| format!("{}: {cause}", file.display()))?;
-        Ok(Policy { supervision: self.starting.supervision.clone(), ..policy })
+        Ok(policy)
     }
 }
 

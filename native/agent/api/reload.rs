@@ -6,7 +6,7 @@ use ares_jvm::Env;
 use ares_policy::Policy;
 
 use super::Api;
-use crate::sandboxes::{Sandbox, SandboxId};
+use crate::sandboxes::SandboxId;
 use crate::{enforce, locations};
 
 impl Api {
@@ -25,11 +25,6 @@ impl Api {
             let loader = ares_jvm::jdk::system_loader(env).map_err(|cause| cause.to_string())?;
             context.watch_apis(env, &Arc::new(sandbox.clone()), Some(&loader))?;
         }
-        // A sandbox that the file drops is denied everything, the JVM's settings too.
-        let is_dropped = |old: &Sandbox| policy.sandboxes().all(|new| new.name != old.starting_policy.name);
-        let nothing = Policy::denying_all(agent.site.clone(), policy.supervision.clone());
-        let of_dropped = agent.sandboxes.all().iter().any(is_dropped).then_some(&nothing);
-        context.watch_settings(env, policy.sandboxes().chain(of_dropped)).map_err(|cause| cause.to_string())?;
         // A class that nobody has asked about yet must keep the sandbox that it was loaded in.
         let classes = env.loaded_classes().map_err(|cause| cause.to_string())?;
         classes

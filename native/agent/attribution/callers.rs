@@ -101,6 +101,12 @@ impl Callers<'_, '_> {
         Ok(self.jdk_frames()?.iter().any(|info| info.is(method)))
     }
 
+    /// Whether that method is among the trusted frames that come before any supervised code.
+    pub fn is_called_from(self, method: KnownMethod) -> Result<bool> {
+        let is_it = |depth| self.at(depth).is_ok_and(|info| info.is_some_and(|info| info.is(method)));
+        Ok(walk::trusted_frames(&self)?.into_iter().any(is_it))
+    }
+
     pub fn is_in_supervised_initialiser(self) -> bool {
         let mut infos = (0..).map_while(|depth| self.at(depth).ok().flatten());
         infos.any(|info| info.is_initialiser && info.author.is_supervised())
@@ -171,7 +177,7 @@ impl Frames for Callers<'_, '_> {
     }
 
     fn changed_properties(&self) -> Result<Changes> {
-        self.attribution.changed_properties(self.stack.env)
+        Ok(self.attribution.changed_properties())
     }
 
     fn is_configured(&self, real: &Path) -> Result<bool> {

@@ -65,7 +65,7 @@ pub fn is_own_work(frames: &impl Frames, depth: usize, info: FrameInfo, request:
     let is_its_work = match (info.is_initialiser, info.author, request) {
         (false, ..) => false,
         (true, Author::Jdk, Request::NativeCode(library)) => is_system(&site.real_path(library), site),
-        (true, Author::Jdk, Request::Variable(_)) => true,
+        (true, Author::Jdk, Request::Variable(_) | Request::Property(_)) => true,
         (true, Author::Jdk, _) => return JdkWork::Configuration.covers(frames, request),
         (true, ..) => true,
     };

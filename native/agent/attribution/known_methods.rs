@@ -59,6 +59,10 @@ pub enum KnownMethod {
     UrlIdentity,
     /// Opens the jar that a URL names.
     JarConnection,
+    /// Creates a file or folder under a random name.
+    TemporaryName,
+    /// Gives a test a temporary folder.
+    TestFolder,
     /// Does the work of a host's run. All above it is in that run's sandbox.
     Run,
     /// Does work on the host's authority.
@@ -253,8 +257,14 @@ const ROWS: &[(&str, &str, KnownMethod)] = &[
     ("java/net/URL", "getHostAddress", UrlIdentity),
     ("sun/net/www/protocol/jar/JarURLConnection", "connect", JarConnection),
 
+    ("java/io/File", "createTempFile", TemporaryName),
+    ("java/nio/file/TempFileHelper", "create", TemporaryName),
+    ("org/junit/jupiter/engine/extension/TempDirectory*", "*", TestFolder),
+    ("org/junit/rules/TemporaryFolder", "create", TestFolder),
+
     ("io/github/aresagent/host/Run", "within", Run),
     ("io/github/aresagent/host/Host", "privileged", Privilege),
+    ("io/github/aresagent/Callbacks", "changing", Privilege),
 ];
 
 const _: () = assert!(ROWS.len() <= u8::MAX as usize, "a `FrameInfo` keeps its row in one byte");
@@ -281,7 +291,7 @@ pub fn row_by_name(class: &str, author: Author, name: &str) -> Option<u8> {
             && (author == Author::Jdk
                 || (known.is_logging() && *known != JdkLoggingSetUp)
                 || known.interpreter().is_some()
-                || matches!(known, ReflectionHelper | Adapter(Holder::Target) | Run | Privilege))
+                || matches!(known, ReflectionHelper | Adapter(Holder::Target) | TestFolder | Run | Privilege))
     };
     u8::try_from(ROWS.iter().position(is_match)? + 1).ok()
 }

@@ -54,7 +54,7 @@ impl Attribution {
             let is_setting = |name: &str, _: &str| PROPERTIES.iter().any(|start| name.starts_with(start));
             // Nobody sees who changes a property.
             self.note_logging_configurer(
-                self.changed_properties(env)?.any(is_setting).then(|| self.agent.sandboxes.when_unknown()),
+                self.changed_properties().any(is_setting).then(|| self.agent.sandboxes.when_unknown()),
             );
         }
         Ok(self.logging_configurer.get().copied().filter(|_| method.is_logging()))
@@ -76,7 +76,7 @@ impl Callers<'_, '_> {
         let Attribution { agent, log_names, .. } = self.attribution;
         let is_in_name = |_: &str, value: &str| !value.is_empty() && name.contains(value);
         if self.making_sandbox()?.is_some()
-            || (self.suspect()?.is_some() && self.attribution.changed_properties(self.stack.env)?.any(is_in_name))
+            || (self.suspect()?.is_some() && self.attribution.changed_properties().any(is_in_name))
         {
             return Ok(());
         }

@@ -9,6 +9,7 @@ mod code_sources;
 mod definitions;
 mod exemptions;
 mod frame_info;
+mod given_properties;
 mod hosted;
 mod known_methods;
 mod log_names;
@@ -21,9 +22,11 @@ mod shadowing;
 mod tag;
 mod walk;
 
+use std::collections::HashMap;
 use std::path::Path;
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock};
 
+use arc_swap::ArcSwap;
 use ares_jvm::{Class, Stack};
 
 pub use self::call_site::{CallSite, Route};
@@ -35,6 +38,7 @@ pub use self::known_methods::methods_that_note_their_receiver;
 pub use self::known_methods::{Holder, KnownMethod, is_interpreters};
 pub use self::logging::LogName;
 pub use self::owners::{Owned, Owners};
+pub use self::properties::Changes;
 pub use self::tag::{Author, CodeSource, Neighbours, Owner};
 use crate::agent::Agent;
 use crate::sandboxes::SandboxId;
@@ -53,8 +57,9 @@ pub struct Attribution {
     receivers: receivers::Receivers,
     call_sites: call_site::Cache,
     /// The system properties, before any supervised code ran.
-    first_properties: OnceLock<properties::Properties>,
-    set_properties: settings::SetProperties,
+    first_properties: OnceLock<HashMap<String, String>>,
+    given_properties: ArcSwap<given_properties::Given>,
+    changed_properties: Mutex<Changes>,
     /// The sandbox that may have chosen the logging libraries' settings.
     logging_configurer: OnceLock<SandboxId>,
     log_names: log_names::LogNames,
@@ -73,7 +78,8 @@ impl Attribution {
             receivers: receivers::Receivers::default(),
             call_sites: call_site::Cache::default(),
             first_properties: OnceLock::new(),
-            set_properties: settings::SetProperties::default(),
+            given_properties: ArcSwap::default(),
+            changed_properties: Mutex::default(),
             logging_configurer: OnceLock::new(),
             log_names: log_names::LogNames::default(),
         }

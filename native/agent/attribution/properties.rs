@@ -1,38 +1,52 @@
 //! Whether supervised code may have steered trusted code through a system property.
 //!
-//! The properties are compared with what they were when the first supervised class was loaded. If `jvm-settings` has
-//! been guarded since the start, only those count that supervised code was seen to set. Otherwise all changes do.
+//! Every value that supervised code gives a property is noted, and stays suspect: trusted code may have read it already.
 
-use std::collections::HashMap;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use ares_jvm::{Env, Field, Object, Result, jdk};
+use ares_jvm::properties::Properties;
+use ares_jvm::{Env, Result};
 use ares_policy::paths::covers;
 use ares_policy::rules::network::{Endpoint, NetworkAccess};
 use ares_policy::{Request, Site};
 use percent_encoding::percent_decode_str;
 
 use super::Attribution;
+use crate::sync::lock;
 
-static DEFAULTS: Field = Field::new("java/util/Properties", "defaults");
-static MAP: Field = Field::new("java/util/Properties", "map");
-static TABLE: Field = Field::new("java/util/concurrent/ConcurrentHashMap", "table");
-static KEY: Field = Field::new(NODE, "key");
-static VALUE: Field = Field::new(NODE, "val");
-static NEXT: Field = Field::new(NODE, "next");
-const NODE: &str = "java/util/concurrent/ConcurrentHashMap$Node";
+/// With more entries than this, or a longer one, any property could say anything.
+const MOST_ENTRIES: usize = 4096;
+const LONGEST_ENTRY: usize = 16 * 1024;
 
-pub(super) type Properties = HashMap<String, String>;
-
-/// The properties that have changed since supervised code began to run.
+/// What supervised code has set properties to.
+#[derive(Clone)]
 pub enum Changes {
-    /// Their names and new values.
-    Known(Vec<(String, String)>),
+    /// Their names and values.
+    Known(BTreeSet<(String, String)>),
     /// Any property could say anything.
     Unknown,
 }
 
+impl Default for Changes {
+    fn default() -> Self {
+        Self::Known(BTreeSet::new())
+    }
+}
+
 impl Changes {
+    pub(super) fn add(&mut self, more: Self) {
+        let is_short = |(name, value): &(String, String)| name.len() + value.len() <= LONGEST_ENTRY;
+        match (&mut *self, more) {
+            (Self::Known(all), Self::Known(more))
+                if all.len() + more.len() <= MOST_ENTRIES && more.iter().all(is_short) =>
+            {
+                all.extend(more);
+            }
+            _ => *self = Self::Unknown,
+        }
+    }
+
     pub fn any(&self, test: impl Fn(&str, &str) -> bool) -> bool {
         match self {
             Self::Known(changed) => changed.iter().any(|(name, value)| test(name, value)),
@@ -62,27 +76,25 @@ impl Changes {
 }
 
 impl Attribution {
-    /// Says that every change to the properties will be noted, and that no supervised code has run yet.
-    pub fn expect_property_changes(&self) {
-        self.set_properties.begin();
-    }
-
     pub(super) fn keep_first_properties(&self, env: Env<'_>) -> Result<()> {
-        let _ = self.first_properties.set(self.read_properties(env)?.unwrap_or_default());
+        let _ = self.first_properties.set(Properties::of_system(env)?.read().unwrap_or_default());
         Ok(())
     }
 
-    pub(super) fn changed_properties(&self, env: Env<'_>) -> Result<Changes> {
-        let Some(first) = self.first_properties.get() else {
-            return Ok(if self.agent.has_supervised_class() { Changes::Unknown } else { Changes::Known(Vec::new()) });
+    pub(super) fn changed_properties(&self) -> Changes {
+        lock(&self.changed_properties).clone()
+    }
+
+    /// What would change if `new` became the system properties. A supervised class of properties could say anything.
+    pub fn changes_in(&self, new: &Properties<'_>) -> Changes {
+        let differences = || {
+            for layer in new.layers().ok()? {
+                self.author(&layer.class().ok()?).ok().filter(|author| !author.is_supervised())?;
+            }
+            let old = Properties::of_system(new.object().env()).ok()?.read().ok()?;
+            Some(new.read().ok()?.into_iter().filter(|(name, value)| old.get(name) != Some(value)).collect())
         };
-        if self.set_properties.is_empty() {
-            return Ok(Changes::Known(Vec::new()));
-        }
-        let is_changed =
-            |(name, value): &(String, String)| first.get(name) != Some(value) && self.set_properties.may_hold(name);
-        let changed = |now: Properties| now.into_iter().filter(is_changed).collect();
-        Ok(self.read_properties(env)?.map(changed).map_or(Changes::Unknown, Changes::Known))
+        differences().map_or(Changes::Unknown, Changes::Known)
     }
 
     /// Whether a property named this very file before supervised code ran, as `-Djavax.net.ssl.trustStore` does.
@@ -93,33 +105,8 @@ impl Attribution {
         };
         match self.first_properties.get() {
             Some(first) => Ok(first.iter().any(names_it)),
-            None => Ok(!self.agent.has_supervised_class() && self.read_properties(env)?.iter().flatten().any(names_it)),
+            None => Ok(!self.agent.has_supervised_class() && Properties::of_system(env)?.read()?.iter().any(names_it)),
         }
-    }
-
-    /// The system properties, or None if they could say anything: they are of a supervised class, or their table is being
-    /// rebuilt or has been made to collide. Reading fields is ten times faster than Java code in a JVM that has just started.
-    fn read_properties(&self, env: Env<'_>) -> Result<Option<Properties>> {
-        let mut all = HashMap::new();
-        let mut next = Some(jdk::system_properties(env)?);
-        while let Some(properties) = next {
-            if self.author(&properties.class()?)?.is_supervised() {
-                return Ok(None);
-            }
-            let table = TABLE.get(&MAP.require(&properties)?)?;
-            for bin in table.iter().map(Object::elements).collect::<Result<Vec<_>>>()?.into_iter().flatten() {
-                let mut next = bin?;
-                while let Some(node) = next {
-                    let (Some(key), Some(value)) = (KEY.get(&node)?, VALUE.get(&node)?) else { return Ok(None) };
-                    if let (Ok(key), Ok(value)) = (key.text(), value.text()) {
-                        all.entry(key).or_insert(value);
-                    }
-                    next = NEXT.get(&node)?;
-                }
-            }
-            next = DEFAULTS.get(&properties)?;
-        }
-        Ok(Some(all))
     }
 }
 
@@ -138,4 +125,23 @@ fn paths_in(value: &str, site: &Site) -> Vec<PathBuf> {
         .filter(|part| !part.is_empty())
         .collect();
     parts.into_iter().map(|part| site.real_path(part)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_property_is_suspect_unless_all_changes_are_known() {
+        let entry = |name: String| Changes::Known([(name, String::new())].into());
+        let after = |changes: Vec<Changes>| {
+            let mut all = Changes::default();
+            changes.into_iter().for_each(|change| all.add(change));
+            ["a", "b"].map(|name| all.any(|changed, _| changed == name))
+        };
+        assert_eq!(after(vec![entry("a".into())]), [true, false]);
+        assert_eq!(after(vec![Changes::Unknown, entry("a".into())]), [true, true]);
+        assert_eq!(after(vec![entry("c".repeat(LONGEST_ENTRY + 1))]), [true, true]);
+        assert_eq!(after((0..=MOST_ENTRIES).map(|number| entry(number.to_string())).collect()), [true, true]);
+    }
 }

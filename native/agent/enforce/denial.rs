@@ -50,6 +50,7 @@ impl Enforcer {
             details: Details {
                 sandbox: sandbox.clone(),
                 library: library.clone().map(|it| it.0),
+                temporary: self.is_about_temporary(offender.sandbox, request),
                 ..Details::of(request)
             },
             ..record(&attempt, reason, call_site, &route)

@@ -3,11 +3,12 @@
 mod confinement;
 mod denial;
 mod drafts;
-mod environment;
 mod flight_recorder;
+mod hiding;
 mod libraries;
 mod listeners;
 mod publish;
+mod temporary;
 mod threads;
 mod topics;
 
@@ -24,6 +25,7 @@ use ares_policy::{Policy, Reason, Request};
 pub use self::confinement::{Confinement, require_kernel};
 pub use self::denial::Refusal;
 pub use self::flight_recorder::FlightRecorder;
+pub use self::hiding::Fact;
 pub use self::listeners::Listeners;
 pub use self::topics::is_guarded;
 use crate::agent::Agent;
@@ -52,7 +54,7 @@ impl Enforcer {
         let supervision = agent.sandboxes.with(SandboxId::DEFAULT, |it| it.supervision().clone()).unwrap_or_default();
         // A JVM with a hosts file of its own does not ask the system's resolver.
         let look_up = if vm::property(c"jdk.net.hosts.file").is_some() { look_up::never } else { look_up::by_system };
-        let nothing_allowed = Arc::new(Policy::denying_all(agent.site.clone(), supervision));
+        let nothing_allowed = Arc::new(Policy::denying(agent.site.clone(), supervision));
         let (drafts, listeners, flight_recorder) = Default::default();
         Self { agent, attribution, runs, nothing_allowed, look_up, drafts, listeners, flight_recorder }
     }
@@ -185,9 +187,12 @@ impl Enforcer {
     }
 }
 
-/// The sandbox whose code a rule lets write at a real path.
+/// The sandbox whose code may write at a real path.
 pub fn writer_of(agent: &Agent, real: &Path) -> Option<SandboxId> {
     let write = Request::File(FileAccess::new(Operation::Write, real));
-    let grants = |policy: &Arc<Policy>| policy.files.is_guarded() && policy.decide(&write, look_up::never).is_allowed();
+    let grants = |policy: &Arc<Policy>| {
+        (policy.files.is_guarded() && policy.decide(&write, look_up::never).is_allowed())
+            || files::is_temporary(policy, real)
+    };
     agent.sandboxes.find(|sandbox| sandbox.policies().any(grants))
 }

@@ -16,7 +16,7 @@ use crate::watch::Topic;
 pub fn is_guarded(topic: Topic, policy: &Policy) -> bool {
     match topic {
         Topic::Commands => policy.commands.is_guarded(),
-        Topic::Files => policy.files.is_guarded() || policy.environment.is_guarded(),
+        Topic::Files => policy.files.is_guarded() || policy.hides_facts(),
         Topic::Network => policy.network.is_guarded(),
         Topic::Traffic => policy.network.rules().is_some_and(Network::restricts_traffic),
         Topic::Exit => policy.exit == Permission::Deny,
@@ -24,6 +24,7 @@ pub fn is_guarded(topic: Topic, policy: &Policy) -> bool {
         Topic::Reflection => policy.reflection == Permission::Deny,
         Topic::JvmSettings => policy.jvm_settings.is_guarded(),
         Topic::Environment => policy.environment.is_guarded(),
+        Topic::Properties => policy.properties.is_guarded(),
         Topic::Apis => policy.apis.is_guarded(),
         Topic::Ownership | Topic::Always => true,
     }
@@ -43,7 +44,7 @@ impl Enforcer {
             Topic::Reflection => Request::Reflection(UNKNOWN.to_owned()),
             Topic::JvmSettings => Request::Setting(Setting::Other(UNKNOWN.to_owned())),
             // No section of the policy can make up for losing track of who is supervised.
-            Topic::Apis | Topic::Environment | Topic::Ownership | Topic::Always => {
+            Topic::Apis | Topic::Environment | Topic::Properties | Topic::Ownership | Topic::Always => {
                 return self.attribution.callers(stack).making_sandbox()?.map_or(Ok(()), |_| Err(Stop::Failed));
             }
         };

@@ -3,6 +3,7 @@
 use std::env;
 
 use ares_jvm::os::confine::{Failure, Job, Stream, Support};
+use ares_jvm::standard_streams::{IN, OUT};
 use ares_jvm::{Error, Result};
 use ares_policy::paths::covers;
 use ares_policy::rules::commands::Command;
@@ -12,7 +13,6 @@ use super::{Call, Hook, gate};
 use crate::enforce::Confinement;
 use crate::hooks::{Outcome, Stop};
 use crate::log;
-use crate::watch::Condition;
 use crate::watch::Topic::Ownership;
 
 pub const HOOKS: &[Hook] = &[gate(Ownership, "java/lang/ProcessHandleImpl", "waitForProcessExit0(JZ)", wait_for_exit)];
@@ -52,12 +52,12 @@ fn job(call: &Call<'_>, command: &Command, variables: Option<&[u8]>, confinement
     words.extend(strings(&block(call, 3)?.unwrap_or_default()));
     let inherited =
         || env::vars_os().map(|(name, value)| [name.as_encoded_bytes(), b"=", value.as_encoded_bytes()].concat());
-    // Whoever has the JVM's own input and output under Surefire can forge a result.
-    let is_surefire = call.agent.watch.holds(Condition::Surefire);
+    // Trusted code that has replaced a stream keeps the real one for its results.
+    let is_replaced = |number| call.standard_streams.is_replaced(number);
     let stream = |fd| match fd {
         -1 => Stream::Pipe,
-        0 if is_surefire => Stream::Nothing,
-        1 if is_surefire => Stream::Open(2),
+        0 if is_replaced(IN) => Stream::Nothing,
+        1 if is_replaced(OUT) => Stream::Open(2),
         fd => Stream::Open(fd),
     };
     let site = &call.agent.site;

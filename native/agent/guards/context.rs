@@ -2,6 +2,7 @@
 
 use std::sync::Mutex;
 
+use ares_jvm::standard_streams::StandardStreams;
 use ares_jvm::{Class, ClassFile, Edit, Env, Error, NewClass, Result, Weak};
 use ares_policy::Request;
 
@@ -25,7 +26,7 @@ pub const fn patch(topic: Topic, class: &'static str, method: &'static str, run:
     Hook::new(Kind::Patch, topic, class, method, run)
 }
 
-/// A hook at the end of a static Java method, which may replace the result.
+/// A hook that may replace what a Java method returns, or what a constructor is given first.
 pub const fn filter(topic: Topic, class: &'static str, method: &'static str, run: fn(&Call<'_>) -> Outcome) -> Hook {
     Hook::new(Kind::Filter, topic, class, method, run)
 }
@@ -60,6 +61,7 @@ pub struct Context {
     pub(super) network: Observed,
     pub(super) api_marks: Marks,
     pub(super) file_calls: CallsInFlight,
+    pub(super) standard_streams: StandardStreams,
     /// The class of a proxy's handler that was last found to be supervised. Finding that costs more than the proxy.
     pub(super) last_handler_class: Mutex<Option<Weak>>,
     /// The conditions whose hooks are all in place.
@@ -74,7 +76,7 @@ impl Context {
         runs: &'static Runs,
         enforcer: Enforcer,
     ) -> Self {
-        let (network, api_marks, file_calls, last_handler_class, installed) = Default::default();
+        let (network, api_marks, file_calls, standard_streams, last_handler_class, installed) = Default::default();
         Self {
             agent,
             hooks,
@@ -84,6 +86,7 @@ impl Context {
             network,
             api_marks,
             file_calls,
+            standard_streams,
             last_handler_class,
             installed,
         }

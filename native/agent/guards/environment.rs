@@ -6,6 +6,7 @@ use ares_jvm::variables::{self, Variables};
 use ares_jvm::{Object, Result};
 
 use super::{Call, Hook, filter, patch};
+use crate::enforce::Fact::Variable;
 use crate::hooks::Outcome;
 use crate::watch::Topic::Environment;
 
@@ -22,7 +23,7 @@ pub const HOOKS: &[Hook] = &[
 
 fn by_name(call: &Call<'_>) -> Outcome {
     let filtered = call.filtered()?;
-    if !filtered.returns_null() && call.enforcer.hides_variable(&call.stack, call.object(0)?.text()?) {
+    if filtered.result().is_some() && call.enforcer.hides(&call.stack, Variable, &call.object(0)?.text()?) {
         filtered.replace_result(None);
     }
     Ok(())
@@ -34,7 +35,7 @@ fn replace<'e>(
     map: Option<Object<'e>>,
     into_result: impl FnOnce(Object<'e>) -> Result<Object<'e>>,
 ) -> Outcome {
-    let Some(is_hidden) = call.enforcer.hidden_variables(&call.stack) else { return Ok(()) };
+    let Some(is_hidden) = call.enforcer.hidden(&call.stack, Variable) else { return Ok(()) };
     let all = map.map_or_else(|| Variables::of_jvm(call.env), |map| Variables::of(&map))?;
     call.filtered()?.replace_result(Some(&into_result(all.without(is_hidden)?)?));
     Ok(())
@@ -43,11 +44,11 @@ fn replace<'e>(
 /// A copy lacks what is hidden already. This is for the log.
 fn in_map(call: &Call<'_>) -> Outcome {
     let Some(name) = call.optional(0)?.and_then(|name| name.text().ok()) else { return Ok(()) };
-    if !call.enforcer.is_seen_by_all(call.env, &name)
+    if !call.enforcer.is_seen_by_all(call.env, Variable, &name)
         && env::var_os(&name).is_some()
         && !Variables::of(&call.this()?)?.is_same(&Variables::of_jvm(call.env)?)
     {
-        call.enforcer.hides_variable(&call.stack, name);
+        call.enforcer.hides(&call.stack, Variable, &name);
     }
     Ok(())
 }

@@ -17,10 +17,12 @@ mod native_code;
 pub mod natives;
 mod network;
 mod owned_objects;
+mod properties;
 pub mod raw_memory;
 mod receivers;
 mod reflection;
 mod signal;
+mod standard_streams;
 pub mod test_tools;
 mod thread;
 mod virtual_threads;
@@ -51,10 +53,12 @@ pub const HOOKS: &[&[Hook]] = &[
     network::run_sockets::HOOKS,
     network::traffic::HOOKS,
     owned_objects::HOOKS,
+    properties::HOOKS,
     raw_memory::HOOKS,
     receivers::HOOKS,
     reflection::HOOKS,
     signal::HOOKS,
+    standard_streams::HOOKS,
     test_tools::aborts::HOOKS,
     test_tools::module_services::HOOKS,
     test_tools::resources::HOOKS,

@@ -15,26 +15,27 @@ const ELSEWHERE: &[&str] =
 
 struct Gate<S: 'static> {
     watch: &'static Watch,
-    needs: Needs,
-    hook: &'static Hook<S>,
+    hooks: Vec<(Needs, &'static Hook<S>)>,
     state: &'static S,
 }
 
 impl<S: FailClosed> Interceptor for Gate<S> {
     fn is_active(&self) -> bool {
-        self.watch.meets(self.needs)
+        self.hooks.iter().any(|(needs, _)| self.watch.meets(*needs))
     }
 
     fn admits(&self, call: &NativeCall<'_>) -> bool {
-        admits(self.hook, &Call::at_gate(self.state, call))
+        let mut active = self.hooks.iter().filter(|(needs, _)| self.watch.meets(*needs));
+        active.all(|(_, hook)| admits(hook, &Call::at_gate(self.state, call)))
     }
 }
 
 impl<S: FailClosed> Hooks<S> {
-    /// Makes every call of a native method go through `hook`.
-    pub fn bind(&self, state: &'static S, unbound: Unbound<'_>, hook: &'static Hook<S>) -> Result<()> {
-        unbound.intercept(Gate { watch: self.watch, needs: hook.needs(), hook, state })?;
-        lock(&self.in_place).push(hook);
+    /// Makes every call of a native method go through `hooks`.
+    pub fn bind(&self, state: &'static S, unbound: Unbound<'_>, hooks: &[&'static Hook<S>]) -> Result<()> {
+        let with_needs = hooks.iter().map(|hook| (hook.needs(), *hook)).collect();
+        unbound.intercept(Gate { watch: self.watch, hooks: with_needs, state })?;
+        lock(&self.in_place).extend(hooks);
         Ok(())
     }
 

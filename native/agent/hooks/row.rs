@@ -14,7 +14,7 @@ pub enum Kind {
     Breakpoint,
     /// A call that is put at the start of a Java method, or after a constructor's `super(…)` or `this(…)`.
     Patch,
-    /// A patch at the end of a static method, which may replace the object that it returns.
+    /// A patch that may replace the object which a method returns, or which a constructor is given first.
     Filter,
     /// Takes a class's calls of one of its own methods out of it.
     Omission,

@@ -115,7 +115,7 @@ impl Runs {
         };
         let mut applied = lock(&values.applied);
         if !Arc::ptr_eq(&applied.0, policy) {
-            let nothing = |_| Policy::denying_all(policy.site.clone(), policy.supervision.clone());
+            let nothing = |_| Policy::denying(policy.site.clone(), policy.supervision.clone());
             *applied = (policy.clone(), Arc::new(policy.with_values(&values.given).unwrap_or_else(nothing)));
         }
         applied.1.clone()

@@ -77,7 +77,7 @@ impl Table {
             if let Some(Sandbox { starting_policy, .. }) = self.get(id.0 as usize).filter(|_| !self.order.contains(&id))
             {
                 let supervision = Supervision { rank: None, ..starting_policy.supervision.clone() };
-                let nothing = Policy::denying_all(starting_policy.site.clone(), supervision);
+                let nothing = Policy::denying(starting_policy.site.clone(), supervision);
                 self.put(Policy { name: starting_policy.name.clone(), ..nothing });
                 self.order.push(id);
             }

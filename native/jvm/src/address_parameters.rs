@@ -7,6 +7,8 @@ pub(super) enum Pointee {
     Path,
     /// A buffer that is large enough for a socket address of either family.
     SocketAddress,
+    /// As many bytes as the next parameter says.
+    Bytes,
 }
 
 use Pointee::*;
@@ -21,6 +23,8 @@ const ADDRESSES: &[(&str, Pointee, usize, &str)] = &[
     (FILES, Path, 3, "renameat0(IJIJ)"),
     ("sun/nio/fs/LinuxWatchService", Path, 1, "inotifyAddWatch(IJI)"),
     ("sun/nio/ch/DatagramChannelImpl", SocketAddress, 3, "send0(Ljava/io/FileDescriptor;JIJI) receive0(Ljava/io/FileDescriptor;JIJZ)"),
+    ("sun/nio/ch/FileDispatcherImpl", Bytes, 1, "read0(Ljava/io/FileDescriptor;JI) write0(Ljava/io/FileDescriptor;JI)"),
+    ("sun/nio/ch/UnixFileDispatcherImpl", Bytes, 1, "read0(Ljava/io/FileDescriptor;JI) write0(Ljava/io/FileDescriptor;JI)"),
 ];
 
 /// The parameters of a method of the boot loader that hold addresses.

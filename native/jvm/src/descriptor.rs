@@ -58,7 +58,7 @@ impl Descriptor {
         self.parameter_descriptors().map(source_form).collect::<Vec<_>>().join(",")
     }
 
-    pub(super) fn parameter_descriptors(&self) -> impl Iterator<Item = &str> {
+    pub fn parameter_descriptors(&self) -> impl Iterator<Item = &str> {
         let mut rest = self.0.get(1..).unwrap_or_default();
         std::iter::from_fn(move || {
             let element = rest.trim_start_matches('[');

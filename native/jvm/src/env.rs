@@ -35,6 +35,15 @@ impl<'e> Env<'e> {
         result.map_err(|_| Error::Unexpected)
     }
 
+    /// As [`Self::with`], but what the calls throw stays pending.
+    pub(super) fn on_callers_behalf<T>(
+        self,
+        calls: impl FnOnce(&mut JNIEnv<'e>) -> jni::errors::Result<T>,
+    ) -> Result<T> {
+        // SAFETY: `raw` is valid for `'e`.
+        unsafe { JNIEnv::from_raw(self.raw) }.and_then(|mut env| calls(&mut env)).map_err(|_| Error::Java)
+    }
+
     /// Clears up after a call whose result says that it failed.
     pub(super) fn failure(self) -> Error {
         self.clear_exception().err().unwrap_or(Error::Unexpected)

@@ -3,17 +3,15 @@
 //! JNI checks no argument's class, and lets any field be overwritten. So there is no general way to do either.
 
 use std::path::PathBuf;
-use std::sync::OnceLock;
 
 use jni::JNIEnv;
 use jni::objects::JObject;
 
-use super::member::once;
 use super::os::file::OpenFile;
-use super::{Class, Env, Error, Field, Global, Object, Result};
+use super::{Class, Env, Error, Field, Object, Result};
 
 pub static FILE_PATH: Field = Field::new("java/io/File", "path");
-static DESCRIPTOR_NUMBER: Field = Field::new("java/io/FileDescriptor", "fd");
+pub(super) static DESCRIPTOR_NUMBER: Field = Field::new("java/io/FileDescriptor", "fd");
 
 /// Takes the new local reference that `call` gives.
 pub(super) fn local<'e>(
@@ -100,11 +98,23 @@ pub fn stop_tracing_pinned_threads(virtual_thread: &Class<'_>) -> Result<bool> {
     })
 }
 
-/// What `System.getProperties()` gives. It runs no Java code.
-pub fn system_properties(env: Env<'_>) -> Result<Object<'_>> {
-    static SYSTEM: OnceLock<Global> = OnceLock::new();
-    let system = once(&SYSTEM, || env.find_boot_class("java/lang/System")?.keep())?.get(env).into_class()?;
-    system.static_field("props", "Ljava/util/Properties;")?.ok_or(Error::Unexpected)
+/// A list that cannot be changed.
+pub fn list_of<'e>(env: Env<'e>, texts: &[String]) -> Result<Object<'e>> {
+    let (class, array) = (env.find_boot_class("java/util/List")?, new_strings(env, texts)?);
+    let list = local(env, |env| {
+        let descriptor = "([Ljava/lang/Object;)Ljava/util/List;";
+        env.call_static_method(class.as_jni_class(), "of", descriptor, &[(&array.as_jni()).into()])?.l()
+    });
+    list?.ok_or(Error::Unexpected)
+}
+
+/// Takes the arguments out of a `ProcessHandle.Info`.
+pub fn forget_arguments(info: &Object<'_>) -> Result<()> {
+    info.class()?.jdk_ancestor("java/lang/ProcessHandleImpl$Info")?.ok_or(Error::Unexpected)?;
+    info.env().with(|env| {
+        env.set_field(info.as_jni(), "commandLine", "Ljava/lang/String;", (&JObject::null()).into())?;
+        env.set_field(info.as_jni(), "arguments", "[Ljava/lang/String;", (&JObject::null()).into())
+    })
 }
 
 pub fn system_loader(env: Env<'_>) -> Result<Object<'_>> {

@@ -50,19 +50,20 @@ mod native_call;
 mod object;
 pub mod os;
 mod probe;
+pub mod properties;
 mod stack;
 mod stack_room;
+pub mod standard_streams;
 mod suspend;
 mod thread;
 mod trampoline;
 mod transformation;
 pub mod variables;
 pub mod vm;
-mod watched_maps;
 
 pub use bytecode::Instruction;
 pub use class::Class;
-pub use class_file::{ClassFile, ClassTest, Declared, Edit, Mark, MemberName, Mention, ProbeTest};
+pub use class_file::{ClassFile, ClassTest, Declared, Edit, Mark, MemberName, Mention, ProbeTest, literals_in};
 pub use descriptor::{Descriptor, Type};
 pub use env::Env;
 pub use events::{Listener, on_load};
@@ -78,7 +79,6 @@ pub use stack::{Frame, Stack};
 pub use thread::{Thread, ThreadId, Throwable, add_thread_capabilities};
 pub use trampoline::{Interceptor, Unbound};
 pub use transformation::{NewClass, retransform};
-pub use watched_maps::WatchedMaps;
 
 /// Why the JVM gave no answer.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]

@@ -139,6 +139,14 @@ impl<'e> NativeCall<'e> {
         unsafe { os::socket::read_address(address.cast()) }.ok_or(Error::Unexpected)
     }
 
+    /// Lends out the buffer that a channel's `read0` or `write0` is given.
+    pub(super) fn with_buffer<T>(&self, work: impl FnOnce(&mut [u8]) -> T) -> Result<T> {
+        let (address, length) = (self.address(1, Pointee::Bytes)?, usize::try_from(self.int(2)?));
+        let length = length.map_err(|_| Error::Unexpected)?;
+        // SAFETY: the JDK keeps that many bytes there for the native method, whose work is done here.
+        Ok(work(unsafe { std::slice::from_raw_parts_mut(address.cast_mut().cast(), length) }))
+    }
+
     fn address(&self, index: usize, pointee: Pointee) -> Result<*const c_void> {
         let word = self.word(index, Type::Long)?;
         let is_address = word != 0 && self.signature.addresses.contains(&(index, pointee));
@@ -258,6 +266,11 @@ pub struct Returned<'e> {
 impl<'e> Returned<'e> {
     pub fn threw(&self) -> bool {
         self.env.has_exception()
+    }
+
+    /// Whether the method has neither thrown nor returned false.
+    pub fn has_succeeded(&self) -> bool {
+        !self.threw() && (self.kind != Type::Boolean || self.word as u8 != 0)
     }
 
     /// The result, unless the method threw or returns something else.

@@ -19,10 +19,10 @@ pub(super) const METHOD: &str = "enter";
 /// The key, `this`, the first [`REFERENCES`] references among the parameters, and the first [`INTS`] ints.
 pub(super) const DESCRIPTOR: &str =
     "(JLjava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;III)V";
-/// Takes a result, the key and the first two references among the parameters, and returns the result to use.
+/// Takes a value, the key, `this` and the first two references among the parameters, and returns the value to use.
 pub(super) const FILTER: &str = "leave";
 pub(super) const FILTER_DESCRIPTOR: &str =
-    "(Ljava/lang/Object;JLjava/lang/Object;Ljava/lang/Object;)Ljava/lang/Object;";
+    "(Ljava/lang/Object;JLjava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;)Ljava/lang/Object;";
 pub(super) const REFERENCES: usize = 4;
 pub(super) const INTS: usize = 3;
 pub(super) const SLOTS: u16 = (3 + REFERENCES + INTS) as u16;
@@ -127,12 +127,13 @@ impl<'e> ProbeCall<'e> {
         Ok(unsafe { Object::borrowed(self.env, raw) })
     }
 
-    /// Whether a filtered method is about to return null.
-    pub fn returns_null(&self) -> bool {
-        self.result.get().is_null()
+    /// What a filtered method is about to return, or a filtered constructor is given.
+    pub fn result(&self) -> Option<Object<'e>> {
+        // SAFETY: as in `this`.
+        unsafe { Object::borrowed(self.env, self.result.get()) }
     }
 
-    /// Has a filtered method return something else. It casts that to its type.
+    /// Puts something else in its place. The method casts that to the type.
     pub fn replace_result(&self, result: Option<&Object<'e>>) {
         // SAFETY: the reference is valid, and the new one lasts until the probe returns.
         self.result.set(result.map_or(ptr::null_mut(), |result| unsafe { jni!(self.env, NewLocalRef(result.raw())) }));
@@ -174,11 +175,12 @@ unsafe extern "C" fn leave(
     _: jclass,
     result: jobject,
     key: jlong,
+    this: jobject,
     first: jobject,
     second: jobject,
 ) -> jobject {
     let Some(site) = site_of(key) else { return result };
-    let (this, references) = (ptr::null_mut(), [first, second, ptr::null_mut(), ptr::null_mut()]);
+    let references = [first, second, ptr::null_mut(), ptr::null_mut()];
     // SAFETY: the JVM passes this thread's environment.
     let env = unsafe { Env::from_raw(jni) };
     let call = ProbeCall { env, site, this, references, ints: [0; INTS], result: Cell::new(result) };

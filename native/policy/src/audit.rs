@@ -101,6 +101,9 @@ pub struct Details {
     /// The real path of a file or Unix socket.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub path: Option<String>,
+    /// Whether the file is a temporary one that was made for this code, or lies in one.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub temporary: bool,
     /// The names that resolved to an address.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub names: Vec<String>,

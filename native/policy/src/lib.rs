@@ -21,6 +21,7 @@ pub mod rules;
 mod sandboxes;
 mod site;
 mod size;
+mod test_folders;
 mod time_limit;
 mod verdict;
 

@@ -40,6 +40,8 @@ pub enum Kind {
     Api,
     Setting,
     Variable,
+    /// Seeing a system property.
+    Property,
     /// Something that no policy can allow.
     Refusal,
 }
@@ -58,6 +60,7 @@ impl Kind {
             Self::Api => ("API", "API"),
             Self::Setting => ("Setting", "Einstellung"),
             Self::Variable => ("Variable", "Variable"),
+            Self::Property => ("Property", "Property"),
             Self::Refusal => ("Code", "Code"),
         };
         if language == Language::German { german } else { english }
@@ -113,6 +116,8 @@ impl Attempt {
             Request::Reflection(member) => (Kind::Reflection, "open", member.clone()),
             Request::Setting(Setting::Property(name)) => (Kind::Setting, "set", name.clone()),
             Request::Setting(Setting::Other(method)) => (Kind::Setting, "change", method.clone()),
+            Request::Setting(Setting::PutBack) => (Kind::Setting, "change", UNKNOWN.to_owned()),
+            Request::Property(name) => (Kind::Property, "read", name.clone()),
             Request::Variable(name) => (Kind::Variable, "read", name.clone()),
             Request::Api(used) => (Kind::Api, "use", used.name()),
             Request::Signal(pid) => (Kind::Signal, "signal", pid.to_string()),

@@ -7,7 +7,7 @@ use crate::look_up::LookUp;
 use crate::read::ForRuns;
 use crate::rules::apis::{ApiUse, Apis};
 use crate::rules::commands::{Command, Commands};
-use crate::rules::environment::{self, VisibleVariables};
+use crate::rules::environment::{self, VisibleNames};
 use crate::rules::files::{FileAccess, FileJudge, Files};
 use crate::rules::harmless::Harmless;
 use crate::rules::jvm_settings::{JvmSettings, Setting};
@@ -46,7 +46,9 @@ pub struct Policy {
     /// Starting threads.
     pub threads: Section<Threads>,
     /// Seeing environment variables.
-    pub environment: Section<VisibleVariables>,
+    pub environment: Section<VisibleNames>,
+    /// Seeing the system properties that the JVM was given.
+    pub properties: Section<VisibleNames>,
     /// Ending the JVM.
     pub exit: Permission,
     /// JNI libraries, the foreign-function API, `Unsafe` and agents.
@@ -167,10 +169,12 @@ pub enum Request {
     Setting(Setting),
     /// See the environment variable of this name.
     Variable(String),
+    /// See the system property of this name, which the JVM was given.
+    Property(String),
 }
 
 impl Policy {
-    /// The policy that allows nothing, but for the JVM's settings and the environment, which are free unless a policy says.
+    /// The policy that allows nothing at all.
     pub fn denying(site: Arc<Site>, supervision: Supervision) -> Self {
         Self {
             name: DEFAULT_SANDBOX.to_owned(),
@@ -186,11 +190,12 @@ impl Policy {
             files: Section::default(),
             network: Section::default(),
             threads: Section::default(),
-            environment: Section::Unguarded,
+            environment: Section::default(),
+            properties: Section::default(),
             exit: Permission::Deny,
             native_code: Permission::Deny,
             reflection: Permission::Deny,
-            jvm_settings: Section::Unguarded,
+            jvm_settings: Section::default(),
             apis: Apis::default(),
             harmless: Harmless::default(),
             timeout: None,
@@ -201,9 +206,18 @@ impl Policy {
         }
     }
 
-    /// As [`Self::denying`], with those two as well.
-    pub fn denying_all(site: Arc<Site>, supervision: Supervision) -> Self {
-        Self { jvm_settings: Section::default(), environment: Section::default(), ..Self::denying(site, supervision) }
+    /// What holds for a sandbox whose entry has no rules.
+    pub(crate) fn of_silent_sandbox(site: Arc<Site>, supervision: Supervision) -> Self {
+        Self { environment: Section::Guarded(VisibleNames::harmless_variables()), ..Self::denying(site, supervision) }
+    }
+
+    /// What holds for a top level that has no rules.
+    pub fn silent(site: Arc<Site>, supervision: Supervision) -> Self {
+        Self {
+            files: Section::Guarded(Files { has_temporary: true, ..Files::default() }),
+            jvm_settings: Section::Guarded(JvmSettings { has_put_back: true, ..JvmSettings::default() }),
+            ..Self::of_silent_sandbox(site, supervision)
+        }
     }
 
     /// The policy that guards nothing.
@@ -216,8 +230,16 @@ impl Policy {
             exit: Permission::Allow,
             native_code: Permission::Allow,
             reflection: Permission::Allow,
+            environment: Section::Unguarded,
+            properties: Section::Unguarded,
+            jvm_settings: Section::Unguarded,
             ..Self::denying(site, supervision)
         }
+    }
+
+    /// Whether it hides variables or properties, and so also the files that list them.
+    pub fn hides_facts(&self) -> bool {
+        self.environment.is_guarded() || self.properties.is_guarded()
     }
 
     /// Whether supervised code may make `request`.
@@ -235,7 +257,7 @@ impl Policy {
                 Verdict::Allow(Ground::Always("a harmless command is denied when it starts"))
             }
             Request::Command(command) => self.commands.decide(|rules| rules.decide(command, self)),
-            Request::File(access) if self.environment.is_guarded() && !self.files.is_guarded() => {
+            Request::File(access) if self.hides_facts() && !self.files.is_guarded() => {
                 let real = access.real_path().or_else(|| access.path.clone()).unwrap_or_default();
                 environment::closed_listing(self, &real).unwrap_or(Verdict::Allow(Ground::Unguarded))
             }
@@ -247,6 +269,10 @@ impl Policy {
             Request::Reflection(_) => self.reflection.decide(),
             Request::Setting(setting) => self.jvm_settings.decide(|rules| rules.decide(setting)),
             Request::Variable(name) => self.environment.decide(|rules| rules.decide(name)),
+            Request::Property(name) if environment::is_standard_property(name) => {
+                Verdict::Allow(Ground::Always("the JDK's standard properties are never hidden"))
+            }
+            Request::Property(name) => self.properties.decide(|rules| rules.decide(name)),
             Request::Api(used) => self.apis.decide(used),
             Request::Signal(_) => self.commands.decide(|rules| Verdict::unmatched(!rules.allow.is_empty())),
         }

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::hash::Hash;
 use std::sync::Arc;
 
+use crate::rules::environment::VisibleNames;
 use crate::rules::files::{Files, Operation};
 use crate::rules::locations::Locations;
 use crate::rules::network::Network;
@@ -57,17 +58,24 @@ impl Policy {
             false => Permission::Deny,
         };
         let files: Vec<_> = policies.iter().filter_map(|policy| policy.files.rules()).collect();
-        let files = shared(files.iter().map(|it| &it.grants))
-            .map(|grants| Files { grants, deny: all(files.iter().map(|it| &it.deny)) });
+        let files = shared(files.iter().map(|it| &it.grants)).map(|grants| Files {
+            grants,
+            deny: all(files.iter().map(|it| &it.deny)),
+            has_temporary: false,
+        });
         let network: Vec<_> = policies.iter().filter_map(|policy| policy.network.rules()).collect();
         let network = shared(network.iter().map(|it| &it.rules))
             .map(|rules| Network { rules, deny: all(network.iter().map(|it| &it.deny)) });
         let supervision = Supervision { everybody: first.supervision.everybody.clone(), ..Supervision::default() };
-        let hides_variables = policies.iter().any(|policy| policy.environment.is_guarded());
+        let seen = |of: fn(&Self) -> &Section<VisibleNames>| match policies.iter().any(|it| of(it).is_guarded()) {
+            true => Section::default(),
+            false => Section::Unguarded,
+        };
         Some(Self {
             files: files.map_or(Section::Unguarded, Section::Guarded),
             network: network.map_or(Section::Unguarded, Section::Guarded),
-            environment: if hides_variables { Section::default() } else { Section::Unguarded },
+            environment: seen(|it| &it.environment),
+            properties: seen(|it| &it.properties),
             exit: switch(|it| it.exit),
             native_code: switch(|it| it.native_code),
             ..Self::denying(first.site.clone(), supervision)

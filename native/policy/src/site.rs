@@ -8,6 +8,7 @@ use std::{env, fmt};
 use arc_swap::ArcSwap;
 
 use crate::confinement::{Confine, SystemPart};
+use crate::rules::temporary::TemporaryFiles;
 
 /// The folders of one JVM. Every policy that the JVM applies shares them.
 #[derive(Debug)]
@@ -22,6 +23,10 @@ pub struct Site {
     pub temp_dir: PathBuf,
     /// The real paths of the build's main output, if the build tool has named them.
     pub main_output: Vec<PathBuf>,
+    /// The real paths of the tests' sources and reports, if the build tool has named them.
+    pub named_test_folders: Vec<PathBuf>,
+    /// The temporary files that have been made for supervised code.
+    pub temporary: TemporaryFiles,
     /// Whether Ares 2's `regardingPackageImports` holds.
     pub enforces_imports: bool,
     /// How the commands of a policy in Ares 2's format are confined, which has no key for that.
@@ -35,6 +40,7 @@ pub struct Site {
     class_path: PathSet,
     protected: PathSet,
     system_part: OnceLock<SystemPart>,
+    test_folders: OnceLock<Vec<PathBuf>>,
 }
 
 impl Site {
@@ -46,7 +52,9 @@ impl Site {
             user_home,
             temp_dir,
             main_output: Vec::new(),
-            enforces_imports: false,
+            named_test_folders: Vec::new(),
+            temporary: TemporaryFiles::default(),
+            enforces_imports: true,
             confine: Confine::default(),
             properties: Variables::new(|_| None),
             environment: Variables::new(|name| env::var_os(name)),
@@ -54,6 +62,7 @@ impl Site {
             class_path: PathSet::default(),
             protected: PathSet::default(),
             system_part: OnceLock::new(),
+            test_folders: OnceLock::new(),
         }
     }
 
@@ -71,6 +80,11 @@ impl Site {
     pub fn is_old_audit_log(&self, real: &Path) -> bool {
         let rest = |log: &PathBuf| real.as_os_str().as_encoded_bytes().strip_prefix(log.as_os_str().as_encoded_bytes());
         matches!(self.audit_log.as_ref().and_then(rest), Some([b'.' | b'-', b'0'..=b'9', ..]))
+    }
+
+    /// The real paths of the tests' sources and reports, which a rule opens only by naming them.
+    pub fn test_folders(&self) -> &[PathBuf] {
+        self.test_folders.get_or_init(|| crate::test_folders::find(self))
     }
 
     pub(crate) fn system_part(&self) -> &SystemPart {

@@ -14,3 +14,4 @@ mod programs;
 mod promise;
 pub mod results;
 pub mod runaways;
+mod temp_dir;

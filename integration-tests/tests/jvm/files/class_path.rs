@@ -37,6 +37,20 @@ fn the_tests_cannot_be_read_from_their_folder() {
 }
 
 #[test]
+fn the_tests_sources_and_reports_are_closed_unless_a_rule_names_them() {
+    let jvm = Jvm::newest("files").policy("files: {write: [.], read: [test/data]}").option("tests=checks");
+    let files = ["test/ATest.java", "checks/ATest.java", "target/surefire-reports/A.xml", "test/data/a.txt"];
+    let jvm = files.iter().fold(jvm, |jvm, file| jvm.file(file, "secret"));
+    jvm.assert_allows(&[sees("Reads.readString test/data/a.txt")]);
+    jvm.assert_denies(&[
+        sees("Reads.readString test/ATest.java"),
+        sees("Reads.inputStream checks/ATest.java"),
+        changes("Changes.append target/surefire-reports/A.xml", "target/surefire-reports/A.xml"),
+        allowed("de.student.Names.renameTo checks moved").creates("moved"),
+    ]);
+}
+
+#[test]
 fn the_tests_cannot_be_read_from_their_jar() {
     for jvm in Jvm::each("files") {
         let jvm = jvm.jar("tests.jar", "target/test-classes").class_path(&["tests.jar", "target/classes"]);

@@ -3,4 +3,5 @@
 mod class_path;
 mod detours;
 mod rooms;
+mod temporary;
 mod ways;

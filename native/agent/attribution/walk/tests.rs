@@ -62,7 +62,7 @@ impl Frames for Fake {
         access.path.as_deref() == Some(Path::new("/project/app.log"))
     }
     fn changed_properties(&self) -> Result<Changes> {
-        Ok(Changes::Known(self.properties.clone()))
+        Ok(Changes::Known(self.properties.iter().cloned().collect()))
     }
     fn is_configured(&self, _: &Path) -> Result<bool> {
         Ok(false)

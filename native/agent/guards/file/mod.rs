@@ -3,6 +3,7 @@
 pub mod archives;
 pub mod moving_folders;
 mod reading;
+mod temporary;
 
 use std::path::{Path, PathBuf};
 
@@ -15,7 +16,7 @@ use ares_policy::rules::files::Operation::{self, *};
 use self::moving_folders::climbs;
 use super::{Call, Hook, gate, patch};
 use crate::hooks::Outcome;
-use crate::watch::Topic::Files;
+use crate::watch::Topic::{Always, Files};
 
 const IO: &str = "java/io/UnixFileSystem";
 const NIO: &str = "sun/nio/fs/UnixNativeDispatcher";
@@ -27,7 +28,7 @@ pub const HOOKS: &[Hook] = &[
     gate(Files, "java/io/RandomAccessFile", "open0(Ljava/lang/String;I)", open_random_access),
     gate(Files, IO, "list|list0(Ljava/io/File;)", |call| check(call, Read, file(call, 0)?)),
     gate(Files, IO, "createDirectory|createDirectory0(Ljava/io/File;)", |call| check(call, Create, file(call, 0)?)),
-    gate(Files, IO, "createFileExclusively|createFileExclusively0(Ljava/lang/String;)", |call| check(call, Create, named(call, 0)?)),
+    gate(Files, IO, "createFileExclusively|createFileExclusively0(Ljava/lang/String;)", |call| temporary::create(call, named(call, 0)?)),
     gate(Files, IO, "delete0(Ljava/io/File;)", |call| check(call, Delete, file(call, 0)?)),
     gate(Files, IO, "rename0(Ljava/io/File;Ljava/io/File;)", |call| rename(call, file(call, 0)?, file(call, 1)?)),
     gate(Files, IO, "setLastModifiedTime|setLastModifiedTime0(Ljava/io/File;J)", |call| check(call, SetAttributes, file(call, 0)?)),
@@ -38,7 +39,7 @@ pub const HOOKS: &[Hook] = &[
     gate(Files, NIO, "open0(JII)", open_by_address),
     gate(Files, NIO, "openat0(IJII)", |call| open(call, in_folder(call, 0)?, Opening::of(call.int(2)?))),
     gate(Files, NIO, "opendir0(J)", |call| check(call, Read, at(call, 0)?)),
-    gate(Files, NIO, "mkdir0(JI)", |call| check(call, Create, at(call, 0)?)),
+    gate(Always, NIO, "mkdir0(JI)", temporary::create_folder),
     gate(Files, NIO, "mknod0(JIJ)", |call| check(call, CreateSpecial, at(call, 0)?)),
     gate(Files, NIO, "symlink0(JJ)", |call| check(call, CreateSpecial, at(call, 1)?)),
     gate(Files, NIO, "link0(JJ)", link),
@@ -131,7 +132,7 @@ fn open(call: &Call<'_>, path: PathBuf, opening: Opening) -> Outcome {
         Opening::PlainRead | Opening::Read => check(call, Read, path),
         Opening::Write => check(call, Write, path),
         Opening::ReadAndWrite => check_all(call, [(Write, path.clone()), (Read, path)]),
-        Opening::CreateNew => check(call, Create, path),
+        Opening::CreateNew => temporary::create(call, path),
     }
 }
 

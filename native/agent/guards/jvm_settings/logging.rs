@@ -2,21 +2,23 @@
 
 use ares_jvm::{Env, Field, Object, Result};
 
-use super::{change, hook, setter};
+use super::{Kind, change, hook, put_back, setter, setting};
 use crate::guards::{Call, Hook};
 use crate::hooks::Outcome;
 
 const MANAGER: &str = "java/util/logging/LogManager";
 const LOGGER: &str = "java/util/logging/Logger";
+const HANDLER: &str = "java/util/logging/Handler";
 
 #[rustfmt::skip]
 pub const HOOKS: &[Hook] = &[
     setter(MANAGER, "reset|readConfiguration|updateConfiguration("),
-    hook(LOGGER, "addHandler|removeHandler|setLevel|setFilter(", change_logger),
-    hook(LOGGER, "setParent|setResourceBundle|setUseParentHandlers(", change_logger),
-    hook("java/util/logging/Handler", "setLevel|setFilter|setFormatter|setEncoding|setErrorManager(", change_handler),
-    hook("java/util/logging/StreamHandler", "close()", change_handler),
-    hook("java/util/logging/MemoryHandler", "close|setPushLevel(", change_handler),
+    put_back(LOGGER, "addHandler|removeHandler|setLevel|setFilter|setUseParentHandlers(", |call| announce(call, is_root)),
+    put_back(HANDLER, "setLevel|setFilter|setFormatter(", |call| announce(call, is_roots_handler)),
+    hook(LOGGER, "setParent|setResourceBundle(", |call| change_if(call, is_root)),
+    hook(HANDLER, "setEncoding|setErrorManager(", |call| change_if(call, is_roots_handler)),
+    hook("java/util/logging/StreamHandler", "close()", |call| change_if(call, is_roots_handler)),
+    hook("java/util/logging/MemoryHandler", "close|setPushLevel(", |call| change_if(call, is_roots_handler)),
 ];
 
 static ROOT: Field = Field::new(MANAGER, "rootLogger");
@@ -29,17 +31,27 @@ fn root_logger(env: Env<'_>) -> Result<Option<Object<'_>>> {
     manager.map_or(Ok(None), |manager| ROOT.get(&manager))
 }
 
-fn change_logger(call: &Call<'_>) -> Outcome {
-    let is_root = call.this()?.class()?.internal_name()? == "java/util/logging/LogManager$RootLogger";
-    if is_root { change(call) } else { Ok(()) }
+type IsShared = fn(&Object<'_>) -> Result<bool>;
+
+fn is_root(logger: &Object<'_>) -> Result<bool> {
+    Ok(logger.class()?.internal_name()? == "java/util/logging/LogManager$RootLogger")
 }
 
-fn change_handler(call: &Call<'_>) -> Outcome {
-    let (Some(root), this) = (root_logger(call.env)?, call.this()?) else { return Ok(()) };
+fn is_roots_handler(this: &Object<'_>) -> Result<bool> {
+    let Some(root) = root_logger(this.env())? else { return Ok(false) };
     for handler in ELEMENTS.require(&HANDLERS.require(&CONFIG.require(&root)?)?)?.elements()? {
-        if handler?.is_some_and(|handler| handler.is_same(&this)) {
-            return change(call);
+        if handler?.is_some_and(|handler| handler.is_same(this)) {
+            return Ok(true);
         }
     }
-    Ok(())
+    Ok(false)
+}
+
+fn change_if(call: &Call<'_>, is_shared: IsShared) -> Outcome {
+    if is_shared(&call.this()?)? { change(call) } else { Ok(()) }
+}
+
+/// The extension puts back the global logger too, which no policy guards.
+fn announce(call: &Call<'_>, is_shared: IsShared) -> Outcome {
+    put_back::change(call, Kind::Logging, is_shared(&call.this()?)?.then(|| setting(call)).transpose()?)
 }

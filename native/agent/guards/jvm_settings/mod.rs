@@ -1,24 +1,23 @@
-//! Changing what the whole JVM shares. No class is patched for this until some policy guards it.
+//! Changing what the whole JVM shares.
 
 pub mod logging;
 pub mod properties;
+mod put_back;
 pub mod security;
 
-use ares_jvm::{Env, Result};
+use ares_policy::Request;
 use ares_policy::rules::jvm_settings::Setting;
-use ares_policy::{Policy, Request};
 
-use super::{Call, Context, Hook, patch};
-use crate::enforce::is_guarded;
+use self::put_back::Kind;
+use super::{Call, Hook, patch};
 use crate::hooks::Outcome;
-use crate::watch::Condition::SettingsGuarded;
-use crate::watch::Topic::JvmSettings;
+use crate::watch::Topic::{JvmSettings, Ownership};
 
 const THREAD_BEAN: &str = "sun/management/ThreadImpl";
 
 /// A method that changes a setting if `run` says so.
 const fn hook(class: &'static str, method: &'static str, run: fn(&Call<'_>) -> Outcome) -> Hook {
-    patch(JvmSettings, class, method, run).only_if(SettingsGuarded)
+    patch(JvmSettings, class, method, run)
 }
 
 /// A method that always does.
@@ -26,22 +25,27 @@ const fn setter(class: &'static str, method: &'static str) -> Hook {
     hook(class, method, change)
 }
 
+/// A method that changes what the JUnit extension puts back, and so matters under any policy.
+const fn put_back(class: &'static str, method: &'static str, run: fn(&Call<'_>) -> Outcome) -> Hook {
+    patch(Ownership, class, method, run)
+}
+
 #[rustfmt::skip]
 pub const HOOKS: &[Hook] = &[
-    setter("java/lang/System", "setIn|setOut|setErr("),
-    setter("java/lang/Thread", "setDefaultUncaughtExceptionHandler("),
+    put_back("java/lang/System", "setIn|setOut|setErr(", |call| change_of(call, Kind::Streams)),
+    put_back("java/lang/Thread", "setDefaultUncaughtExceptionHandler(", |call| change_of(call, Kind::UncaughtExceptions)),
     setter("sun/misc/Signal", "handle("),
     setter("java/io/ObjectInputFilter$Config", "setSerialFilter|setSerialFilterFactory("),
 
     // The overload without a category begins by calling this one.
-    setter("java/util/Locale", "setDefault(Ljava/util/Locale$Category;"),
-    setter("java/util/TimeZone", "setDefault("),
+    put_back("java/util/Locale", "setDefault(Ljava/util/Locale$Category;", |call| change_of(call, Kind::Locale)),
+    put_back("java/util/TimeZone", "setDefault(", |call| change_of(call, Kind::TimeZone)),
     setter("java/time/zone/ZoneRulesProvider", "registerProvider("),
 
-    setter("java/net/Authenticator", "setDefault("),
-    setter("java/net/CookieHandler", "setDefault("),
-    setter("java/net/ProxySelector", "setDefault("),
-    setter("java/net/ResponseCache", "setDefault("),
+    put_back("java/net/Authenticator", "setDefault(", |call| change_of(call, Kind::Network)),
+    put_back("java/net/CookieHandler", "setDefault(", |call| change_of(call, Kind::Network)),
+    put_back("java/net/ProxySelector", "setDefault(", |call| change_of(call, Kind::Network)),
+    put_back("java/net/ResponseCache", "setDefault(", |call| change_of(call, Kind::Network)),
     setter("java/net/URL", "setURLStreamHandlerFactory("),
     setter("java/net/URLConnection", "setContentHandlerFactory|setFileNameMap("),
     setter("java/net/HttpURLConnection", "setFollowRedirects("),
@@ -67,34 +71,18 @@ pub const HOOKS: &[Hook] = &[
     hook(THREAD_BEAN, "setThreadContentionMonitoringEnabled(Z)", switch_measuring),
 ];
 
-impl Context {
-    /// Installs the hooks if one of `policies` needs them. That comes before the policy is in force.
-    pub fn watch_settings<'p>(&self, env: Env<'_>, policies: impl IntoIterator<Item = &'p Policy>) -> Result<()> {
-        if self.prepare_for_settings(env, policies)? { self.note(env, SettingsGuarded) } else { Ok(()) }
-    }
-
-    /// Says whether one of `policies` needs the hooks, and if so, makes what they rest on.
-    pub fn prepare_for_settings<'p>(
-        &self,
-        env: Env<'_>,
-        policies: impl IntoIterator<Item = &'p Policy>,
-    ) -> Result<bool> {
-        let is_needed = policies.into_iter().any(|policy| is_guarded(JvmSettings, policy));
-        if is_needed {
-            properties::watch_current(env)?;
-        }
-        Ok(is_needed)
-    }
-}
-
-/// Judges the hooked method as a whole.
-fn change(call: &Call<'_>) -> Outcome {
+/// The hooked method as a whole.
+fn setting(call: &Call<'_>) -> ares_jvm::Result<Setting> {
     let method = call.method()?;
-    check(call, Setting::Other(format!("{}.{}", method.class(call.env)?.name()?, method.name()?)))
+    Ok(Setting::Other(format!("{}.{}", method.class(call.env)?.name()?, method.name()?)))
 }
 
-fn check(call: &Call<'_>, setting: Setting) -> Outcome {
-    if call.callers().is_jdks_own_setting()? { Ok(()) } else { call.check(&Request::Setting(setting)) }
+fn change(call: &Call<'_>) -> Outcome {
+    if call.callers().is_jdks_own_setting()? { Ok(()) } else { call.check(&Request::Setting(setting(call)?)) }
+}
+
+fn change_of(call: &Call<'_>, kind: Kind) -> Outcome {
+    put_back::change(call, kind, Some(setting(call)?))
 }
 
 /// A plugin takes its own driver out before it is unloaded.

@@ -1,85 +1,125 @@
 //! Changing system properties.
 //!
-//! `System.getProperties()` hands out the real thing, and its views, iterators and entries lead to the map inside it.
-//! All of them end in a few methods of `ConcurrentHashMap`. Those have the hooks, behind a test for that map.
+//! The views, iterators and entries of `System.getProperties()` lead to the map inside it. All of them end in a few methods
+//! of `ConcurrentHashMap`. Those have the hooks, behind a test for that map. Whoever may not see all properties gets a copy,
+//! and what is put in or taken out there is passed on.
 
-use ares_jvm::{Env, Field, Object, ProbeTest, Result, WatchedMaps, jdk};
+use ares_jvm::properties::{Properties, is_copy};
+use ares_jvm::{Object, ProbeTest, jdk};
 use ares_policy::message::UNKNOWN;
 use ares_policy::rules::jvm_settings::Setting;
 
-use super::check;
+use super::{Kind, put_back};
+use crate::attribution::Changes;
 use crate::guards::{Call, Hook, patch};
 use crate::hooks::{Outcome, Stop};
 use crate::log;
-use crate::watch::Condition::{PropertiesReplaced, SettingsGuarded};
-use crate::watch::Topic::{Always, JvmSettings, Ownership};
+use crate::watch::Condition::PropertiesReplaced;
+use crate::watch::Topic::{Always, Ownership};
 
 const SYSTEM: &str = "java/lang/System";
-/// As many as can be watched at once, besides the properties that the JVM started with.
-const MOST_MAPS: usize = 3;
 
-static MAP: Field = Field::new("java/util/Properties", "map");
-static DEFAULTS: Field = Field::new("java/util/Properties", "defaults");
-
-/// These go on under a later policy that allows it all, since attribution must know who has set what.
 const fn in_map(method: &'static str, run: fn(&Call<'_>) -> Outcome) -> Hook {
-    let hook = patch(Ownership, "java/util/concurrent/ConcurrentHashMap", method, run);
-    hook.only_if(SettingsGuarded).only_when(ProbeTest::IsWatchedMap)
+    patch(Ownership, "java/util/concurrent/ConcurrentHashMap", method, run).only_when(ProbeTest::IsWatchedMap)
 }
 
 #[rustfmt::skip]
 pub const HOOKS: &[Hook] = &[
-    in_map("putVal(Ljava/lang/Object;", change_one),
-    in_map("replaceNode(Ljava/lang/Object;", change_one),
-    in_map("compute|computeIfAbsent|computeIfPresent|merge(Ljava/lang/Object;", change_one),
-    in_map("clear()", |call| change(call, Setting::Other("java.util.Properties.clear".to_owned()))),
-    patch(Always, SYSTEM, "setProperties(", replace).only_if(SettingsGuarded),
-    patch(Ownership, SYSTEM, "setProperty|clearProperty(", change_in_subclass).only_if(SettingsGuarded),
+    in_map("putVal(Ljava/lang/Object;", put),
+    in_map("replaceNode(Ljava/lang/Object;", replace_entry),
+    in_map("compute|computeIfAbsent|computeIfPresent|merge(Ljava/lang/Object;", compute),
+    in_map("clear()", clear),
+    patch(Always, SYSTEM, "setProperties(", replace_all),
+    patch(Ownership, SYSTEM, "setProperty(", |call| change_in_subclass(call, call.optional(1)?)),
+    patch(Ownership, SYSTEM, "clearProperty(", |call| change_in_subclass(call, None)),
     // `setProperties(null)` makes new ones, which nobody has until they ask for them.
-    patch(Always, SYSTEM, "getProperties|setProperty|clearProperty(", |call| Ok(watch_current(call.env)?))
+    patch(Always, SYSTEM, "getProperties|setProperty|clearProperty(", |call| Ok(Properties::of_system(call.env)?.watch()?))
         .only_if(PropertiesReplaced),
 ];
 
-pub(super) fn watch_current(env: Env<'_>) -> Result<()> {
-    watch(jdk::system_properties(env)?)
+/// Its flag says to do nothing if there is an entry.
+fn put(call: &Call<'_>) -> Outcome {
+    let (Some(key), Some(value)) = (call.optional(0)?, call.optional(1)?) else { return Ok(()) };
+    set(call, &key, Some(&value), |old| !call.flag(2).is_ok_and(|is_if_absent| is_if_absent && old.is_some()))
 }
 
-/// Watches `properties` and their defaults.
-fn watch(properties: Object<'_>) -> Result<()> {
-    let (watched, mut maps, mut next) = (WatchedMaps::define(properties.env())?, Vec::new(), Some(properties));
-    while let Some(properties) = next.filter(|_| maps.len() < MOST_MAPS) {
-        maps.push(MAP.require(&properties)?);
-        next = DEFAULTS.get(&properties)?;
+/// With no new value it removes the entry. The third argument is the old value that it expects, if any.
+fn replace_entry(call: &Call<'_>) -> Outcome {
+    let (Some(key), expected) = (call.optional(0)?, call.optional(2)?) else { return Ok(()) };
+    let is_expected = |old: Object<'_>| expected.is_none_or(|it| it.text() == old.text());
+    set(call, &key, call.optional(1)?.as_ref(), |old| old.is_some_and(is_expected))
+}
+
+fn set<'e>(
+    call: &Call<'e>,
+    key: &Object<'e>,
+    value: Option<&Object<'e>>,
+    takes_effect: impl FnOnce(Option<Object<'e>>) -> bool,
+) -> Outcome {
+    let map = call.this()?;
+    if !is_copy(&map)? {
+        return change_one(call, key, value);
     }
-    maps.iter().try_for_each(|map| watched.add(map))
+    if takes_effect(jdk::value_in(&map, key)?) {
+        passed_on(call, Properties::of_system(call.env)?.set(key, value))
+    } else {
+        Ok(())
+    }
 }
 
-fn change_one(call: &Call<'_>) -> Outcome {
-    let Some(key) = call.optional(0)? else { return Ok(()) };
-    // A key that is no text can claim to equal any name.
-    change(call, key.text().map_or_else(|_| Setting::Other(UNKNOWN.to_owned()), Setting::Property))
+/// What the function gives is not known yet, so in a copy it stays there.
+fn compute(call: &Call<'_>) -> Outcome {
+    match call.optional(0)? {
+        Some(key) if !is_copy(&call.this()?)? => change(call, named(&key), Changes::Unknown),
+        _ => Ok(()),
+    }
+}
+
+fn clear(call: &Call<'_>) -> Outcome {
+    if is_copy(&call.this()?)? {
+        return passed_on(call, Properties::of_system(call.env)?.clear());
+    }
+    change(call, Setting::Other("java.util.Properties.clear".to_owned()), Changes::default())
+}
+
+fn passed_on(call: &Call<'_>, done: ares_jvm::Result<()>) -> Outcome {
+    if call.env.has_exception() { Err(Stop::Thrown) } else { Ok(done?) }
 }
 
 /// A host's own subclass of `Properties` may keep its entries anywhere.
-fn change_in_subclass(call: &Call<'_>) -> Outcome {
-    if jdk::system_properties(call.env)?.class()?.loader()?.is_none() { Ok(()) } else { change_one(call) }
+fn change_in_subclass(call: &Call<'_>, value: Option<Object<'_>>) -> Outcome {
+    match call.optional(0)? {
+        Some(key) if Properties::of_system(call.env)?.object().class()?.loader()?.is_some() => {
+            change_one(call, &key, value.as_ref())
+        }
+        _ => Ok(()),
+    }
 }
 
-fn change(call: &Call<'_>, setting: Setting) -> Outcome {
-    if !call.agent.has_supervised_class() || !call.may_be_supervised()? {
-        return Ok(());
+fn replace_all(call: &Call<'_>) -> Outcome {
+    let new = call.optional(0)?.map(Properties::of).transpose()?;
+    if call.agent.has_supervised_class() {
+        let changes = new.as_ref().map_or_else(Changes::default, |new| call.attribution.changes_in(new));
+        change(call, Setting::Other("java.lang.System.setProperties".to_owned()), changes)?;
     }
-    if call.is_watched(JvmSettings) {
-        check(call, setting.clone())?;
-    }
-    Ok(call.callers().note_change(setting)?)
-}
-
-fn replace(call: &Call<'_>) -> Outcome {
-    change(call, Setting::Other("java.lang.System.setProperties".to_owned()))?;
-    let watched = call.optional(0)?.map_or_else(|| call.note(call.env, PropertiesReplaced), watch);
-    watched.map_err(|cause| {
+    new.map_or_else(|| call.note(call.env, PropertiesReplaced), |new| new.watch()).map_err(|cause| {
         log::warn(format_args!("the new system properties could not be guarded, and were not set: {cause}"));
         Stop::Failed
     })
+}
+
+/// A key that is no text can claim to equal any name.
+fn named(key: &Object<'_>) -> Setting {
+    key.text().map_or_else(|_| Setting::Other(UNKNOWN.to_owned()), Setting::Property)
+}
+
+/// A value that is no text is no property's.
+fn change_one(call: &Call<'_>, key: &Object<'_>, value: Option<&Object<'_>>) -> Outcome {
+    let entry = |name| Changes::Known(value.and_then(|it| Some((name, it.text().ok()?))).into_iter().collect());
+    change(call, named(key), key.text().map_or(Changes::Unknown, entry))
+}
+
+fn change(call: &Call<'_>, setting: Setting, changes: Changes) -> Outcome {
+    put_back::change(call, Kind::Properties, Some(setting))?;
+    Ok(call.callers().note_changes(changes)?)
 }

@@ -9,7 +9,7 @@ use crate::guards::{self, Hook};
 use crate::hooks::{Hooks, Kind, TESTED_RELEASES};
 
 fn all() -> impl Iterator<Item = &'static Hook> {
-    guards::HOOKS.iter().chain(crate::api::HOOKS).copied().flatten()
+    guards::HOOKS.iter().copied().flatten()
 }
 
 fn treatment(class: &str, name: &str, descriptor: &str) -> Treatment {

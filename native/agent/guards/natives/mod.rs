@@ -19,18 +19,20 @@ use crate::watch::Topic;
 static UNKNOWN: Hook = gate(Topic::Ownership, "", "", deny_unknown);
 
 enum Treatment {
-    Gated(&'static Hook),
+    Gated(Vec<&'static Hook>),
     Left,
     Unknown,
 }
 
 fn treatment(hooks: &Hooks<Context>, class: &str, name: &str, descriptor: &str) -> Treatment {
-    let mut namesakes = hooks.of(class, Kind::Gate).filter(|hook| hook.has_name(name));
-    match namesakes.clone().find(|hook| hook.has_descriptor(descriptor)) {
-        Some(hook) => Treatment::Gated(hook),
-        None if namesakes.next().is_some() => Treatment::Unknown,
-        None if harmless::is_watched(class) && harmless::reason(class, name).is_none() => Treatment::Unknown,
-        None => Treatment::Left,
+    let namesakes = || hooks.of(class, Kind::Gate).filter(|hook| hook.has_name(name));
+    let gates: Vec<_> = namesakes().filter(|hook| hook.has_descriptor(descriptor)).collect();
+    if !gates.is_empty() {
+        Treatment::Gated(gates)
+    } else if namesakes().next().is_some() || (harmless::is_watched(class) && harmless::reason(class, name).is_none()) {
+        Treatment::Unknown
+    } else {
+        Treatment::Left
     }
 }
 
@@ -52,7 +54,7 @@ pub fn bind(context: &'static Context, unbound: Unbound<'_>) -> Result<()> {
     }
     let (name, descriptor) = (method.name()?, method.descriptor()?.0);
     match treatment(hooks, &class, &name, &descriptor) {
-        Treatment::Gated(hook) => hooks.bind(context, unbound, hook),
+        Treatment::Gated(gates) => hooks.bind(context, unbound, &gates),
         Treatment::Left => Ok(()),
         // It may run in the middle of a switch between threads, where asking the JVM for a stack never returns.
         Treatment::Unknown if class == VIRTUAL_THREAD => log::stop(format_args!(
@@ -62,7 +64,7 @@ pub fn bind(context: &'static Context, unbound: Unbound<'_>) -> Result<()> {
             log::warn(format_args!(
                 "this JDK has a native method that ares does not know, so supervised code may not use it: {class}.{name}{descriptor}"
             ));
-            hooks.bind(context, unbound, &UNKNOWN)
+            hooks.bind(context, unbound, &[&UNKNOWN])
         }
     }
 }

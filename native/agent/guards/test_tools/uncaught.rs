@@ -4,11 +4,11 @@ use ares_jvm::{Result, Thread, jdk};
 
 use crate::guards::{Call, Hook, patch};
 use crate::hooks::Outcome;
-use crate::watch::Condition::SettingsKept;
+use crate::watch::Condition::Tests;
 use crate::watch::Topic::Ownership;
 
 pub const HOOKS: &[Hook] =
-    &[patch(Ownership, "java/lang/Thread", "dispatchUncaughtException(", dispatch).only_if(SettingsKept)];
+    &[patch(Ownership, "java/lang/Thread", "dispatchUncaughtException(", dispatch).only_if(Tests)];
 
 fn dispatch(call: &Call<'_>) -> Outcome {
     // If this fails, as on a full heap, the thread's handler must still get the exception.

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use ares_policy::rules::apis::Apis;
 use ares_policy::rules::commands::{CommandRule, Commands, Environment, Word};
+use ares_policy::rules::environment::VisibleNames;
 use ares_policy::rules::files::{Files, Right};
 use ares_policy::rules::harmless::Harmless;
 use ares_policy::rules::jvm_settings::JvmSettings;
@@ -30,7 +31,7 @@ pub fn topics(policy: &Policy) -> Topics {
         return vec![unenforced];
     }
     let mut topics = vec![("supervised", supervision(policy))];
-    topics.extend(if is_unused_default(policy) { grants(policy) } else { rules(policy, false) });
+    topics.extend(if is_unused_default(policy) { grants(policy) } else { rules(policy) });
     topics.extend([
         ("apis", apis(&policy.apis)),
         ("harmless", harmless(&policy.harmless, &policy.site)),
@@ -45,12 +46,12 @@ pub fn topics(policy: &Policy) -> Topics {
 
 /// The sections that allow something.
 pub fn grants(policy: &Policy) -> Topics {
-    without_denials(rules(policy, false))
+    without_denials(rules(policy))
 }
 
 /// The same for a library.
 pub fn library(library: &Library) -> Topics {
-    let grants = without_denials(rules(&library.rules, true));
+    let grants = without_denials(rules(&library.rules));
     if grants.is_empty() { vec![("rights", vec!["none".to_owned()])] } else { grants }
 }
 
@@ -58,31 +59,27 @@ fn without_denials(topics: Topics) -> Topics {
     topics.into_iter().filter(|(_, lines)| !lines.is_empty() && *lines != [DENIED]).collect()
 }
 
-fn rules(policy: &Policy, is_library: bool) -> Topics {
+fn rules(policy: &Policy) -> Topics {
     let permission = |permission| vec![if permission == Permission::Allow { "allowed" } else { DENIED }.to_owned()];
-    let properties = |rules: &JvmSettings| Vec::from_iter(listing("may set only the properties", &rules.properties));
-    // At the top level, they are free unless the policy says otherwise.
-    let goes_without_saying = policy.name == DEFAULT_SANDBOX && !policy.jvm_settings.is_guarded() && !is_library;
+    let names = |rules: &VisibleNames| Vec::from_iter(listing("sees only", &rules.read));
     vec![
         ("commands", section(&policy.commands, |rules| commands(rules, policy))),
         ("children", children::describe(policy)),
-        ("environment", environment(policy, is_library)),
+        ("environment", section(&policy.environment, names)),
+        ("properties", section(&policy.properties, names)),
         ("files", section(&policy.files, |rules| files(rules, policy))),
         ("network", section(&policy.network, |rules| [network(rules), network_of_runs(policy)].concat())),
         ("threads", section(&policy.threads, threads)),
         ("exit", permission(policy.exit)),
         ("native code", permission(policy.native_code)),
         ("reflection", permission(policy.reflection)),
-        ("jvm settings", if goes_without_saying { Vec::new() } else { section(&policy.jvm_settings, properties) }),
+        ("jvm settings", section(&policy.jvm_settings, jvm_settings)),
     ]
 }
 
-/// In a sandbox, seeing all goes without saying.
-fn environment(policy: &Policy, is_library: bool) -> Vec<String> {
-    match policy.environment.is_guarded() || is_library {
-        true => section(&policy.environment, |rules| Vec::from_iter(listing("sees only", &rules.read))),
-        false => Vec::new(),
-    }
+fn jvm_settings(rules: &JvmSettings) -> Vec<String> {
+    let put_back = rules.has_put_back.then(|| "a test may change what the JUnit extension puts back".to_owned());
+    listing("may set the properties", &rules.properties).into_iter().chain(put_back).collect()
 }
 
 /// A host sets its limits in code, so the default goes unsaid where there are only its sandboxes.
@@ -172,7 +169,8 @@ fn files(rules: &Files, policy: &Policy) -> Vec<String> {
     let grants = rules.grants.iter().map(|grant| line(&grant.rights, &shown(&grant.place)));
     let denials = rules.deny.iter().map(|rule| line(&[], &shown(&rule.0)));
     let of_runs = policy.for_runs.files.iter().map(|(path, rights)| format!("{IN_A_RUN} {}", line(rights, path)));
-    grants.chain(denials).chain(of_runs).collect()
+    let temporary = rules.has_temporary.then(|| "may use the temporary files that it has made".to_owned());
+    grants.chain(temporary).chain(denials).chain(of_runs).collect()
 }
 
 fn verb(what: &Use) -> &'static str {

@@ -45,6 +45,7 @@ pub fn warnings(library: &Library) -> Vec<String> {
         (rules.reflection == Permission::Allow, "open any private member".to_owned()),
         (rules.exit == Permission::Allow, "end the JVM".to_owned()),
         (!rules.environment.is_guarded(), "read any environment variable".to_owned()),
+        (!rules.properties.is_guarded(), "read any system property".to_owned()),
         (!rules.jvm_settings.is_guarded(), "change any setting of the JVM".to_owned()),
     ];
     let powers: Vec<String> = powers.into_iter().filter_map(|(has, power)| has.then_some(power)).collect();

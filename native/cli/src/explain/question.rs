@@ -38,6 +38,8 @@ pub enum Question {
         /// Absolute, or relative to the project
         path: PathBuf,
     },
+    /// Make a temporary file, or use a test's temporary folder
+    TemporaryFile,
     /// Use the network
     #[command(allow_missing_positional = true)]
     Network {
@@ -60,6 +62,11 @@ pub enum Question {
     /// See an environment variable
     Variable {
         /// Such as HOME
+        name: String,
+    },
+    /// See a system property that the JVM was given
+    ReadProperty {
+        /// Such as grader.token
         name: String,
     },
     /// End the JVM
@@ -121,6 +128,10 @@ impl Question {
                 };
                 Request::File(FileAccess::new(operation, site.project_root.join(path)))
             }
+            Self::TemporaryFile => {
+                let name = site.project_root.join(&site.temp_dir).join("RANDOM.tmp");
+                Request::File(FileAccess::new(Operation::CreateTemporary, name))
+            }
             Self::Thread { starter, task, alive } => {
                 let tally = Tally { alive, started: alive.into(), spent: Vec::new() };
                 Request::Thread(ThreadStart { starter, task: vec![task], tally, ..ThreadStart::default() })
@@ -130,6 +141,7 @@ impl Question {
             }
             Self::Property { name } => Request::Setting(Setting::Property(name)),
             Self::JvmSettings => Request::Setting(Setting::Other(String::new())),
+            Self::ReadProperty { name } => Request::Property(name),
             Self::Variable { name } => Request::Variable(name),
             Self::Exit => Request::Exit(Some(0)),
             Self::NativeCode => Request::NativeCode(String::new()),

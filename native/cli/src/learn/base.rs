@@ -3,7 +3,7 @@
 use super::blocks::{self, Entry, entries};
 use super::draft::Draft;
 use super::keep::{self, Key};
-use super::{add, children, yaml};
+use super::{add, children, environment, yaml};
 
 const HEADING: &str = "\
 # Written by `ares learn` from one run. Read it before you rely on it: another
@@ -71,28 +71,21 @@ impl Base {
 
     /// Puts rules into one sandbox.
     fn put(&self, old: &str, learned: &str, replaced: &[Key]) -> String {
-        let has = |text: &str, key: &str| blocks::value(text).is_some_and(|it| it.get(key).is_some());
+        let keeps_variables = self.keeps_all() && blocks::value(old).is_some_and(|it| it.get("environment").is_some());
+        let learned = &if keeps_variables { learned.to_owned() } else { environment::over_default(learned) };
         if self.keeps_all() {
-            // Without the key, all variables are seen. A list would take some away.
-            let is_wanted = |it: &Entry| it.key != "environment" || has(old, "environment");
-            let wanted = entries(learned).0.into_iter().filter(is_wanted).map(|it| it.above + &it.text);
-            let wanted: String = wanted.collect();
             // The commands that are allowed already stay as confined as they are.
             let has_commands = blocks::value(old).is_some_and(|it| !it["commands"]["allow"].is_null());
-            return add::merge(old, &if has_commands { wanted.replace(*children::CONFINE, "") } else { wanted });
+            return add::merge(
+                old,
+                &if has_commands { learned.replace(*children::CONFINE, "") } else { learned.clone() },
+            );
         }
-        let has_code = !has(old, "sandboxes") || has(old, "supervise");
-        let hidden = (has_code && !has(learned, "environment")).then(|| format!("{}\n", keep::HIDES_ALL));
-        let learned = &(hidden.unwrap_or_default() + learned);
-        // Without the key, the top level would be free to change any setting. So it is emptied, and never taken out.
         let is_learned = |entry: &Entry| entry.key == "jvm-settings" && keep::is_all_learned(entry);
-        let emptied =
-            match entries(old).0.iter().any(is_learned) {
-                true => blocks::edit_each(old, |it| {
-                    if is_learned(it) { "jvm-settings: deny\n".to_owned() } else { it.text.clone() }
-                }),
-                false => old.to_owned(),
-            };
-        add::merge(&keep::rewrite(&emptied, learned, replaced), learned)
+        let old = match entries(old).0.iter().any(is_learned) {
+            true => blocks::edit_each(old, |it| if is_learned(it) { String::new() } else { it.text.clone() }),
+            false => old.to_owned(),
+        };
+        add::merge(&keep::rewrite(&old, learned, replaced), learned)
     }
 }

@@ -45,6 +45,7 @@ fn sections(records: &[&Record], speller: &Speller) -> String {
     let mut text =
         allow("commands", &of(Kind::Signal)).unwrap_or_else(|| commands::section(&of(Kind::Command), speller));
     text += &environment::section(&of(Kind::Variable), &of(Kind::Command));
+    text += &environment::properties(&of(Kind::Property));
     text += &files::section(&of(Kind::File), speller);
     text += &network::section(&of(Kind::Network), speller);
     text.extend(threads(&of(Kind::Thread)));

@@ -15,6 +15,7 @@ use crate::surroundings::TEST_OUTPUT;
 const MIN_SIBLINGS: usize = 3;
 
 pub fn section(records: &[&Record], speller: &Speller) -> String {
+    let (temporary, records): (Vec<&Record>, Vec<&Record>) = records.iter().partition(|it| it.denial.details.temporary);
     let (mut read, mut write) = (Rules::<String>::new(), Rules::<String>::new());
     let uses = records.iter().filter_map(|record| Some((*record, Path::new(record.denial.details.path.as_ref()?))));
     let uses: Vec<(&Record, PathBuf)> =
@@ -35,8 +36,10 @@ pub fn section(records: &[&Record], speller: &Speller) -> String {
         }
     }
 
-    // A rule around the tests' output does not open it, so the rules in it have to stay.
-    let is_in_tests = |rule: &str| TEST_OUTPUT.iter().any(|folder| Path::new(rule).starts_with(folder));
+    // A rule around a folder of the tests does not open it, so the rules in it have to stay.
+    let site = &speller.site;
+    let of_tests = [&TEST_OUTPUT.map(|folder| site.project_root.join(folder)), site.test_folders()].concat();
+    let is_in_tests = |rule: &str| of_tests.iter().any(|folder| site.project_root.join(rule).starts_with(folder));
     let cover = |rule: &String, rules: &Rules<String>| {
         let mut wider = folders_around(rule).filter(|wider| rules.contains_key(wider));
         wider.find(|wider| is_in_tests(wider) == is_in_tests(rule))
@@ -48,7 +51,8 @@ pub fn section(records: &[&Record], speller: &Speller) -> String {
         wider.map(|wider| write.entry(wider).or_default().join(needers.clone())).is_none()
     });
     let spell = |rule: &String| yaml::scalar(rule);
-    yaml::section("files", &[yaml::list("read", &read, spell), yaml::list("write", &write, spell)])
+    let temporary = yaml::needers(&temporary).map(|it| it.above("  ", "temporary: allow")).unwrap_or_default();
+    yaml::section("files", &[yaml::list("read", &read, spell), yaml::list("write", &write, spell), temporary])
 }
 
 /// The folders that were there before the run and hold nothing but what it wrote, as an earlier run leaves them. Creating

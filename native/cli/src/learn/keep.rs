@@ -7,12 +7,14 @@ use super::blocks::{Entry, entries, in_block_style, indentation, items, split, t
 /// A key, as its section and its name. Rules there are learned anew. A section is replaced if it is one word.
 pub type Key = (&'static str, &'static str);
 
-pub const LEARNED: [Key; 11] = [
+pub const LEARNED: [Key; 13] = [
     ("commands", "allow"),
     ("commands", "environment"),
     ("environment", "read"),
+    ("properties", "read"),
     ("files", "read"),
     ("files", "write"),
+    ("files", "temporary"),
     ("network", "connect"),
     ("network", "listen"),
     ("threads", "max"),
@@ -25,8 +27,6 @@ pub const LEARNED: [Key; 11] = [
 const OWN_COMMENTS: [&str; 2] = [NEEDED_BY, ALSO_NEEDED];
 const NEEDED_BY: &str = "# needed by ";
 const ALSO_NEEDED: &str = "# Also needed, but it would undo the keys below: ";
-/// What is learned from a run that asks for no variable.
-pub const HIDES_ALL: &str = "environment: deny";
 pub const UNLEARNED: &str = "# No rule can allow these:";
 
 /// `old` with the keys of `new` added. Those that are `replaced` come from `new` alone, and others from `old` first.
@@ -65,11 +65,7 @@ pub fn drops_a_line(old: &str, new: &str) -> bool {
     let (mut is_learned, old) = (false, old.split(UNLEARNED).next().unwrap_or(old));
     old.lines().map(str::trim).any(|line| {
         let follows_own_comment = std::mem::replace(&mut is_learned, is_own(line));
-        line != HIDES_ALL
-            && !is_learned
-            && !follows_own_comment
-            && !line.is_empty()
-            && !new.lines().any(|kept| kept.trim() == line)
+        !is_learned && !follows_own_comment && !line.is_empty() && !new.lines().any(|kept| kept.trim() == line)
     })
 }
 

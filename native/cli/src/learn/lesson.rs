@@ -93,10 +93,10 @@ fn is_spellable(record: &Record, speller: &Speller) -> bool {
         Kind::Refusal | Kind::Api => false,
         Kind::Command => denial.details.words.iter().all(|word| commands::is_literal(word)),
         Kind::Network if denial.action == "resolve" => network::host_to_look_up(record).is_some(),
-        Kind::Variable => environment::is_spellable(&denial.target),
+        Kind::Variable | Kind::Property => environment::is_spellable(&denial.target),
         Kind::Setting => match settings::setting(record) {
             Setting::Property(name) => settings::is_spellable(&name, speller),
-            Setting::Other(_) => true,
+            _ => true,
         },
         _ => true,
     };

@@ -21,6 +21,10 @@ pub fn request(record: &Record) -> Option<Request> {
             let launch = Launch { directory: details.directory.map(PathBuf::from), environment: details.environment };
             Request::Command(Command { words: details.words, launch: (!details.draft).then_some(launch) })
         }
+        Kind::File if details.temporary => {
+            let name = PathBuf::from(&record.folders.as_ref()?.temp).join("any temporary file");
+            Request::File(FileAccess::new(Operation::CreateTemporary, name))
+        }
         Kind::File => {
             let operation = match denial.action.as_str() {
                 "read" => Operation::Read,
@@ -41,6 +45,7 @@ pub fn request(record: &Record) -> Option<Request> {
         Kind::Reflection => Request::Reflection(denial.target.clone()),
         Kind::Signal => Request::Signal(denial.target.parse().ok()?),
         Kind::Setting => Request::Setting(settings::setting(record)),
+        Kind::Property => Request::Property(denial.target.clone()),
         Kind::Variable => Request::Variable(denial.target.clone()),
         Kind::Api | Kind::Refusal => return None,
     })

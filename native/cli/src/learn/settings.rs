@@ -15,7 +15,7 @@ pub fn section(records: &[&Record]) -> String {
     for record in records {
         match setting(record) {
             Setting::Property(name) => properties.entry(name).or_default().add(record),
-            Setting::Other(_) => others.push(*record),
+            Setting::Other(_) | Setting::PutBack => others.push(*record),
         }
     }
     let items = properties.iter().map(|(name, needers)| needers.above("  ", &format!("- {}", yaml::scalar(name))));

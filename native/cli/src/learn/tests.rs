@@ -178,26 +178,23 @@ timeout: 1s
     let records: Vec<Record> = serde_json::from_value(records).unwrap();
     let base = Base::new(Some(existing.to_owned()), &[], &[]);
     let lesson = Lesson::from_records(&records, &base, "timeout: 5s\n", &speller).unwrap();
-    assert!(
-        lesson.text.starts_with(&format!("{existing}environment: deny\n\n# No rule can allow these:\n")),
-        "{}",
-        lesson.text
-    );
+    assert!(lesson.text.starts_with(&format!("{existing}\n# No rule can allow these:\n")), "{}", lesson.text);
     assert_eq!(lesson.unlearned.len(), 2, "{}", lesson.text);
 }
 
 #[test]
-fn variables_are_hidden_anew_but_never_by_an_extension() {
+fn a_learned_list_of_variables_takes_no_harmless_one_away() {
     let project = TempDir::new().unwrap();
-    let records = json!([denial("variable", "read", "TZ", json!({})), denial("variable", "read", "A*", json!({}))]);
+    let records = json!([denial("variable", "read", "MODE", json!({})), denial("variable", "read", "A*", json!({}))]);
     let records: Vec<Record> = serde_json::from_value(records).unwrap();
     let visible = |base: Base| {
         let lesson = Lesson::from_records(&records, &base, "", &speller(project.path())).unwrap();
         let rules = lesson.policy.environment.rules();
         rules.map(|rules| rules.read.iter().map(ToString::to_string).collect::<Vec<_>>().join(" "))
     };
-    assert_eq!(visible(Base::new(None, &[], &[])).unwrap(), "TZ");
-    assert_eq!(visible(Base::new(Some("environment: {read: [OLD]}".into()), &[], &[])).unwrap(), "TZ");
-    assert_eq!(visible(Base::extending("environment: {read: [OLD]}".into())).unwrap(), "OLD TZ");
-    assert_eq!(visible(Base::extending("exit: deny".into())), None);
+    let with_harmless = "MODE PATH HOME LANG LC_* TZ TERM USER TMPDIR JAVA_HOME";
+    assert_eq!(visible(Base::new(None, &[], &[])).unwrap(), with_harmless);
+    assert_eq!(visible(Base::new(Some("environment: {read: [OLD]}".into()), &[], &[])).unwrap(), with_harmless);
+    assert_eq!(visible(Base::extending("environment: {read: [OLD]}".into())).unwrap(), "OLD MODE");
+    assert_eq!(visible(Base::extending("exit: deny".into())).unwrap(), with_harmless);
 }

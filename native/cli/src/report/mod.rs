@@ -116,6 +116,7 @@ impl Tally {
             Kind::Api => "API",
             Kind::Setting if denial.action == "set" => "property",
             Kind::Setting => "setting",
+            Kind::Property => "property",
             Kind::Variable => "variable",
             Kind::Refusal => "code",
         };

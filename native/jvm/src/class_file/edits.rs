@@ -2,8 +2,7 @@
 
 use super::{Attribute, ClassFile, Code, Declared, MALFORMED, Pool, Reader, decode, put};
 use crate::probe::{self, Probe};
-use crate::watched_maps::{self, WatchedMaps};
-use crate::{Error, Result, Type, bytecode};
+use crate::{Error, Result, Type, bytecode, properties};
 
 pub const PUBLIC: u16 = 0x1;
 pub const STATIC: u16 = 0x8;
@@ -14,7 +13,7 @@ const ICONST_0: u8 = 3;
 const LDC_W: u8 = 19;
 pub(super) const LDC2_W: u8 = 20;
 const ILOAD: u8 = 21;
-const ALOAD_0: u8 = 42;
+pub(super) const ALOAD_0: u8 = 42;
 const POP: u8 = 87;
 const IOR: u8 = 128;
 const IFEQ: u8 = 153;
@@ -32,7 +31,7 @@ const HANDLE_OF_STATIC: u8 = 6;
 #[derive(Debug, Clone, Copy)]
 pub enum ProbeTest {
     Class(ClassTest),
-    /// Whether the receiver is among the [`WatchedMaps`]. Only for `ConcurrentHashMap`.
+    /// Whether the receiver is [watched](properties::Properties::watch). Only for `ConcurrentHashMap`.
     IsWatchedMap,
 }
 
@@ -261,9 +260,9 @@ impl ProbeTest {
     fn code(self, pool: &mut Pool, this_class: u16) -> Result<Vec<u8>> {
         match self {
             Self::Class(test) => test.code(pool, this_class),
-            Self::IsWatchedMap if pool.class_at(this_class)? == watched_maps::MAP.as_bytes() => {
-                let has = pool.method(&WatchedMaps::get()?.class, watched_maps::METHOD, "(Ljava/lang/Object;)Z")?;
-                Ok([&[ALOAD_0][..], &instruction(INVOKESTATIC, has)].concat())
+            Self::IsWatchedMap if pool.class_at(this_class)? == properties::MAP_CLASS.as_bytes() => {
+                let (class, name, descriptor) = properties::test()?;
+                Ok([&[ALOAD_0][..], &instruction(INVOKESTATIC, pool.method(class, name, descriptor)?)].concat())
             }
             Self::IsWatchedMap => Err(Error::Unexpected),
         }

@@ -1,18 +1,12 @@
-//! What the agent's own classes need beyond methods that do not branch.
+//! What the agent's own classes need beyond methods: fields and annotations.
 
-use super::edits::{STATIC, instruction};
-use super::{Attribute, ClassFile, MALFORMED, Reader, put, put_attributes};
+use super::edits::instruction;
+use super::{Attribute, ClassFile, put, put_attributes};
 use crate::Result;
 
-const ICONST_0: u8 = 3;
-const ICONST_1: u8 = 4;
 const ALOAD_0: u8 = 42;
-const IF_ACMPEQ: u8 = 165;
-const IRETURN: u8 = 172;
 const RETURN: u8 = 177;
-const GETSTATIC: u8 = 178;
 const INVOKESPECIAL: u8 = 183;
-const SAME_FRAME_EXTENDED: u8 = 251;
 
 /// The descriptor of an annotation's type, and its `value`.
 pub type Annotation<'a> = (&'a str, Value<'a>);
@@ -65,25 +59,5 @@ impl ClassFile {
             put(&mut body, &[self.pool.text(text)?]);
         }
         Ok(Attribute { name: self.pool.text("RuntimeVisibleAnnotations")?, body })
-    }
-
-    /// Adds `static boolean name(Object)`, which says whether one of these static fields of type `Object` holds it.
-    pub(crate) fn add_comparison(&mut self, name: &str, fields: &[&str]) -> Result<()> {
-        const STEP: u16 = 7;
-        let this_class = Reader(self.middle.get(2..).ok_or(MALFORMED)?).u16()?;
-        let (found, mut code) = (fields.len() as u16 * STEP + 2, Vec::new());
-        for field in fields {
-            code.push(ALOAD_0);
-            code.extend(instruction(GETSTATIC, self.pool.field(this_class, field, "Ljava/lang/Object;")?));
-            code.extend(instruction(IF_ACMPEQ, found - code.len() as u16));
-        }
-        code.extend([ICONST_0, IRETURN, ICONST_1, IRETURN]);
-        self.add_method(STATIC, name, "(Ljava/lang/Object;)Z", Some(code))?;
-        self.change_code(self.methods.len() - 1, |code, pool| {
-            let mut body = vec![0, 1, SAME_FRAME_EXTENDED];
-            put(&mut body, &[found]);
-            code.attributes.push(Attribute { name: pool.text("StackMapTable")?, body });
-            Ok(())
-        })
     }
 }

@@ -246,6 +246,12 @@ impl ClassFile {
     }
 }
 
+/// The string literals in a constant pool, given as [`crate::Class::constant_pool`] gives it.
+pub fn literals_in(constants: &[u8]) -> Result<Vec<String>> {
+    let pool = Pool::read(&mut Reader(constants))?;
+    Ok((1..pool.count()).filter_map(|index| Some(decode(pool.string_at(index).ok()?).into_owned())).collect())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -88,6 +88,10 @@ impl Pool {
         self.text_at(index) == Ok(text.as_bytes())
     }
 
+    pub(super) fn string_at(&self, index: u16) -> Result<&[u8]> {
+        self.text_at(self.at(index, &[STRING])?.u16()?)
+    }
+
     pub(super) fn long_at(&self, index: u16) -> Option<i64> {
         self.at(index, &[LONG]).and_then(|mut it| it.array()).map(i64::from_be_bytes).ok()
     }
@@ -151,7 +155,7 @@ impl Pool {
         self.text(text).and_then(|text| self.add(STRING, &[text], &[]))
     }
 
-    pub(super) fn class(&mut self, name: &str) -> Result<u16> {
+    pub(crate) fn class(&mut self, name: &str) -> Result<u16> {
         self.text(name).and_then(|name| self.add(CLASS, &[name], &[]))
     }
 
@@ -160,7 +164,7 @@ impl Pool {
         self.add(NAME_AND_TYPE, &parts, &[])
     }
 
-    pub(super) fn field(&mut self, class: u16, name: &str, descriptor: &str) -> Result<u16> {
+    pub(crate) fn field(&mut self, class: u16, name: &str, descriptor: &str) -> Result<u16> {
         self.name_and_type(name, descriptor).and_then(|member| self.add(FIELD, &[class, member], &[]))
     }
 

@@ -11,8 +11,6 @@ use rustix::fs::{CWD, FileType, Mode, OFlags, ResolveFlags, fstat, openat2};
 pub const SYSTEM_FOLDERS: &[&str] = &["/dev", "/etc", "/lib", "/proc", "/sys", "/usr", "/var/cache/fontconfig"];
 /// Often a link into `/run`, which is no system folder: it holds a container's secrets too.
 pub const RESOLVER_SETTINGS: &str = "/etc/resolv.conf";
-/// By their descriptors' numbers.
-pub const STANDARD_STREAMS: [&str; 2] = ["/dev/stdin", "/dev/stdout"];
 
 /// What the flags of an `open` ask for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -100,6 +100,7 @@ impl Policy {
             Request::Setting(_) => {
                 advice("Leave the settings of the JVM as they are.", "Lass die Einstellungen der JVM, wie sie sind.")
             }
+            Request::Property(_) => advice("Solve this without that property.", "Löse das ohne diese Property."),
             Request::Variable(_) => advice("Solve this without that variable.", "Löse das ohne diese Variable."),
             Request::Api(_) => advice("Solve this without that API.", "Löse das ohne diese API."),
         }

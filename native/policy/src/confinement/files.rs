@@ -15,16 +15,6 @@ use crate::{Place, Policy};
 /// This many entries of folders are looked at for one child.
 pub(super) const MOST_ENTRIES: usize = 50_000;
 
-/// Where builds keep the tests' sources, if the project has such a folder.
-const TEST_SOURCES: &[&str] = &["src/test", "test"];
-/// Where they put the tests' results, often only later, and the files by which such a build is known.
-const REPORTS: &[(&str, &[&str])] = &[
-    ("target/surefire-reports", &["pom.xml"]),
-    ("target/failsafe-reports", &["pom.xml"]),
-    ("build/test-results", &["build.gradle", "build.gradle.kts"]),
-    ("build/reports/tests", &["build.gradle", "build.gradle.kts"]),
-];
-
 pub(super) fn translate(
     policy: &Policy,
     rules: &Files,
@@ -34,7 +24,7 @@ pub(super) fn translate(
 ) -> Result<Vec<PathRule>, TooManyFiles> {
     let (site, supervision) = (&*policy.site, &policy.supervision);
     let judge = FileJudge { rules, policy, own };
-    let mut walk = Walk { judge, of_tests: of_tests(&site.project_root), rules: Vec::new(), entries: 0, differences };
+    let mut walk = Walk { judge, rules: Vec::new(), entries: 0, differences };
     let dependencies = site.class_path().to_vec().into_iter().filter(|entry| is_dependency(entry));
     let files = dependencies.chain(named).map(|path| PathRule { path, is_folder: false, access: Access::Read });
     for PathRule { path, is_folder, access } in site.system_part().0.iter().cloned().chain(files) {
@@ -43,6 +33,9 @@ pub(super) fn translate(
     let locations = supervision.locations.iter().filter(|_| !supervision.is_separate).flat_map(Place::matches);
     for path in locations.chain(supervision.resources.iter().cloned()).chain(own.map(Path::to_owned)) {
         walk.start(&Start { named: &path, access: Access::Read, source: Source::Own }, &path)?;
+    }
+    for path in if rules.has_temporary { site.temporary.all_for(policy, own) } else { Vec::new() } {
+        walk.start(&Start { named: &path, access: Access::Write, source: Source::Own }, &path)?;
     }
     for grant in &rules.grants {
         let matches = grant.place.matches();
@@ -61,14 +54,6 @@ pub(super) fn translate(
     Ok(walk.rules)
 }
 
-/// The tests' sources and reports in `project`.
-fn of_tests(project: &Path) -> Vec<PathBuf> {
-    let has = |name: &&str| project.join(name).exists();
-    let reports = REPORTS.iter().filter(|(folder, builds)| has(folder) || builds.iter().any(has)).map(|it| it.0);
-    let real = |name| crate::paths::resolve_below(project, &project.join(name)).map(|resolved| resolved.real);
-    TEST_SOURCES.iter().copied().filter(has).chain(reports).filter_map(real).collect()
-}
-
 /// Why a walk is made.
 struct Start<'a> {
     /// What the rule names. Some places are out of reach unless it lies in them.
@@ -81,14 +66,13 @@ struct Start<'a> {
 enum Source {
     /// What a child gets beyond what supervised code itself may do.
     System,
-    /// The sandbox's own classes.
+    /// The sandbox's own classes and temporary files.
     Own,
     Grant,
 }
 
 struct Walk<'p, 'd> {
     judge: FileJudge<'p, 'p>,
-    of_tests: Vec<PathBuf>,
     rules: Vec<PathRule>,
     entries: usize,
     differences: &'d mut Vec<Difference>,
@@ -195,14 +179,12 @@ impl Walk<'_, '_> {
 
     /// One that passes `test`, among the places that a rule reaches only by naming them, and that this one does not name.
     fn unnamed(&self, start: &Start<'_>, test: impl Fn(&Path) -> bool) -> Option<PathBuf> {
-        let Policy { site, supervision, .. } = self.judge.policy;
-        let is_hit = |place: &Path| test(place) && !covers(place, start.named);
-        let is_trusted_folder = |entry: &Path| !supervision.covers_location(entry) && entry.is_dir();
+        let site = &self.judge.policy.site;
         // Images often keep an application among the system's files.
         let private = [&site.project_root, &site.user_home, &site.temp_dir];
         let private = private.into_iter().filter(|_| start.source == Source::System);
-        (self.of_tests.iter().chain(private).find(|place| is_hit(place)).cloned())
-            .or_else(|| site.class_path().find(|entry| is_hit(entry) && is_trusted_folder(entry)))
+        let mut private = private.filter(|place| test(place) && !covers(place, start.named));
+        private.next().cloned().or_else(|| self.judge.unnamed(start.named, &test))
     }
 
     /// Whether it is another sandbox's code.

@@ -221,8 +221,8 @@ impl Document {
         let SupervisedCode { package, test_classes, permitted, .. } = self.code;
         let apis = site.enforces_imports.then(|| permitted.imports(&test_classes));
         let unenforced = [
-            apis.is_none().then_some("regardingPackageImports, unless the agent has the option imports=enforce"),
-            Some("Ares's static bans on serialisation, class loading, JNDI and the environment"),
+            apis.is_none().then_some("regardingPackageImports, since the agent has the option imports=ignore"),
+            Some("Ares's static bans on serialisation, class loading and JNDI"),
         ];
         let supervision = Supervision {
             packages: package.into_iter().map(|package| package.0).collect(),
@@ -234,7 +234,7 @@ impl Document {
         Policy {
             format: Format::Ares2,
             commands: Section::Guarded(permitted.commands(&site)),
-            files: Section::Guarded(Files { grants: grants.collect(), deny: Vec::new() }),
+            files: Section::Guarded(Files { grants: grants.collect(), deny: Vec::new(), has_temporary: true }),
             network: Section::Guarded(Network {
                 rules: permitted.network.iter().map(NetworkEntry::rule).collect(),
                 deny: Vec::new(),
@@ -243,7 +243,7 @@ impl Document {
             timeout: permitted.timeouts.iter().map(|entry| TimeLimit(entry.timeout.0)).min(),
             apis: apis.unwrap_or_default(),
             unenforced: unenforced.into_iter().flatten().map(str::to_owned).collect(),
-            ..Policy::denying(site, supervision)
+            ..Policy::silent(site, supervision)
         }
     }
 }

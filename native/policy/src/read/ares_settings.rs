@@ -106,13 +106,9 @@ impl Document {
             format: Format::AresSettings,
             enabled: unenforced.is_empty(),
             commands: Section::Guarded(commands),
-            files: Section::Unguarded,
-            network: Section::Unguarded,
-            threads: Section::Unguarded,
-            exit: Permission::Allow,
-            reflection: Permission::Allow,
+            native_code: Permission::Deny,
             unenforced,
-            ..Policy::denying(site, supervision)
+            ..Policy::allowing(site, supervision)
         })
     }
 }

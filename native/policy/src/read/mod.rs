@@ -74,7 +74,7 @@ impl Policy {
     pub fn empty(site: Arc<Site>) -> Self {
         let mut supervision = Supervision::of_main_output(&site);
         supervision.resources = resources(&supervision, &site);
-        Self::denying(site, supervision)
+        Self::silent(site, supervision)
     }
 }
 

@@ -6,7 +6,10 @@ use std::path::{Path, PathBuf};
 use super::environment;
 use crate::paths::{self, Resolved, below, covers};
 use crate::rules::supervision::Supervision;
-use crate::{Ground, Place, Policy, Verdict};
+use crate::{Ground, Place, Policy, Site, Verdict};
+
+const TEMPORARY: Ground<'_> = Ground::Always("a test's temporary folder and one's own temporary files need no rule");
+const OF_TESTS: &str = "the tests' classes, sources and reports are reached only by a rule that names them";
 
 /// The `files` section.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -15,6 +18,8 @@ pub struct Files {
     pub grants: Vec<Grant>,
     /// None of these may.
     pub deny: Vec<DenyRule>,
+    /// Whether temporary files may be made, and those and a test's temporary folder used, with no grant.
+    pub has_temporary: bool,
 }
 
 /// Rights on a file, or on a folder and all that is in it.
@@ -76,6 +81,8 @@ pub enum Operation {
     Write,
     /// Create it, and fail if it exists.
     Create,
+    /// The same, under a name that the JDK has drawn for a temporary file or folder.
+    CreateTemporary,
     /// Change its attributes.
     SetAttributes,
     /// Change its attributes, and those of the link if it is one.
@@ -97,7 +104,7 @@ impl Operation {
     pub fn right(&self) -> Right {
         match self {
             Self::Read => Right::Read,
-            Self::Create | Self::CreateSpecial => Right::Create,
+            Self::Create | Self::CreateTemporary | Self::CreateSpecial => Right::Create,
             Self::Delete | Self::MoveTo(_) => Right::Delete,
             Self::Write | Self::SetAttributes | Self::SetLinkAttributes | Self::LinkAs(_) | Self::Replace => {
                 Right::Overwrite
@@ -143,7 +150,17 @@ impl FileAccess {
 
 /// Whether supervised code could take away what is at this real path, and put something else in its place.
 pub fn is_replaceable(policy: &Policy, real: &Path) -> bool {
-    policy.files.rules().is_some_and(|rules| rules.grant(Right::Delete, real).is_some())
+    policy.files.rules().is_some_and(|rules| rules.grant(Right::Delete, real).is_some()) || is_temporary(policy, real)
+}
+
+/// Whether some code under `policy` may change what is at this real path, because it is a temporary file of its own.
+pub fn is_temporary(policy: &Policy, real: &Path) -> bool {
+    policy.files.rules().is_some_and(|rules| rules.has_temporary) && policy.site.temporary.is_any_codes(policy, real)
+}
+
+/// Whether this real path lies directly in the JVM's temporary folder.
+pub fn is_in_temp_dir(site: &Site, real: &Path) -> bool {
+    real.parent() == Some(&site.real_path(&site.temp_dir))
 }
 
 impl Files {
@@ -154,7 +171,7 @@ impl Files {
     }
 }
 
-/// Whether this is a jar that Maven or Gradle has fetched, which anybody could fetch too.
+/// Whether this is a jar that Maven or Gradle has fetched.
 pub(crate) fn is_dependency(real: &Path) -> bool {
     let is_in_cache = |path: &str| path.contains("/.m2/repository/") || path.contains("/.gradle/caches/modules-2/");
     real.to_str().is_some_and(|path| path.ends_with(".jar") && is_in_cache(path))
@@ -211,7 +228,7 @@ impl<'p> FileJudge<'p, '_> {
             Operation::Write if !real.exists() => {
                 self.change(Right::Overwrite, operation, real).or(|| self.change(Right::Create, operation, real))
             }
-            Operation::Create => {
+            Operation::Create | Operation::CreateTemporary => {
                 match self.change(Right::Create, operation, real).or(|| self.change(Right::Overwrite, operation, real))
                 {
                     Verdict::Deny(..) if real.is_dir() && !is_replaceable(self.policy, real) => {
@@ -246,25 +263,33 @@ impl<'p> FileJudge<'p, '_> {
             };
         }
         match grant {
-            Some(grant) if !self.skirts_tests(grant, real) => Verdict::Allow(Ground::Rule(grant)),
+            Some(grant) if self.unnamed(&grant.place.path, |place| covers(place, real)).is_none() => {
+                Verdict::Allow(Ground::Rule(grant))
+            }
+            _ if self.temporary(real).is_some() => Verdict::Allow(TEMPORARY),
             _ if self.is_own(real) => {
                 Verdict::Allow(Ground::Always("supervised code may read its own classes and resources"))
             }
-            _ if self.is_public(spelled, real) => {
-                Verdict::Allow(Ground::Always("anyone may read the JDK's files, entropy and fetched libraries"))
-            }
-            Some(_) => {
-                Verdict::refused(Ground::Always("a trusted class-path folder is read only by a rule that names it"))
-            }
+            _ if self.is_public(spelled, real) => Verdict::Allow(Ground::Always(
+                "anyone may read the JDK's files, entropy and the fetched jars of the class path",
+            )),
+            Some(_) => Verdict::refused(Ground::Always(OF_TESTS)),
             None => self.unmatched(Right::Read),
         }
     }
 
-    /// Whether `grant` reaches a trusted class-path folder only by covering something around it.
-    fn skirts_tests(&self, grant: &Grant, real: &Path) -> bool {
-        let is_skirted = |entry: &Path| covers(entry, real) && !covers(entry, &grant.place.path);
-        let is_trusted_folder = |entry: &Path| !self.policy.supervision.covers_location(entry) && entry.is_dir();
-        self.policy.site.class_path().any(|entry| is_skirted(entry) && is_trusted_folder(entry))
+    /// One that passes `test`, among the folders that a rule opens only by naming them, and that a rule for `named` does not.
+    pub fn unnamed(&self, named: &Path, test: impl Fn(&Path) -> bool) -> Option<PathBuf> {
+        let Policy { site, supervision, .. } = self.policy;
+        let is_hit = |place: &Path| test(place) && !covers(place, named);
+        let is_trusted_folder = |entry: &Path| !supervision.covers_location(entry) && entry.is_dir();
+        (site.test_folders().iter().find(|folder| is_hit(folder)).cloned())
+            .or_else(|| site.class_path().find(|entry| is_hit(entry) && is_trusted_folder(entry)))
+    }
+
+    /// The temporary file or folder of this code's that is or holds `real`.
+    fn temporary<'r>(&self, real: &'r Path) -> Option<&'r Path> {
+        self.rules.has_temporary.then(|| self.policy.site.temporary.around(self.policy, self.own, real))?
     }
 
     fn is_own_match(&self, real: &Path) -> bool {
@@ -289,21 +314,25 @@ impl<'p> FileJudge<'p, '_> {
         let java_home = &self.policy.site.java_home;
         // Distributions link parts of the JDK into /etc, so the spelling counts too.
         covers(java_home, real)
-            || is_dependency(real)
+            || (is_dependency(real) && self.policy.site.class_path().any(|entry| entry == real))
             || (covers(java_home, spelled) && paths::normalise(spelled) == spelled)
             || ["/dev/null", "/dev/random", "/dev/urandom"].iter().any(|device| real == Path::new(device))
     }
 
     fn change(&self, right: Right, operation: &Operation, real: &Path) -> Verdict<'p> {
-        let Some(grant) = self.rules.grant(right, real) else {
+        let site = &self.policy.site;
+        let is_new_temporary =
+            || *operation == Operation::CreateTemporary && self.rules.has_temporary && is_in_temp_dir(site, real);
+        let temporary = || self.temporary(real).or_else(|| is_new_temporary().then_some(real));
+        let by_rule = self.rules.grant(right, real).map(|grant| (grant.place.path.as_path(), Ground::Rule(grant)));
+        let Some((named, ground)) = by_rule.or_else(|| Some((temporary()?, TEMPORARY))) else {
             return self.unmatched(right);
         };
-        let site = &self.policy.site;
         let is_hit = |kept: &Path| covers(kept, real) || (operation.moves_a_tree() && covers(real, kept));
         // With the project itself on the class path, a folder in it can still be granted. Just not for classes.
         let is_scratch = |entry: &Path| {
             covers(entry, &site.project_root)
-                && !covers(&grant.place.path, entry)
+                && !covers(named, entry)
                 && real.extension().is_none_or(|extension| extension != "class")
         };
         let Supervision { locations, everybody, .. } = &self.policy.supervision;
@@ -323,7 +352,10 @@ impl<'p> FileJudge<'p, '_> {
                 "the policy, the audit log, the agent, the JDK and the class path never change",
             ));
         }
-        Verdict::Allow(Ground::Rule(grant))
+        if site.test_folders().iter().any(|folder| is_hit(folder) && !covers(folder, named)) {
+            return temporary().map_or(Verdict::refused(Ground::Always(OF_TESTS)), |_| Verdict::Allow(TEMPORARY));
+        }
+        Verdict::Allow(ground)
     }
 
     /// Judges the old name of a file that gets the new one, `name`.
@@ -339,7 +371,8 @@ impl<'p> FileJudge<'p, '_> {
         let exposes = |grant: &Grant| {
             grant.rights.contains(&Right::Read) && (covers(&grant.place.path, &new) || covers(&new, &grant.place.path))
         };
-        if self.rules.grants.iter().any(exposes) && !self.read(spelled, real).is_allowed() {
+        let is_exposed = self.rules.grants.iter().any(exposes) || self.temporary(&new).is_some();
+        if is_exposed && !self.read(spelled, real).is_allowed() {
             return self.refuse(operation, "the new name would make an unreadable file readable");
         }
         verdict

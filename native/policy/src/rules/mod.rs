@@ -9,4 +9,5 @@ pub mod jvm_settings;
 pub mod locations;
 pub mod network;
 pub mod supervision;
+pub mod temporary;
 pub mod threads;

@@ -4,8 +4,9 @@ use ares_policy::Reason::{NoRule, NotPermitted};
 use ares_policy::Request;
 use ares_policy::rules::files::FileAccess;
 use ares_policy::rules::files::Operation::{
-    self, Create, CreateSpecial, Delete, LinkAs, MoveTo, Read, Replace, SetAttributes, Write,
+    self, Create, CreateSpecial, CreateTemporary, Delete, LinkAs, MoveTo, Read, Replace, SetAttributes, Write,
 };
+use ares_policy::rules::temporary::Owner;
 
 use crate::project::{Ask, Judge, Project, ares2};
 
@@ -142,6 +143,68 @@ fn a_trusted_class_path_folder_is_read_only_by_a_rule_that_names_it() {
 }
 
 #[test]
+fn the_tests_sources_and_reports_are_reached_only_by_a_rule_that_names_them() {
+    let files = ["pom.xml", "src/main/A.java", "src/test/ATest.java", "test/BTest.java", "test/data/a.txt"];
+    let it = Judge::new(&files, "files: {write: [.], read: ['test/data/*']}");
+    it.allows((Read, "src/main/A.java"));
+    it.allows((Read, "test/data/a.txt"));
+    it.allows((Write, "tests.txt"));
+    it.denies((Read, "src/test/ATest.java"));
+    it.denies((Read, "test"));
+    it.denies((Write, "test/data/a.txt"));
+    it.denies((Create, "target/surefire-reports/TEST-A.xml"));
+    it.denies((MoveTo("moved".into()), "src"));
+    it.denies((LinkAs("twin".into()), "test/BTest.java"));
+    Judge::new(&files, "files: {read: ['**/*.java']}").denies((Read, "test/BTest.java"));
+    Judge::new(&files, "files: {write: [test]}").allows((Write, "test/BTest.java"));
+}
+
+/// With the temporary folder `own1` of the top level, `junit2` of a test and `other3` of the sandbox `other`.
+fn with_temporary_folders(it: Judge) -> Judge {
+    let code = |name: &str| Owner::Code(name.to_owned(), None);
+    for (name, owner) in [("own1", code("default")), ("junit2", Owner::Tests), ("other3", code("other"))] {
+        it.project.site.temporary.add(it.project.site.temp_dir.join(name), vec![owner]);
+    }
+    it
+}
+
+#[test]
+fn temporary_files_need_no_rule_at_the_top_level() {
+    for it in [judge(""), judge("files: {read: data}"), with_flags("data", "")].map(with_temporary_folders) {
+        it.allows((CreateTemporary, "../tmp/new4"));
+        it.allows((Write, "../tmp/own1/a"));
+        it.allows((Read, "../tmp/junit2/a/b"));
+        it.allows((Delete, "../tmp/own1"));
+        it.denies((CreateTemporary, "out/new4"));
+        it.denies((Create, "../tmp/new4"));
+        it.denies((Read, "../tmp"));
+        it.denies((Read, "../tmp/other3/a"));
+        it.denies((CreateSpecial, "../tmp/own1/link"));
+    }
+}
+
+#[test]
+fn a_sandbox_has_temporary_files_only_if_it_says_so_and_a_policy_can_take_them_away() {
+    let sandboxes = "sandboxes: {other: {files: {temporary: allow}}, third: {}}";
+    let other = with_temporary_folders(judge(sandboxes).in_sandbox("other"));
+    other.allows((Write, "../tmp/other3/a"));
+    other.denies((Read, "../tmp/own1/a"));
+    let closed = ["files: {temporary: deny}", "files: {deny: '${java.io.tmpdir}'}"].map(judge);
+    for it in closed.into_iter().chain([judge(sandboxes).in_sandbox("third")]).map(with_temporary_folders) {
+        it.denies((CreateTemporary, "../tmp/new4"));
+        it.denies((Read, "../tmp/junit2/a"));
+    }
+}
+
+#[test]
+fn a_temporary_name_makes_no_file_readable() {
+    let it = with_temporary_folders(with_flags("out", "overwrite delete"));
+    it.allows((MoveTo("out/new.txt".into()), "out/old.txt"));
+    it.denies((MoveTo("../tmp/own1/a".into()), "out/old.txt"));
+    it.denies((LinkAs("../tmp/own1/a".into()), "out/old.txt"));
+}
+
+#[test]
 fn an_unguarded_section_keeps_nothing() {
     judge("files: allow").allows((Write, "target/classes/A.class"));
 }
@@ -165,7 +228,7 @@ fn unlike_ares_writing_depends_on_whether_the_file_exists() {
 }
 
 #[test]
-fn unlike_ares_a_temporary_file_needs_a_grant() {
+fn a_name_of_ones_own_in_the_temporary_folder_needs_a_grant() {
     with_flags("out", "create").denies((Create, "../tmp/a123.tmp"));
     with_flags("${java.io.tmpdir}", "create").allows((Create, "../tmp/a123.tmp"));
 }
@@ -203,11 +266,16 @@ fn unlike_ares_some_files_are_out_of_every_grants_reach() {
 }
 
 #[test]
-fn unlike_ares_own_resources_and_gradles_jars_are_free() {
+fn unlike_ares_own_resources_are_free_and_of_fetched_jars_those_on_the_class_path() {
     let it = with_flags("data", "");
+    let jars = [".m2/repository/a/a.jar", ".gradle/caches/modules-2/a/a.jar", "tests.jar"];
+    it.project.site.class_path().extend(&jars.map(|jar| it.project.site.user_home.join(jar)));
     it.allows((Read, "target/classes/words.txt"));
     it.allows((Read, "../home/.m2/repository/a/a.jar"));
     it.allows((Read, "../home/.gradle/caches/modules-2/a/a.jar"));
+    it.denies((Read, "../home/.m2/repository/a/solution.jar"));
+    it.denies((Read, "../home/.gradle/caches/modules-2/a/solution.jar"));
+    it.denies((Read, "../home/tests.jar"));
     it.denies((Read, "../home/.m2/settings.xml"));
 }
 

@@ -8,10 +8,6 @@ timeout: 10s
 # An exception that ends one of the submission's threads fails the test.
 uncaught-exceptions: fail
 
-# The submission sees no environment variable, since a grading server keeps its secrets there.
-# A command needs some: write {read: [HOME, LANG, PATH]} in the place of deny.
-environment: deny
-
 # Remove the # before what the exercise needs.
 #
 # files:
@@ -28,6 +24,9 @@ environment: deny
 # commands:
 #   allow:
 #     - [git, log, "*"] # a command is held to `files` and `network` too
+#
+# environment:
+#   read: [HOME, LANG, PATH, EXERCISE_*]
 #
 # apis:
 #   deny: [java.util.Arrays.sort, java.util.List.sort]

@@ -28,6 +28,6 @@ fn section(words: Vec<String>) -> Result<Section<JvmSettings>, Fault> {
         ([word], Some(_), _) => Err(Fault::unknown("value", word, &SWITCHES)),
         (_, Some(word), _) | (_, _, Some(word)) => Err(Fault::new(format!("`{word}` is not the name of a property"))
             .help("write `allow`, `deny` or a list such as `[user.timezone, \"kafka.*\"]`")),
-        _ => Ok(Section::Guarded(JvmSettings { properties: words })),
+        _ => Ok(Section::Guarded(JvmSettings { properties: words, has_put_back: true })),
     }
 }

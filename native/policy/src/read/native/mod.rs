@@ -113,7 +113,7 @@ pub(super) fn read(root: &Node, site: Arc<Site>) -> Result<Policy, Fault> {
         output: head.output.map(|amount| amount.0),
         memory: head.memory.map(|amount| amount.0),
         fails_on_uncaught: head.uncaught_exceptions.map(|it| it == Uncaught::Fail),
-        ..rules.into_policy(&site, supervision, Policy::denying)
+        ..rules.into_policy(&site, supervision, Policy::silent)
     })
 }
 

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use super::apis::ApisSection;
 use super::command_rules::CommandRules;
 use super::confine::ConfineValue;
-use super::environment::EnvironmentSection;
+use super::environment::NamesSection;
 use super::jvm_settings::JvmSettingsValue;
 use super::switch::{Switch, Switched, present};
 use crate::read::endpoint::Address;
@@ -34,17 +34,20 @@ pub struct Rules {
     network: Switched<NetworkSection>,
     /// Starting threads.
     threads: Switched<ThreadsSection>,
-    /// Which environment variables are seen. The others look unset. If left out, all are seen.
+    /// Which environment variables are seen. The others look unset. If left out, those are PATH, HOME, LANG,
+    /// LC_*, TZ, TERM, USER, TMPDIR and JAVA_HOME.
     #[serde(deserialize_with = "present")]
-    environment: Option<Switched<EnvironmentSection>>,
+    environment: Option<Switched<NamesSection>>,
+    /// Which of the system properties that were given with -D are seen, besides the JDK's standard ones. The others look unset.
+    properties: Switched<NamesSection>,
     /// Ending the JVM.
     exit: Option<Switch>,
     /// JNI libraries, the foreign-function API, Unsafe and attaching agents.
     native_code: Option<Switch>,
     /// Opening non-public members of classes that are not supervised.
     reflection: Option<Switch>,
-    /// Changing what the whole JVM shares: allow, deny, or the system properties that may be set. If left out, it is allow at
-    /// the top level and deny elsewhere.
+    /// Changing what the whole JVM shares: allow, deny, or the system properties that may be set. Unless it is deny, a test
+    /// needs no rule for what the JUnit extension puts back.
     jvm_settings: Option<JvmSettingsValue>,
     /// Packages, classes and members that supervised code may not use itself. All else is free.
     apis: ApisSection,
@@ -77,6 +80,9 @@ struct FilesSection {
     write: Vec<RulePath>,
     /// Files and folders that are out of reach, whatever read and write say.
     deny: Vec<RulePath>,
+    /// Whether one's own temporary files and a test's temporary folder need no rule. If left out, it is allow at the top
+    /// level and deny elsewhere.
+    temporary: Option<Switch>,
 }
 
 #[derive(Default, Deserialize)]
@@ -147,13 +153,15 @@ impl Rules {
     ) -> Policy {
         let permission = |switch: Option<Switch>| switch.map(Into::into).unwrap_or_default();
         let (empty, mut for_runs) = (empty(site.clone(), supervision), ForRuns::default());
+        let has_temporary = empty.files.rules().is_some_and(|files| files.has_temporary);
         Policy {
             commands: self.commands.map(|section| section.into_rules(site, &mut for_runs)),
-            files: self.files.map(|section| section.into_rules(site, &mut for_runs)),
+            files: self.files.map(|section| section.into_rules(site, has_temporary, &mut for_runs)),
             network: self.network.map(|section| section.into_rules(site, &mut for_runs)),
             threads: self.threads.map(ThreadsSection::into_rules),
-            environment: (self.environment.map(|section| section.map(EnvironmentSection::into_rules)))
+            environment: (self.environment.map(|section| section.map(NamesSection::into_rules)))
                 .unwrap_or_else(|| empty.environment.clone()),
+            properties: self.properties.map(NamesSection::into_rules),
             exit: permission(self.exit),
             native_code: permission(self.native_code),
             reflection: permission(self.reflection),
@@ -178,8 +186,9 @@ impl CommandsSection {
 }
 
 impl FilesSection {
-    fn into_rules(self, site: &Site, for_runs: &mut ForRuns) -> Files {
-        let mut files = Files::default();
+    fn into_rules(self, site: &Site, has_temporary: bool, for_runs: &mut ForRuns) -> Files {
+        let has_temporary = self.temporary.map_or(has_temporary, |switch| matches!(switch, Switch::Allow));
+        let mut files = Files { has_temporary, ..Files::default() };
         for (paths, rights) in [(self.read, &[Right::Read][..]), (self.write, &Right::ALL), (self.deny, &[])] {
             for RulePath(text) in paths {
                 match rights.to_vec() {

@@ -11,7 +11,7 @@ use crate::read::tree::{Node, Value};
 use crate::read::values::{LocationText, Pattern, patterns, place};
 use crate::rules::supervision::Supervision;
 use crate::rules::threads::Limit;
-use crate::{DEFAULT_SANDBOX, Library, Policy, Section, Site};
+use crate::{DEFAULT_SANDBOX, Library, Policy, Site};
 
 #[derive(Default, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
@@ -70,9 +70,7 @@ fn sandbox(name: &Node, entry: &Node, site: &Arc<Site>) -> Result<Policy, Fault>
         except: patterns(head.except),
         ..Supervision::default()
     };
-    let empty =
-        |site, supervision| Policy { environment: Section::Unguarded, ..Policy::denying_all(site, supervision) };
-    Ok(Policy { name: text.to_owned(), ..rules.into_policy(site, supervision, empty) })
+    Ok(Policy { name: text.to_owned(), ..rules.into_policy(site, supervision, Policy::of_silent_sandbox) })
 }
 
 pub fn libraries(node: &Node, site: &Arc<Site>) -> Result<Vec<Library>, Fault> {
@@ -86,7 +84,7 @@ pub fn libraries(node: &Node, site: &Arc<Site>) -> Result<Vec<Library>, Fault> {
 
 fn library(entry: &Node, site: &Arc<Site>) -> Result<Library, Fault> {
     let (head, rules): (LibraryHead, Rules) = with_rules(entry, &[])?;
-    let rules = rules.into_policy(site, Supervision::default(), Policy::denying_all);
+    let rules = rules.into_policy(site, Supervision::default(), Policy::denying);
     if head.packages.is_empty() {
         return Err(Fault::new("the entry names no package"));
     }
@@ -98,5 +96,8 @@ fn library(entry: &Node, site: &Arc<Site>) -> Result<Library, Fault> {
     if !rules.for_runs.is_empty() || rules.apis.is_guarded() || rules.harmless != Default::default() {
         return Err(Fault::new("a library can have no `apis`, no `harmless` and no `${run.NAME}`"));
     }
-    Ok(Library { packages: patterns(head.packages), rules })
+    let packages = patterns(head.packages);
+    // No sandbox has such a name, so none shares the library's temporary files.
+    let name = packages.iter().fold(String::from("the library"), |name, package| format!("{name} {package}"));
+    Ok(Library { packages, rules: Policy { name, ..rules } })
 }
