@@ -32,6 +32,7 @@
         <artifactId>ares-maven-plugin</artifactId>
         <version>0.3.0</version>
         <extensions>true</extensions>
+        <executions><execution><goals><goal>guard</goal></goals></execution></executions>
       </plugin>
       <plugin>
         <artifactId>maven-resources-plugin</artifactId>

@@ -44,9 +44,10 @@ pub fn topics(policy: &Policy) -> Topics {
     topics
 }
 
-/// The sections that allow something.
+/// The sections that allow more than they do when they are left out.
 pub fn grants(policy: &Policy) -> Topics {
-    without_denials(rules(policy))
+    let silent = rules(&Policy::silent(policy.site.clone(), policy.supervision.clone()));
+    without_denials(rules(policy).into_iter().filter(|topic| !silent.contains(topic)).collect())
 }
 
 /// The same for a library.
@@ -220,6 +221,10 @@ fn network(rules: &Network) -> Vec<String> {
 fn apis(rules: &Apis) -> Vec<String> {
     let named =
         |is_allowed| Vec::from_iter(rules.rules.iter().filter(|it| it.is_allowed == is_allowed).map(|it| &it.name));
+    // Ares 2's imports deny the package with the empty name, which holds all others.
+    if named(false).iter().all(|name| name.is_empty()) && rules.is_guarded() {
+        return Vec::from_iter(listing("may use only the packages", &named(true)));
+    }
     let checked = rules.is_guarded().then(|| "a JVM makes sure that these exist, as it starts".to_owned());
     [listing("may not use", &named(false)), listing("except", &named(true)), checked].into_iter().flatten().collect()
 }

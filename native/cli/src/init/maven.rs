@@ -6,6 +6,8 @@ use roxmltree::{Document, Node, ParsingOptions};
 use super::{VERSION, insert};
 
 const PLUGIN: &str = "ares-maven-plugin";
+/// This goal fails the build if the line `<extensions>` gets lost.
+const GUARD: &str = "<executions><execution><goals><goal>guard</goal></goals></execution></executions>";
 
 pub fn with_plugin(pom: &str) -> Result<Option<String>> {
     let document = Document::parse_with_options(pom, ParsingOptions { allow_dtd: true, ..Default::default() })?;
@@ -27,7 +29,8 @@ pub fn with_plugin(pom: &str) -> Result<Option<String>> {
     };
     let fields =
         [("groupId", "io.github.aresagent"), ("artifactId", PLUGIN), ("version", VERSION), ("extensions", "true")];
-    let plugin = wrap("plugin", fields.map(|(name, value)| format!("<{name}>{value}</{name}>")).into());
+    let fields = fields.map(|(name, value)| format!("<{name}>{value}</{name}>"));
+    let plugin = wrap("plugin", fields.into_iter().chain([GUARD.to_owned()]).collect());
     let (parent, lines) = match (build, plugins) {
         (_, Some(plugins)) => (plugins, plugin),
         (Some(build), None) => (build, wrap("plugins", plugin)),

@@ -38,7 +38,8 @@ pub fn over_default(learned: &str) -> String {
     if names.unwrap_or_default().iter().all(is_harmless) {
         return blocks::edit_each(learned, |it| if it.key == "environment" { String::new() } else { it.text.clone() });
     }
-    add::merge(learned, &format!("environment:\n  read: {}\n", yaml::flow(&HARMLESS_VARIABLES.map(String::from))))
+    let harmless = HARMLESS_VARIABLES.map(|name| format!("    - {}\n", yaml::scalar(name))).concat();
+    add::merge(learned, &format!("environment:\n  read:\n{harmless}"))
 }
 
 /// Whether a rule can name this variable or property, and means it alone.

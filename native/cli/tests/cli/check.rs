@@ -111,8 +111,10 @@ fn warns_of_grants_that_undo_the_rest() {
     warns("commands: allow", &["child process"]);
     warns("native-code: allow", &["native code"]);
     warns("reflection: allow", &["reflection"]);
-    warns("files: {write: .}", &["anywhere in the project", "tests' sources"]);
-    warns("files: {write: '${java.io.tmpdir}'}", &["the project lies in the temporary folder", "tests' sources"]);
+    warns("files: {write: .}", &["anywhere in the project"]);
+    warns("files: {write: '${java.io.tmpdir}'}", &["the project lies in the temporary folder"]);
+    warns("files: {read: .}", &[]);
+    warns("files: {read: src/test}", &["tests' sources"]);
     warns("supervise: {packages: de.student}", &["only packages"]);
     warns("supervise: {packages: de.student, except: de}", &["only packages", "whole supervised package"]);
 }

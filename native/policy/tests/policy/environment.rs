@@ -21,11 +21,17 @@ fn a_name_matches_exactly_but_for_its_stars() {
 }
 
 #[test]
-fn the_section_is_off_only_when_it_is_left_out_or_allowed() {
-    for policy in ["", "environment: allow", "environment: {read: '*'}", ARES2] {
+fn the_section_is_off_only_when_it_is_allowed() {
+    for policy in ["environment: allow", "environment: {read: '*'}"] {
         Judge::new(&[], policy).allows(variable("SECRET"));
     }
-    Judge::new(&[], "{environment: deny, sandboxes: {a: {}}}").in_sandbox("a").allows(variable("SECRET"));
+    let sandbox = Judge::new(&[], "{environment: allow, sandboxes: {a: {}}}").in_sandbox("a");
+    for silent in [Judge::new(&[], ""), Judge::new(&[], ARES2), sandbox] {
+        silent.denies(variable("SECRET"));
+        silent.allows(variable("LC_ALL"));
+        silent.denies(Request::Property("grader.token".into()));
+        silent.allows(Request::Property("user.language".into()));
+    }
     for policy in ["environment:", "environment: Deny", "environment: {}", "environment: {read: }"] {
         Judge::new(&[], policy).denies(variable("SECRET"));
     }
@@ -34,9 +40,11 @@ fn the_section_is_off_only_when_it_is_left_out_or_allowed() {
 #[test]
 fn the_kernels_list_is_closed_with_it() {
     for files in ["files: allow", "files: {read: [/proc]}"] {
-        Judge::new(&[], files).allows((Read, "/proc/self/environ"));
-        let it = Judge::new(&[], &format!("{files}\nenvironment: deny"));
+        Judge::new(&[], &format!("{files}\nenvironment: allow")).allows((Read, "/proc/self/environ"));
+        Judge::new(&[], &format!("{files}\nproperties: allow")).allows((Read, "/proc/self/cmdline"));
+        let it = Judge::new(&[], files);
         it.denies((Read, "/proc/self/environ"));
+        it.denies((Read, "/proc/self/cmdline"));
         it.allows((Read, "/proc/self/status"));
     }
 }

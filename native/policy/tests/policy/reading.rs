@@ -214,7 +214,7 @@ fn ares_2_is_read_whole() {
     let policy = project.policy(ARES2);
     assert_eq!((policy.format, texts(&policy.supervision.except)), (Format::Ares2, vec!["de.student.SortTest".into()]));
     assert_eq!([policy.exit, policy.native_code, policy.reflection], [Permission::Deny; 3]);
-    assert!(policy.unenforced[0].contains("regardingPackageImports"));
+    assert!(policy.apis.is_guarded());
 
     let policy = project.policy(&ares2("Timeouts", "timeout: 3000, timeout: 250"));
     assert_eq!(policy.time_limit().limit(), Some(Duration::from_millis(250)));

@@ -67,9 +67,11 @@ fn a_plugin_reads_its_own_jar_alone_and_changes_none() {
 }
 
 #[test]
-fn the_jvms_settings_are_free_only_at_the_top_level() {
+fn the_jvms_settings_need_a_rule_unless_a_test_puts_them_back() {
     let other = || Request::Setting(Setting::Other("java.lang.System.setOut".into()));
-    sandbox("default").allows(other());
+    sandbox("default").denies(other());
+    sandbox("default").allows(Request::Setting(Setting::PutBack));
+    sandbox("rest").denies(Request::Setting(Setting::PutBack));
     sandbox("rest").denies(property("user.timezone"));
     let it = sandbox("a");
     it.allows(property("user.timezone"));

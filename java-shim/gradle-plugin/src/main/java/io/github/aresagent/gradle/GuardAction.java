@@ -7,6 +7,7 @@ import io.github.aresagent.plugin.PolicyFile;
 import io.github.aresagent.plugin.SetupException;
 import io.github.aresagent.plugin.TestRun;
 import java.io.File;
+import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
 import org.gradle.api.Action;
@@ -25,6 +26,7 @@ final class GuardAction implements Action<Task>, Spec<Task> {
     private final Provider<File> folder;
     private final Provider<Set<File>> mainOutput;
     private final Set<File> mainSources;
+    private final Set<File> testSources;
     private final Map<String, String> options;
 
     GuardAction(Project project, Test test, PolicyFile policy, Provider<Boolean> isLearning) {
@@ -33,6 +35,7 @@ final class GuardAction implements Action<Task>, Spec<Task> {
         this.folder = project.provider(() -> folder(project));
         this.mainOutput = project.provider(() -> Submission.output(project, test));
         this.mainSources = Submission.sources(project);
+        this.testSources = Submission.testSources(project);
         this.options = AgentOptions.read(name -> AresPlugin.property(project, name));
     }
 
@@ -59,8 +62,11 @@ final class GuardAction implements Action<Task>, Spec<Task> {
                     + " keeps the time limit. Build it on the runtimeClasspath of a source set other than main.");
         }
         File java = test.getJavaLauncher().get().getExecutablePath().getAsFile();
+        Set<File> testFolders = new LinkedHashSet<>(testSources);
+        testFolders.add(test.getReports().getJunitXml().getOutputLocation().get().getAsFile());
+        testFolders.add(test.getReports().getHtml().getOutputLocation().get().getAsFile());
         TestRun run = new TestRun(test.getName(), folder.get(), java, test.getWorkingDir(), test.getAllJvmArgs(),
-                classPath, mainOutput.get(), mainSources, options);
+                classPath, mainOutput.get(), mainSources, testFolders, options);
         Logger log = test.getLogger();
         try {
             test.jvmArgs(new Guard(Platform.current(), policy, isLearning.get(), log::lifecycle, log::error)

@@ -39,6 +39,11 @@ final class Submission {
         return main(project).getAllSource().getSrcDirs();
     }
 
+    static Set<File> testSources(Project project) {
+        SourceSetContainer all = project.getExtensions().getByType(SourceSetContainer.class);
+        return all.getByName(SourceSet.TEST_SOURCE_SET_NAME).getJava().getSrcDirs();
+    }
+
     private static SourceSet main(Project project) {
         return project.getExtensions().getByType(SourceSetContainer.class).getByName(SourceSet.MAIN_SOURCE_SET_NAME);
     }

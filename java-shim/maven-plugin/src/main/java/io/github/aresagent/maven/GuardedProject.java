@@ -32,6 +32,12 @@ record GuardedProject(PolicyFile policy, boolean isLearning, List<File> learning
         }
         PolicyFile policy = PolicyFile.find(property(session, project, PolicyFile.PROPERTY), folders, home);
         project.setContextValue(KEY, new GuardedProject(policy, isLearning, new ArrayList<>()));
+        project.setContextValue(GROUP, true);
+    }
+
+    /** Whether any copy of the plugin guards the project. */
+    static boolean isSettled(MavenProject project) {
+        return project.getContextValue(GROUP) != null;
     }
 
     /** Null for a project without the plugin. */

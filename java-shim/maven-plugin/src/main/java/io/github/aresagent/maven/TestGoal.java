@@ -102,12 +102,20 @@ final class TestGoal {
         String name = (goal.getExecution().getGoal() + "-" + goal.getExecution().getExecutionId())
                 .replaceFirst("-default(-.*)?$", "").replaceAll("[^\\w-]", "_");
         TestRun run = new TestRun(name, new File(project.getBuild().getDirectory(), "ares"), java(), directory, own,
-                classPath, output, submission.sources(),
+                classPath, output, submission.sources(), testFolders(),
                 AgentOptions.read(property -> GuardedProject.property(goal.getSession(), project, property)));
         guarded.learningLogs().add(Learning.log(run.folder(), name));
         Log log = goal.getMojo().getLog();
         return new Guard(Platform.current(), guarded.policy(), guarded.isLearning(), log::info, log::warn)
                 .arguments(run);
+    }
+
+    private List<File> testFolders() throws SetupException {
+        List<File> folders = new ArrayList<>(project.getTestCompileSourceRoots().stream().map(File::new).toList());
+        if (parameters.get("reportsDirectory") instanceof File reports) {
+            folders.add(reports);
+        }
+        return folders;
     }
 
     /** The one that Surefire will choose. */

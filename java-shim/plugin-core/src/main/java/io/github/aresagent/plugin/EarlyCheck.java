@@ -17,8 +17,23 @@ import java.util.stream.Collectors;
 final class EarlyCheck {
     /** A policy may name the classes of these. */
     private static final Pattern ADDED_MODULES = Pattern.compile("--add-modules[=\\s]+((?:[\\w.]+,?)+)(?![\\w-])");
+    private static final Pattern WARNING = Pattern.compile("(?m)^  warning: +(.*)");
 
     private EarlyCheck() {
+    }
+
+    /** Those of {@code ares check}. */
+    static List<String> warnings(TestRun run, PolicyFile policy) throws IOException, SetupException {
+        String ares = Bundle.unpack("ares", run.folder().toPath()).toString();
+        String said = Programs.run(List.of(ares, "check", "--", policy.file().getPath()), directory(run));
+        return WARNING.matcher(said).results().map(found -> found.group(1)).toList();
+    }
+
+    /** Surefire makes it only later, and one for each fork if its name has a placeholder. */
+    private static File directory(TestRun run) {
+        File directory = run.workingDirectory().getPath().contains("${") ? run.folder() : run.workingDirectory();
+        directory.mkdirs();
+        return directory;
     }
 
     static void run(TestRun run, AgentFlag agent) throws IOException, SetupException {
@@ -33,10 +48,7 @@ final class EarlyCheck {
                 .forEach(found -> command.add("--add-modules=" + found.group(1)));
         command.addAll(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData", "--version"));
         try {
-            // Surefire makes it only later, and one for each fork if its name has a placeholder.
-            File directory = run.workingDirectory().getPath().contains("${") ? run.folder() : run.workingDirectory();
-            directory.mkdirs();
-            Programs.run(command, directory);
+            Programs.run(command, directory(run));
         } finally {
             Files.deleteIfExists(arguments);
         }

@@ -33,6 +33,7 @@ public record Guard(Platform platform, PolicyFile policy, boolean isLearning, Co
             throw new SetupException("the build gives the tests' JVM an -agentpath for ares, and the plugin adds its"
                     + " own. Remove that flag. " + PolicyFile.PROPERTY + " names another policy than policy.yaml.");
         }
+        policy.requireNoOther();
         if (!isLearning) {
             policy.requireIfNamed();
         }
@@ -61,6 +62,9 @@ public record Guard(Platform platform, PolicyFile policy, boolean isLearning, Co
         for (File output : run.mainOutput()) {
             agent.path("main", output.toPath());
         }
+        for (File tests : run.testFolders()) {
+            agent.path("tests", tests.toPath());
+        }
         AgentOptions.add(run.options(), agent);
         EarlyCheck.run(run, agent);
 
@@ -72,6 +76,7 @@ public record Guard(Platform platform, PolicyFile policy, boolean isLearning, Co
             warn.accept("ares: learning a policy, so nothing is denied in these tests");
         } else if (policy.exists()) {
             info.accept("ares " + Bundle.VERSION + " guards these tests with " + policy.file());
+            EarlyCheck.warnings(run, policy).forEach(warning -> warn.accept("ares: warning: " + warning));
         } else {
             info.accept("ares " + Bundle.VERSION + " guards these tests. There is no " + policy.file()
                     + ", so everything is denied and a test may take 10 s.");

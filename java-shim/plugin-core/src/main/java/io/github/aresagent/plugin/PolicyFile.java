@@ -8,6 +8,7 @@ import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
@@ -20,18 +21,22 @@ public final class PolicyFile {
     /** What holds if there is no file. */
     static final String DEFAULT = "version: 1\n";
 
+    private static final List<String> NAMES = List.of("policy.yaml", "policy.yml");
+
     /** The agent refuses a longer one. */
     private static final int MAX_SIZE = 1 << 20;
 
     private final File file;
     private final File projectFolder;
     private final boolean isNamed;
+    private final List<File> searched;
     private final String text;
 
-    private PolicyFile(File projectFolder, String name, boolean isNamed) {
+    private PolicyFile(File projectFolder, String name, boolean isNamed, List<File> searched) {
         this.file = projectFolder.toPath().resolve(name).toFile();
         this.projectFolder = projectFolder;
         this.isNamed = isNamed;
+        this.searched = new ArrayList<>(searched);
         this.text = read(file);
     }
 
@@ -42,11 +47,18 @@ public final class PolicyFile {
      * @param home where the file is to be if there is none
      */
     public static PolicyFile find(String named, List<File> folders, File home) {
-        String name = named == null ? "policy.yaml" : named;
-        boolean isAbsolute = new File(name).isAbsolute();
-        File folder = isAbsolute ? folders.get(folders.size() - 1)
-                : folders.stream().filter(it -> isThere(new File(it, name))).findFirst().orElse(home);
-        return new PolicyFile(folder, name, named != null);
+        if (named != null && new File(named).isAbsolute()) {
+            return new PolicyFile(folders.get(folders.size() - 1), named, true, folders);
+        }
+        List<String> names = named == null ? NAMES : List.of(named);
+        for (File folder : folders) {
+            for (String name : names) {
+                if (isThere(new File(folder, name))) {
+                    return new PolicyFile(folder, name, named != null, folders);
+                }
+            }
+        }
+        return new PolicyFile(home, names.get(0), named != null, folders);
     }
 
     public File file() {
@@ -70,6 +82,21 @@ public final class PolicyFile {
     void requireIfNamed() throws SetupException {
         if (isNamed && !exists()) {
             throw new SetupException(PROPERTY + " names " + file + ", and there is no such file");
+        }
+    }
+
+    /** Refuses to pass over a file that somebody takes for the policy. */
+    void requireNoOther() throws SetupException {
+        if (isNamed) {
+            return;
+        }
+        if (NAMES.stream().allMatch(name -> isThere(new File(projectFolder, name)))) {
+            throw new SetupException(projectFolder + " has both " + String.join(" and ", NAMES) + ". Remove one.");
+        }
+        File stray = exists() ? null : StrayPolicies.in(searched).orElse(null);
+        if (stray != null) {
+            throw new SetupException(stray + " looks like the policy, and is not read. Move it to " + file
+                    + ". If it is something else, put a policy there: the line `version: 1` will do.");
         }
     }
 

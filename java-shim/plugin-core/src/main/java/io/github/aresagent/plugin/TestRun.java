@@ -13,9 +13,10 @@ import java.util.Map;
  * @param ownArguments are those that the build gives the JVM
  * @param mainOutput is supervised unless the policy says otherwise
  * @param mainSources are the folders that it is built from
+ * @param testFolders hold the tests' sources and reports
  * @param options are the {@link AgentOptions}
  */
 public record TestRun(String name, File folder, File java, File workingDirectory, List<String> ownArguments,
         Collection<File> classPath, Collection<File> mainOutput, Collection<File> mainSources,
-        Map<String, String> options) {
+        Collection<File> testFolders, Map<String, String> options) {
 }
