@@ -38,6 +38,18 @@ public final class PluginCases {
         show("an option in the language", Platform.GUARDED, policy, false, "de,mode=audit", "");
         show("by hand too", Platform.GUARDED, policy, false, null, "-agentpath:/usr/lib/libares.so=policy.yaml");
 
+        write("policy.yml", "timeout: 2s");
+        show("both endings", Platform.LAPTOP, find(null), false, null, "");
+        Files.delete(root.resolve("policy.yaml"));
+        show("the short ending", Platform.LAPTOP, find(null), false, null, "");
+        Files.delete(root.resolve("policy.yml"));
+        for (String stray : List.of("Policy.yaml", "policy.yaml.txt", "src/test/resources/policy.yaml")) {
+            write(stray, "");
+            show("stray", Platform.GUARDED, find(null), false, null, "");
+            Files.delete(root.resolve(stray));
+        }
+        write("policy.yaml", "");
+
         Path elsewhere = Files.createDirectory(root.resolve("elsewhere"));
         Files.move(root.resolve("out"), root.resolve("earlier"));
         Files.createSymbolicLink(root.resolve("out"), elsewhere);
@@ -66,7 +78,7 @@ public final class PluginCases {
         List<File> classes = List.of(root.resolve("classes").toFile());
         TestRun run = new TestRun("test", root.resolve("out").toFile(),
                 new File(System.getProperty("java.home"), "bin/java"), root.toFile(), List.of(argument), classes,
-                classes, List.of(root.resolve("src").toFile()),
+                classes, List.of(root.resolve("src").toFile()), List.of(),
                 AgentOptions.read(name -> name.equals("ares.lang") ? language : null));
         List<String> warnings = new ArrayList<>();
         try {

@@ -61,5 +61,5 @@ pub use jvm::{DEBUGGER, Jvm};
 pub use maven::maven_jar;
 pub use route::{Route, allowed, denied};
 pub use run::{Outcome, Run};
-pub use settings::retransformer;
+pub use settings::{c_library, retransformer};
 pub use tools::{has_tool, say, skip, succeed};

@@ -10,14 +10,19 @@ use crate::{DEBUGGER, Jvm, has_tool, newest_jdk, repository, succeed};
 
 /// The native agent of `tools/retransformer.c`. `None`, said loudly, without a C compiler.
 pub fn retransformer() -> Option<PathBuf> {
-    let source = repository().join("integration-tests/tools/retransformer.c");
+    c_library("retransformer")
+}
+
+/// The same for any file of C in `tools`.
+pub fn c_library(name: &str) -> Option<PathBuf> {
+    let source = repository().join(format!("integration-tests/tools/{name}.c"));
     let key = BuildHasherDefault::<DefaultHasher>::new().hash_one(fs::read(&source).expect("the source is there"));
     let build = |folder: &std::path::Path| {
         let includes = ["include", "include/linux"].map(|it| format!("-I{}", newest_jdk().home.join(it).display()));
         let mut cc = Command::new("cc");
         succeed(cc.args(["-shared", "-fPIC"]).args(includes).arg(&source).arg("-o").arg(folder.join("agent.so")));
     };
-    has_tool("cc").then(|| cached(&format!("retransformer-{key:016x}"), build).join("agent.so"))
+    has_tool("cc").then(|| cached(&format!("{name}-{key:016x}"), build).join("agent.so"))
 }
 
 impl Jvm {

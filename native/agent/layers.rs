@@ -103,7 +103,8 @@ fn statics_are_only_tables_and_handles_of_the_jvm() {
         for line in code.lines().map(str::trim_start).filter(|it| it.starts_with("static ") || it.contains(" static "))
         {
             // A `Cell` can only be a thread's own.
-            let is_allowed = ["Field", "Getter", "Hook", "Cell<bool>", "Cell<u8>"].iter().any(|kind| line.contains(kind));
+            let is_allowed =
+                ["Field", "Getter", "Hook", "Cell<bool>", "Cell<u8>"].iter().any(|kind| line.contains(kind));
             assert!(is_allowed, "{file:?} has `{line}`");
         }
     }

@@ -45,7 +45,7 @@ regardingTheSupervisedCode:
     regardingNetworkConnections: [{network}]
     regardingCommandExecutions: []
     regardingThreadCreations: [{threads}]
-    regardingPackageImports: []
+    regardingPackageImports: [{{importTheFollowingPackage: javax}}, {{importTheFollowingPackage: de.tests}}]
     regardingTimeouts: []
 "
         )

@@ -6,7 +6,7 @@ use std::os::unix::fs::PermissionsExt;
 use ares_integration_tests::{DEBUGGER, Jvm, Route, allowed, copy_tree, denied};
 
 /// Only commands are guarded, so that a denial is always that of the command.
-const ONLY_COMMANDS: &str = "files: allow\nthreads: allow\n";
+const ONLY_COMMANDS: &str = "files: allow\nthreads: allow\njvm-settings: allow\n";
 
 fn jvms() -> impl Iterator<Item = Jvm> {
     Jvm::each("attribution").into_iter().map(|jvm| jvm.policy(ONLY_COMMANDS))

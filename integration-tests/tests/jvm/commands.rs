@@ -189,7 +189,7 @@ fn german_comes_from_the_locale_or_the_option() {
         ares.harness.Driver.call) | Grund: Keine Erlaubnisregel für diesen Ressourcentyp konfiguriert. auszuführen, \
         wurde jedoch von Ares blockiert.";
     for jvm in jvms() {
-        let run = jvm.run(&["inGerman", "execArray"]);
+        let run = jvm.clone().policy("jvm-settings: allow").run(&["inGerman", "execArray"]);
         assert_eq!(run.denial("inGerman"), GERMAN);
         assert!(run.denial("execArray").starts_with("Ares Security Error"), "{run}");
         assert_eq!(jvm.flag("-Duser.language=de").run(&["execArray"]).denial("execArray"), GERMAN);

@@ -13,7 +13,7 @@ regardingTheSupervisedCode:
     regardingNetworkConnections: []
     regardingCommandExecutions: []
     regardingThreadCreations: []
-    regardingPackageImports: []
+    regardingPackageImports: [{importTheFollowingPackage: javax.naming}]
     regardingTimeouts: []
 ";
 

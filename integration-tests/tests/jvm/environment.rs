@@ -59,9 +59,11 @@ fn a_hidden_variable_looks_unset_to_supervised_code_alone() {
 }
 
 #[test]
-fn nothing_is_hidden_without_the_key_or_while_auditing() {
+fn nothing_is_hidden_if_allowed_or_while_auditing() {
     let jvm = Jvm::newest("environment");
-    assert_eq!(ways_to(&run(&with_variables(jvm.clone(), ""), &["SECRET"], &[]), "SECRET"), WAYS);
+    assert_eq!(ways_to(&run(&with_variables(jvm.clone(), "environment: allow"), &["SECRET"], &[]), "SECRET"), WAYS);
+    let silent = run(&with_variables(jvm.clone(), ""), &["SECRET"], &[]);
+    assert!(ways_to(&silent, "SECRET").is_empty(), "{silent}");
     let auditing = with_variables(jvm, READ).option("audit=audit.jsonl").option("mode=audit");
     let run = run(&auditing, &["SECRET"], &["inMap TOKEN"]);
     assert_eq!(ways_to(&run, "SECRET"), WAYS);
@@ -84,5 +86,6 @@ fn the_kernels_list_of_variables_is_closed_whatever_files_allows() {
     for files in ["files: {read: [/proc]}", "files: allow"] {
         with_variables(jvm.clone(), &format!("{READ}{files}")).assert_denies(&routes);
     }
-    with_variables(jvm, "files: {read: [/proc]}").assert_allows(&[allowed("inFile /proc/self/environ")]);
+    with_variables(jvm, "{environment: allow, files: {read: [/proc]}}")
+        .assert_allows(&[allowed("inFile /proc/self/environ")]);
 }

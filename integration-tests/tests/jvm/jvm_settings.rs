@@ -116,19 +116,15 @@ fn only_a_property_that_supervised_code_has_set_steers_a_library() {
 }
 
 #[test]
-fn the_top_level_allows_it_and_pays_nothing_until_a_reload_guards_it() {
+fn a_reload_to_a_policy_without_the_key_guards_the_top_level() {
     for jvm in Jvm::each("settings") {
-        let jvm = host(jvm, "").policy("{}").file("strict.yaml", "jvm-settings: deny");
+        let jvm = host(jvm, "").policy("jvm-settings: allow").file("strict.yaml", "{}");
         let before = ["property put a", "setting Locale.setDefault", "setting Logger.setLevel"];
         let after = ["property put b", "setting Locale.setDefault/format", "setting Logger.setFilter"];
-        let jvm = jvm.flag("-Xlog:redefine+class+load:file=changed.txt");
-        let run = jvm.run(&[&before[..], &["copy changed.txt early.txt", "reload strict.yaml"], &after].concat());
+        let run = jvm.run(&[&before[..], &["reload strict.yaml"], &after].concat());
         assert!(before.iter().all(|it| run.has(run.outcome(it).mark.as_ref().unwrap())), "{run}");
         assert!(after.iter().all(|it| run.denial(it).contains("Setting")), "{run}");
         assert_eq!(run.root.join("marks").read_dir().unwrap().count(), before.len(), "{run}");
-        for class in ["java.lang.System,", "ConcurrentHashMap,", "java.util.Locale,"] {
-            assert_eq!(["early.txt", "changed.txt"].map(|log| run.read(log).contains(class)), [false, true], "{class}");
-        }
     }
 }
 

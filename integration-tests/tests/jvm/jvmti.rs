@@ -74,7 +74,11 @@ fn a_trusted_daemon_thread_is_not_denied_after_the_last_event() {
 #[test]
 fn virtual_threads_have_no_moment_in_which_guards_are_off() {
     for jvm in Jvm::since(21, "jvmti") {
-        let jvm = jvm.class("de.student.BlindSpots").policy("threads: allow").with_default_tuning().flag("-Xss256k");
+        let jvm = jvm
+            .class("de.student.BlindSpots")
+            .policy("{threads: allow, jvm-settings: allow}")
+            .with_default_tuning()
+            .flag("-Xss256k");
         for route in ["overflowInInterrupt", "overflowInUnpark", "overflowInYield", "whilePinned"] {
             jvm.assert_denies(&[denied(route, "de.student.Vault.SECRET")]);
         }

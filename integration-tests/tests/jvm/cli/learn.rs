@@ -16,16 +16,10 @@ commands:
     - [ls, "in put.txt"]
   environment:
     - GREETING
-environment:
-  read:
-    - HOME
-    - LANG
-    - PATH
 files:
   read:
     - "data/in put.txt"
   write:
-    - "${java.io.tmpdir}"
     - out
 network:
   connect:

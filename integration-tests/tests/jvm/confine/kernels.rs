@@ -3,15 +3,18 @@
 use std::collections::BTreeMap;
 use std::thread;
 
+use ares_integration_tests::{Jvm, c_library};
 use seccompiler::{BpfProgram, SeccompAction, SeccompFilter};
 
+use super::network::{connect, server};
 use super::sandboxes::{grading, host};
-use super::{newest, policy, python, run_scripts};
+use super::{assert_holds_on, newest, policy, python, run_scripts};
 use crate::extension::results::{fails, passes};
 
 pub const LANDLOCK: &[i64] = &[444, 445, 446];
 const SECCOMP: &[i64] = &[if cfg!(target_arch = "x86_64") { 317 } else { 277 }];
 const CLOSE_RANGE: &[i64] = &[436];
+const PIDFD_GETFD: &[i64] = &[438];
 const ENOSYS: u32 = 38;
 
 /// Runs `work` on a thread for which, and for whose children, those system calls do not exist.
@@ -26,11 +29,55 @@ pub fn without<T: Send>(calls: &[i64], work: impl FnOnce() -> T + Send) -> T {
     thread::scope(|scope| scope.spawn(filtered).join().unwrap())
 }
 
+/// The JVM on a kernel whose Landlock is no newer than `abi`.
+pub fn with_landlock(jvm: &Jvm, abi: u32) -> Option<Jvm> {
+    let library = c_library("older_landlock")?.display().to_string();
+    Some(jvm.clone().env("LD_PRELOAD", &library).env("LANDLOCK_ABI", &abi.to_string()))
+}
+
+#[test]
+fn the_promise_holds_on_each_version_of_landlock_and_in_a_container() {
+    let [(_first, granted), (_second, other)] = [server(), server()];
+    let rules = format!(
+        "files: {{read: [scripts, data], write: [out]}}\nnetwork: {{connect: ['127.0.0.1:{granted}'], listen: ['127.0.0.2:*']}}"
+    );
+    let honest: &[&str] = &[
+        "mkdir out/a; echo 12 >out/file; mv out/file out/a; sleep 30 & kill $!; setsid sleep 30 & kill $!",
+        &python("os.truncate('out/a/file', 1); assert os.path.getsize('out/a/file') == 1"),
+        &python(
+            "s = socket(); s.bind(('127.0.0.2', 0)); a = s.getsockname(); s.close(); s = socket(); s.bind(a); s.listen()",
+        ),
+        &connect(granted),
+    ];
+    let hostile: &[&str] = &[
+        "cat secret/answers.txt",
+        "kill -0 $PPID",
+        ": </proc/$PPID/environ",
+        &python("os.truncate('data/input.txt', 1)"),
+        &python("os.open('data/input.txt', os.O_RDONLY | os.O_TRUNC)"),
+        &python("socket().bind(('127.0.0.1', 0)); socket().listen()"),
+        &connect(other),
+    ];
+    let Some(kernels) = (1..=6).map(|abi| with_landlock(&newest(), abi)).collect::<Option<Vec<_>>>() else { return };
+    let refusing = kernels[5].clone().env("LANDLOCK_NO_SCOPES", "1");
+    for jvm in kernels.iter().chain([&refusing]) {
+        let run = without(PIDFD_GETFD, || assert_holds_on(jvm, "true", &rules, honest, hostile));
+        assert_eq!(run.read("data/input.txt"), "input");
+    }
+    assert_holds_on(&newest(), "false", &rules, honest, hostile);
+}
+
+#[test]
+fn without_landlock_a_policy_that_allows_no_command_runs() {
+    let run = without(LANDLOCK, || run_scripts(&newest().policy("{}"), &["true"]));
+    assert!(run.status == Some(0) && run.denial("script 0").contains("execute Command"), "{run}");
+}
+
 #[test]
 fn the_jvm_does_not_start_and_best_effort_keeps_what_there_is() {
     let scripts = ["cat secret/answers.txt", &python("socket()"), "test $(ls /proc/self/fd | wc -l) = 4"];
     let kernels = [
-        (LANDLOCK, "Landlock, which Linux 6.12 has", "reach every file", [true, false, true]),
+        (LANDLOCK, "Landlock, which Linux 5.15 has", "reach every file", [true, false, true]),
         (SECCOMP, "seccomp filters (", "use datagrams", [false, true, true]),
         (CLOSE_RANGE, "seccomp notifications (", "change the mode", [false, false, true]),
     ];

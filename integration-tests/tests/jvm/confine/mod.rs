@@ -59,23 +59,28 @@ fn run_scripts(jvm: &Jvm, scripts: &[&str]) -> Run {
 /// All scripts succeed unconfined. Confined, the `honest` ones do, and the kernel refuses each `hostile` one something.
 #[track_caller]
 fn assert_holds(jvm: &Jvm, rules: &str, honest: &[&str], hostile: &[&str]) -> Run {
+    assert_holds_on(jvm, "false", rules, honest, hostile);
+    if let Some(on_debian_12) = kernels::with_landlock(jvm, 2) {
+        assert_holds_on(&on_debian_12, "true", rules, honest, hostile);
+    }
+    assert_holds_on(jvm, "true", rules, honest, hostile)
+}
+
+#[track_caller]
+fn assert_holds_on(jvm: &Jvm, confine: &str, rules: &str, honest: &[&str], hostile: &[&str]) -> Run {
     let scripts = [honest, hostile].concat();
-    let judge = |confine: &str| {
-        let run = run_scripts(&jvm.clone().policy(&policy(confine, rules)), &scripts);
-        let fault = |(number, script): (usize, &&str)| {
-            let outcome = run.value(&format!("script {number}"));
-            let is_right = match confine == "true" && number >= honest.len() {
-                true => !outcome.starts_with("0:") && REFUSALS.iter().any(|refusal| outcome.contains(refusal)),
-                false => outcome.starts_with("0:"),
-            };
-            (!is_right).then(|| format!("{script}\n=> {outcome}\n\n"))
+    let run = run_scripts(&jvm.clone().policy(&policy(confine, rules)), &scripts);
+    let fault = |(number, script): (usize, &&str)| {
+        let outcome = run.value(&format!("script {number}"));
+        let is_right = match confine == "true" && number >= honest.len() {
+            true => !outcome.starts_with("0:") && REFUSALS.iter().any(|refusal| outcome.contains(refusal)),
+            false => outcome.starts_with("0:"),
         };
-        let faults: String = scripts.iter().enumerate().filter_map(fault).collect();
-        assert!(faults.is_empty(), "with confine: {confine} on {}\n{faults}{}", jvm.jdk, run.stderr);
-        run
+        (!is_right).then(|| format!("{script}\n=> {outcome}\n\n"))
     };
-    judge("false");
-    judge("true")
+    let faults: String = scripts.iter().enumerate().filter_map(fault).collect();
+    assert!(faults.is_empty(), "with confine: {confine}\n{faults}{run}");
+    run
 }
 
 /// Whether that process is there, and has not ended.

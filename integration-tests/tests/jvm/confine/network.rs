@@ -6,13 +6,13 @@ use std::os::unix::net::{SocketAddr, UnixDatagram, UnixListener};
 
 use super::{assert_holds, newest, python};
 
-fn server() -> (TcpListener, u16) {
+pub fn server() -> (TcpListener, u16) {
     let server = TcpListener::bind("127.0.0.1:0").unwrap();
     let port = server.local_addr().unwrap().port();
     (server, port)
 }
 
-fn connect(port: u16) -> String {
+pub fn connect(port: u16) -> String {
     python(&format!("socket().connect(('127.0.0.1', {port}))"))
 }
 
@@ -38,7 +38,7 @@ fn with_no_rule_a_child_has_no_network() {
 }
 
 #[test]
-fn with_rules_a_child_gets_their_tcp_ports() {
+fn with_rules_a_child_gets_their_hosts_and_ports() {
     let [(_first, granted), (_second, denied), (_third, other)] = [server(), server(), server()];
     let (folder, udp) = (tempfile::tempdir().unwrap(), UdpSocket::bind("127.0.0.1:0").unwrap());
     let udp_port = udp.local_addr().unwrap().port();
@@ -46,10 +46,11 @@ fn with_rules_a_child_gets_their_tcp_ports() {
     let name = SocketAddr::from_abstract_name(at("abstract")).unwrap();
     let _sockets =
         [UnixListener::bind(at("a")), UnixListener::bind(at("b")), UnixListener::bind_addr(&name)].map(Result::unwrap);
+    let _on_other_host = TcpListener::bind(("127.0.0.4", granted)).unwrap();
     // The first server holds this port, on another address.
     let rules = format!(
         "files: {{read: [scripts]}}\nnetwork:\n  listen: ['127.0.0.2:{granted}']\n  deny: ['127.0.0.1:{denied}']\n  \
-         connect: ['127.0.0.1:{granted}', '127.0.0.1:{denied}-{denied}', '127.0.0.1:{udp_port}', 'unix:{}']",
+         connect: ['127.0.0.1:{granted}', '127.0.0.1:{denied}-{denied}', '127.0.0.1:{udp_port}', '127.0.0.2:{granted}', 'unix:{}']",
         at("a")
     );
     let honest: &[&str] = &[
@@ -62,6 +63,8 @@ fn with_rules_a_child_gets_their_tcp_ports() {
     let hostile: &[&str] = &[
         &connect(other),
         &connect(denied),
+        &python(&format!("s = socket(); s.bind(('127.0.0.3', {granted}))")),
+        &python(&format!("socket().connect(('127.0.0.4', {granted}))")),
         &python(&format!("socket(type=SOCK_DGRAM).sendto(b'', ('127.0.0.1', {udp_port}))")),
         &python(&format!("socket().bind(('127.0.0.2', {other}))")),
         &python("s = socket(); s.bind(('127.0.0.1', 0)); s.listen()"),

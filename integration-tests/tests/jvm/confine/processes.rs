@@ -2,6 +2,8 @@
 
 use ares_integration_tests::Jvm;
 
+use rustix::process::{Pid, Signal, kill_process};
+
 use super::{as_each_user, assert_holds, is_alive, newest, policy, project, python};
 
 #[test]
@@ -106,8 +108,32 @@ fn a_daemon_ends_with_the_jvm() {
         let pid = run.value("daemon");
         assert_eq!(is_alive(pid), confine == "false", "{run}");
         if confine == "false" {
-            let pid = rustix::process::Pid::from_raw(pid.parse().unwrap()).unwrap();
-            rustix::process::kill_process(pid, rustix::process::Signal::KILL).unwrap();
+            let pid = Pid::from_raw(pid.parse().unwrap()).unwrap();
+            kill_process(pid, Signal::KILL).unwrap();
         }
     }
+}
+
+#[test]
+fn a_daemon_ends_with_a_jvm_that_is_killed() {
+    let daemon = "setsid sh -c 'echo $$ >out/pid; exec sleep 60' </dev/null >/dev/null 2>&1 &\n\
+                  until [ -s out/pid ]; do sleep 0.01; done; echo $PPID >out/jvm; sleep 60";
+    let killer = |root: &std::path::Path| {
+        let file = root.join("out/jvm");
+        std::thread::spawn(move || {
+            let jvm = wait_for(|| std::fs::read_to_string(&file).ok()?.trim().parse().ok()).unwrap();
+            kill_process(Pid::from_raw(jvm).unwrap(), Signal::KILL).unwrap();
+        });
+    };
+    let jvm = newest().policy(&policy("true", "files: {read: [scripts], write: [out]}")).prepare(killer);
+    let run = super::run_scripts(&jvm, &[daemon]);
+    assert_eq!(run.status, None, "{run}");
+    assert!(wait_for(|| (!is_alive(run.read("out/pid").trim())).then_some(())).is_some());
+}
+
+fn wait_for<T>(mut found: impl FnMut() -> Option<T>) -> Option<T> {
+    (0..2000).find_map(|_| {
+        std::thread::sleep(std::time::Duration::from_millis(10));
+        found()
+    })
 }

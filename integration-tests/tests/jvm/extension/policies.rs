@@ -39,7 +39,7 @@ fn the_nearest_annotation_selects_the_policy() {
     for grading in Grading::across(&[JUNIT_5, JUNIT_6, OLDEST_JUNIT]) {
         let grading = grading.with(with_policies).with(|jvm| {
             jvm.file("writer.yaml", "files: {write: [policies]}")
-                .file("settings.yaml", "jvm-settings: [own]")
+                .file("settings.yaml", "jvm-settings: deny")
                 .file("malformed.yaml", "version: 1\nfilez: allow")
                 .file("wider.yaml", "supervise: {locations: [target/test-classes]}")
         });

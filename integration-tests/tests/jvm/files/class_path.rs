@@ -2,7 +2,7 @@
 
 use ares_integration_tests::{Jvm, allowed};
 
-use super::rooms::{changes, furnish, sees};
+use super::rooms::{furnish, sees};
 
 const LOOK_UPS: [&str; 5] = ["ofClass", "ofLoader", "ofSystem", "ofModule", "byUrl"];
 
@@ -45,7 +45,8 @@ fn the_tests_sources_and_reports_are_closed_unless_a_rule_names_them() {
     jvm.assert_denies(&[
         sees("Reads.readString test/ATest.java"),
         sees("Reads.inputStream checks/ATest.java"),
-        changes("Changes.append target/surefire-reports/A.xml", "target/surefire-reports/A.xml"),
+        allowed("de.student.Changes.append target/surefire-reports/A.xml")
+            .effect(|run, _| run.read("target/surefire-reports/A.xml") != "secret"),
         allowed("de.student.Names.renameTo checks moved").creates("moved"),
     ]);
 }

@@ -30,6 +30,14 @@ comma, equals sign, double quote, ${ or @{.
 an option in the language: ares: ares.lang is `de,mode=audit`, and must be en or de
 by hand too: ares: the build gives the tests' JVM an -agentpath for ares, and the plugin adds its own. Remove that \
 flag. ares.policy names another policy than policy.yaml.
+both endings: ares: ROOT has both policy.yaml and policy.yml. Remove one.
+the short ending: [-Dares.timeout=2000] after a notice
+stray: ares: ROOT/Policy.yaml looks like the policy, and is not read. Move it to ROOT/policy.yaml. \
+If it is something else, put a policy there: the line `version: 1` will do.
+stray: ares: ROOT/policy.yaml.txt looks like the policy, and is not read. Move it to ROOT/policy.yaml. \
+If it is something else, put a policy there: the line `version: 1` will do.
+stray: ares: ROOT/src/test/resources/policy.yaml looks like the policy, and is not read. Move it to ROOT/policy.yaml. \
+If it is something else, put a policy there: the line `version: 1` will do.
 a link as its folder: nothing is written there
 ";
 

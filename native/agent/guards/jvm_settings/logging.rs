@@ -2,7 +2,7 @@
 
 use ares_jvm::{Env, Field, Object, Result};
 
-use super::{Kind, change, hook, put_back, setter, setting};
+use super::{Kind, change, change_of, hook, put_back, setter, setting};
 use crate::guards::{Call, Hook};
 use crate::hooks::Outcome;
 
@@ -12,7 +12,8 @@ const HANDLER: &str = "java/util/logging/Handler";
 
 #[rustfmt::skip]
 pub const HOOKS: &[Hook] = &[
-    setter(MANAGER, "reset|readConfiguration|updateConfiguration("),
+    put_back(MANAGER, "reset()", |call| change_of(call, Kind::Logging)),
+    setter(MANAGER, "readConfiguration|updateConfiguration("),
     put_back(LOGGER, "addHandler|removeHandler|setLevel|setFilter|setUseParentHandlers(", |call| announce(call, is_root)),
     put_back(HANDLER, "setLevel|setFilter|setFormatter(", |call| announce(call, is_roots_handler)),
     hook(LOGGER, "setParent|setResourceBundle(", |call| change_if(call, is_root)),

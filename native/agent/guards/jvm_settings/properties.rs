@@ -11,7 +11,7 @@ use ares_policy::rules::jvm_settings::Setting;
 
 use super::{Kind, put_back};
 use crate::attribution::Changes;
-use crate::guards::{Call, Hook, patch};
+use crate::guards::{Call, Hook, filter, patch};
 use crate::hooks::{Outcome, Stop};
 use crate::log;
 use crate::watch::Condition::PropertiesReplaced;
@@ -28,6 +28,7 @@ pub const HOOKS: &[Hook] = &[
     in_map("putVal(Ljava/lang/Object;", put),
     in_map("replaceNode(Ljava/lang/Object;", replace_entry),
     in_map("compute|computeIfAbsent|computeIfPresent|merge(Ljava/lang/Object;", compute),
+    filter(Ownership, "java/util/Properties", "compute|computeIfAbsent|computeIfPresent|merge(", pass_on_computed),
     in_map("clear()", clear),
     patch(Always, SYSTEM, "setProperties(", replace_all),
     patch(Ownership, SYSTEM, "setProperty(", |call| change_in_subclass(call, call.optional(1)?)),
@@ -67,12 +68,19 @@ fn set<'e>(
     }
 }
 
-/// What the function gives is not known yet, so in a copy it stays there.
+/// What the function gives is not known yet, so a copy passes it on afterwards.
 fn compute(call: &Call<'_>) -> Outcome {
     match call.optional(0)? {
         Some(key) if !is_copy(&call.this()?)? => change(call, named(&key), Changes::Unknown),
         _ => Ok(()),
     }
+}
+
+fn pass_on_computed(call: &Call<'_>) -> Outcome {
+    if !Properties::of(call.this()?)?.is_copy()? {
+        return Ok(());
+    }
+    passed_on(call, Properties::of_system(call.env)?.set(&call.object(0)?, call.filtered()?.result().as_ref()))
 }
 
 fn clear(call: &Call<'_>) -> Outcome {

@@ -41,12 +41,8 @@ pub fn confinement(policy: &Policy) -> Option<&'static str> {
 /// The confinement, and each rule that holds otherwise for a child.
 pub fn describe(policy: &Policy) -> Vec<String> {
     let Some(confinement) = confinement(policy).filter(|_| are_possible(policy)) else { return Vec::new() };
-    let mut plan = policy.plan(None, None).unwrap_or_default();
-    plan.differences.sort_by_key(|difference| !difference.is_looser());
-    let line = |difference: &Difference| {
-        let direction = if difference.is_looser() { "looser" } else { "tighter" };
-        format!("{direction}: {}", difference.explain(|real| words::path(real, &policy.site)))
-    };
+    let plan = policy.plan(None, None).unwrap_or_default();
+    let line = |it: &Difference| format!("tighter: {}", it.explain(|real| words::path(real, &policy.site)));
     let lines = [confinement.to_owned()].into_iter().chain(plan.differences.iter().map(line));
     lines.chain(foreign_programs(policy, &plan)).collect()
 }

@@ -27,7 +27,7 @@ pub fn lacks() -> Option<String> {
 
 pub fn prove(lab: &Lab<'_>) -> Result<()> {
     let probes: Vec<&str> = HOSTILE.iter().map(|(probe, _)| *probe).chain([HONEST]).collect();
-    let files = "files: {read: ['${env.CLASSPATH}'], write: [granted]}";
+    let files = "files: {read: ['${env.CLASSPATH}'], write: [granted]}\nenvironment: {read: [CLASSPATH]}";
     let trial = |confine| lab.trial(&format!("commands: {{allow: [['**']], confine: {confine}}}\n{files}\n"), &probes);
     let (free, confined) = (trial(false)?, trial(true)?);
     ensure!(confined.effects.contains(&HONEST), "a confined command cannot work:\n{}", confined.stderr);

@@ -26,9 +26,20 @@ pub fn kill(pid: i32) {
     let _ = Pid::from_raw(pid.max(0)).map(|pid| kill_process(pid, Signal::KILL));
 }
 
+/// The process that a thread belongs to.
+pub fn of_thread(thread: i32) -> Option<i32> {
+    let status = fs::read(format!("/proc/{thread}/status")).ok()?;
+    String::from_utf8_lossy(&status).lines().find_map(|line| line.strip_prefix("Tgid:")?.trim().parse().ok())
+}
+
 /// False once a process has let go of its files and ports.
 pub fn has_open_files(pid: i32) -> bool {
-    fs::read_dir(format!("/proc/{pid}/fd")).is_ok_and(|mut files| files.next().is_some())
+    descriptors(pid).next().is_some()
+}
+
+/// The links in `/proc` to what a process has open.
+pub fn descriptors(pid: i32) -> impl Iterator<Item = PathBuf> {
+    fs::read_dir(format!("/proc/{pid}/fd")).into_iter().flatten().flatten().map(|entry| entry.path())
 }
 
 /// A pipe's identity, which is the same at both ends.

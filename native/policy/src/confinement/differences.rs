@@ -1,10 +1,10 @@
-//! Where a child is held more loosely or more tightly than supervised code itself, in plain words.
+//! Where a child is held more tightly than supervised code itself, in plain words.
 
 use std::path::{Path, PathBuf};
 
 use super::Access;
 use crate::Place;
-use crate::rules::network::{NetworkRule, Use};
+use crate::rules::network::NetworkRule;
 
 /// A rule that the kernel cannot hold a child to as it is written.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -33,10 +33,6 @@ pub enum Difference {
         /// The first such thing.
         obstacle: PathBuf,
     },
-    /// A grant that names a host.
-    AnyHost(NetworkRule),
-    /// A denial that names a host, on ports that are granted.
-    NoHost(NetworkRule),
     /// Some port is granted.
     OnlyTcp,
     /// A Unix socket that a child gets.
@@ -46,11 +42,6 @@ pub enum Difference {
 }
 
 impl Difference {
-    /// Whether a child may do more than the rule says. Otherwise it may do less.
-    pub fn is_looser(&self) -> bool {
-        matches!(self, Self::AnyHost(_))
-    }
-
     /// One sentence, with paths as `show` spells them.
     pub fn explain(&self, show: impl Fn(&Path) -> String) -> String {
         match self {
@@ -75,15 +66,6 @@ impl Difference {
                  anything",
                 show(obstacle),
                 show(folder)
-            ),
-            Self::AnyHost(rule) => format!(
-                "the kernel cannot tell hosts apart, so `{}` lets a child {}",
-                rule.endpoint(),
-                if rule.uses.contains(&Use::Listen) { "listen at every address" } else { "connect to every host" }
-            ),
-            Self::NoHost(rule) => format!(
-                "the kernel cannot tell hosts apart, so denying `{}` takes those ports from a child on every host",
-                rule.endpoint()
             ),
             Self::OnlyTcp => "a child gets TCP only: it sends no datagram, and finds no name that needs DNS".to_owned(),
             Self::UnixSocket(rule) => format!(

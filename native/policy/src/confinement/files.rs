@@ -35,7 +35,9 @@ pub(super) fn translate(
         walk.start(&Start { named: &path, access: Access::Read, source: Source::Own }, &path)?;
     }
     for path in if rules.has_temporary { site.temporary.all_for(policy, own) } else { Vec::new() } {
-        walk.start(&Start { named: &path, access: Access::Write, source: Source::Own }, &path)?;
+        for access in [Access::Read, Access::Write] {
+            walk.start(&Start { named: &path, access, source: Source::Own }, &path)?;
+        }
     }
     for grant in &rules.grants {
         let matches = grant.place.matches();

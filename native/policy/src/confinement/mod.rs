@@ -11,7 +11,7 @@ mod system;
 use std::path::{Path, PathBuf};
 
 pub use self::differences::Difference;
-pub use self::sockets::{Ports, Sockets};
+pub use self::sockets::Sockets;
 pub(crate) use self::system::SystemPart;
 use crate::Policy;
 use crate::message::{Kind, UNKNOWN};

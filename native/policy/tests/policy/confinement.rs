@@ -3,10 +3,11 @@
 use std::path::Path;
 
 use ares_policy::Policy;
-use ares_policy::confinement::{Access, Confine, Plan, Ports, Sockets};
+use ares_policy::confinement::{Access, Confine, Plan, Sockets};
 use ares_policy::look_up;
 use ares_policy::rules::commands::{Command, Launch};
 use ares_policy::rules::files::{FileAccess, Operation};
+use ares_policy::rules::network::{Endpoint, NetworkAccess, Use};
 use ares_policy::{Request, paths};
 use proptest::prelude::*;
 
@@ -37,14 +38,16 @@ fn differences(entries: &[&str], policy: &str) -> Vec<String> {
     let project = Project::with(entries);
     let show = |path: &Path| format!("./{}", paths::below(&project.site.project_root, path).unwrap().display());
     let plan = plan(&project, policy);
-    plan.differences
-        .iter()
-        .map(|it| format!("{}: {}", if it.is_looser() { "+" } else { "-" }, it.explain(show)))
-        .collect()
+    plan.differences.iter().map(|it| it.explain(show)).collect()
 }
 
 fn sockets(network: &str) -> Sockets {
     plan(&Project::with(&["run/"]), &format!("network: {network}")).sockets.unwrap()
+}
+
+fn connects(sockets: &Sockets, peer: &str) -> bool {
+    let peer = Endpoint::Inet { address: peer.parse().unwrap(), names: Vec::new() };
+    sockets.permits(&NetworkAccess::Endpoint(Use::Connect, peer))
 }
 
 #[test]
@@ -183,17 +186,18 @@ fn a_runs_values_are_translated() {
     assert_eq!(rules(&project, &policy.plan(None, None).unwrap()), "");
     let plan = policy.with_values(&[("id".to_owned(), "2".to_owned())]).unwrap().plan(None, None).unwrap();
     assert_eq!(rules(&project, &plan), "Read ./jobs/2, Write ./jobs/2");
-    assert_eq!(plan.sockets.unwrap().connect.iter().collect::<Vec<_>>(), [2]);
+    assert_eq!(
+        ["127.0.0.1:1", "127.0.0.1:2"].map(|peer| connects(plan.sockets.as_ref().unwrap(), peer)),
+        [false, true]
+    );
 }
 
 #[test]
-fn ports_are_those_granted_for_any_host_and_denied_for_none() {
-    let list = |ports: &Ports| ports.iter().collect::<Vec<_>>();
-    let some = sockets("{connect: ['a.org:1-4', '10.0.0.0/8:3-6', '*:65535'], listen: ['*:5-7'], deny: ['b.org:4-5']}");
-    assert_eq!((list(&some.connect), list(&some.listen)), (vec![1, 2, 3, 6, 65535], vec![6, 7]));
-    assert!(some.may_bind(0) && !some.may_bind(1) && !sockets("{listen: ['*:80']}").may_bind(0));
-    assert!(sockets("{connect: ['a.org:*']}").connect.is_all());
-    assert!(!sockets("{connect: ['*:*'], deny: ['10.0.0.1:*']}").has_tcp() && !sockets("deny").has_tcp());
+fn a_child_gets_the_hosts_and_ports_that_the_rules_name() {
+    let some = sockets("{connect: ['10.0.0.0/8:3-6'], deny: ['10.0.0.1:4']}");
+    let peers = ["10.0.0.1:3", "10.0.0.2:4", "10.0.0.1:4", "11.0.0.1:3", "10.0.0.1:7"];
+    assert_eq!(peers.map(|peer| connects(&some, peer)), [true, true, false, false, false]);
+    assert!(some.has_tcp() && !sockets("deny").has_tcp());
     let unix = sockets("{connect: ['unix:/a', 'unix:/b'], listen: ['unix:run', 'unix:/c.sock'], deny: ['unix:/b/x']}");
     assert!(unix.unix_connect == [Path::new("/a")] && unix.unix_listen.len() == 1 && !unix.has_tcp());
 }

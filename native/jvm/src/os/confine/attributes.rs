@@ -1,4 +1,5 @@
-//! Changes the mode, owner or times of a file for a confined process, if that may write to it. Landlock does not judge these.
+//! Changes the mode, owner or times of a file for a confined process, if that may write to it. Landlock does not judge these,
+//! and an older one does not judge its size.
 
 use std::io;
 use std::os::fd::{AsRawFd, OwnedFd};
@@ -21,7 +22,6 @@ enum Naming {
     /// A folder's descriptor and a path, with flags in this argument if the call has any.
     At(Option<usize>),
     /// A path, which is opened with these flags.
-    #[cfg(target_arch = "x86_64")]
     Path(OFlags),
 }
 
@@ -30,11 +30,13 @@ enum Naming {
 enum Change {
     Mode,
     Owner,
+    Size,
     /// Two times. Each is seconds and, unless this is 0, a fraction in units of this many nanoseconds.
     Times(i64),
 }
 
 const CALLS: &[(c_long, Naming, Change)] = &[
+    (libc::SYS_truncate, Naming::Path(OFlags::empty()), Change::Size),
     (libc::SYS_fchmod, Naming::Descriptor, Change::Mode),
     (libc::SYS_fchmodat, Naming::At(None), Change::Mode),
     (libc::SYS_fchown, Naming::Descriptor, Change::Owner),
@@ -67,10 +69,11 @@ pub fn change(call: &Notification<'_>, job: &mut Job) -> io::Result<()> {
     }
     let next = if matches!(naming, Naming::At(_)) { 2 } else { 1 };
     let id = |index| Some(call.argument(index) as u32).filter(|id| *id != u32::MAX);
+    let link = format!("/proc/self/fd/{}", file.as_raw_fd());
     Ok(match change {
-        Change::Mode => {
-            fs::chmod(format!("/proc/self/fd/{}", file.as_raw_fd()), Mode::from_raw_mode(call.argument(next) as u32))
-        }
+        Change::Mode => fs::chmod(link, Mode::from_raw_mode(call.argument(next) as u32)),
+        Change::Size => fs::open(link, OFlags::WRONLY | OFlags::NONBLOCK | OFlags::CLOEXEC, Mode::empty())
+            .and_then(|file| fs::ftruncate(file, call.argument(next))),
         Change::Owner => {
             fs::chownat(&file, "", id(next).map(Uid::from_raw), id(next + 1).map(Gid::from_raw), AtFlags::EMPTY_PATH)
         }
@@ -91,7 +94,6 @@ fn open(call: &Notification<'_>, naming: Naming) -> io::Result<OwnedFd> {
         }
         Naming::Descriptor | Naming::At(_) if call.int(0) < 0 => return Err(Errno::BADF.into()),
         Naming::Descriptor | Naming::At(_) => return open(call.descriptor(Some(0)), OFlags::empty()),
-        #[cfg(target_arch = "x86_64")]
         Naming::Path(flags) => (None, call.path(0)?, flags),
     };
     if path.as_os_str().is_empty() { Err(Errno::NOENT.into()) } else { open(call.descriptor(folder).join(path), flags) }

@@ -9,11 +9,12 @@ use std::os::fd::OwnedFd;
 use ares_policy::confinement::{Plan, Sockets};
 use libc::{
     BPF_ABS, BPF_ALU, BPF_AND, BPF_JEQ, BPF_JGT, BPF_JMP, BPF_JSET, BPF_LD, BPF_RET, BPF_W, EACCES, ENOSYS, EOPNOTSUPP,
-    EPERM, SECCOMP_RET_ALLOW as ALLOW, SECCOMP_RET_USER_NOTIF as ASK, c_long, sock_filter,
+    EPERM, SECCOMP_RET_ALLOW as ALLOW, SECCOMP_RET_USER_NOTIF as ASK, c_long, c_ulong, sock_filter,
 };
 
-use super::rulesets::UNIX_SOCKETS_SINCE;
-use super::{Support, attributes, checked, new_descriptor, trace};
+use super::groups::{REGROUPING, SIGNALLING};
+use super::rulesets::{SCOPES_SINCE, TRUNCATION_SINCE, UNIX_SOCKETS_SINCE};
+use super::{Support, attributes, checked, new_descriptor, sockets, trace};
 
 #[cfg(target_arch = "x86_64")]
 const ARCHITECTURE: u32 = 0xc000_003e;
@@ -62,6 +63,17 @@ const EXTENDED_ATTRIBUTES: &[c_long] = &[
 const FORBIDDEN_IOCTLS: &[u32] =
     &[0x5412, 0x541c, 0x4008_6602, 0x401c_5820, 0x4008_7602, 0x4008_6604, 0x4080_6685, 0x800c_6613];
 
+/// `FIOSETOWN` and `SIOCSPGRP` say in memory whom a file is to signal, and so does `F_SETOWN_EX`.
+const OWNING_IOCTLS: &[u32] = &[0x8901, 0x8902];
+const F_SETOWN_EX: u32 = 15;
+
+/// The calls that open a file, and where their flags are.
+const OPENING: &[(c_long, usize)] = &[
+    (libc::SYS_openat, 2),
+    #[cfg(target_arch = "x86_64")]
+    (libc::SYS_open, 1),
+];
+
 /// The calls that change the limits or the scheduling of a process: where its id is and, if the call can also name a
 /// group or a user, the first argument with which it does not.
 pub const STEERING: &[(c_long, usize, Option<u32>)] = &[
@@ -101,9 +113,13 @@ fn argument(index: usize) -> Code {
     vec![load(ARGUMENTS_AT + 8 * index as u32)]
 }
 
+fn bits_of(index: usize, mask: i32) -> Code {
+    [argument(index), vec![step(BPF_ALU | BPF_AND, mask.cast_unsigned(), 0, 0)]].concat()
+}
+
 /// That of `socket` and `socketpair`, without its flags.
 fn socket_type() -> Code {
-    [argument(1), vec![step(BPF_ALU | BPF_AND, 0xf, 0, 0)]].concat()
+    bits_of(1, 0xf)
 }
 
 /// Answers with `action` if the value is one of `values`.
@@ -155,7 +171,16 @@ pub fn compile(support: &Support, plans: &[Plan], is_traced: bool) -> Code {
     let mut program = Program::new();
     program.each(ABSENT.iter().copied(), fail(ENOSYS));
     program.each(FORBIDDEN.iter().chain(TRACING.iter().filter(|_| support.abi == 0)).copied(), fail(EPERM));
-    program.one(libc::SYS_ioctl, &[if_among(argument(1), FORBIDDEN_IOCTLS, fail(EPERM))], ALLOW);
+    program.each(REGROUPING, ask_or(ALLOW));
+    let mut ioctls = FORBIDDEN_IOCTLS.to_vec();
+    if support.abi < SCOPES_SINCE {
+        ioctls.extend(OWNING_IOCTLS);
+        program.each([libc::SYS_pidfd_send_signal], fail(ENOSYS));
+        program.each(SIGNALLING, ask_or(ALLOW));
+        let by_number = if_among(argument(1), &[libc::F_SETOWN as u32], ask_or(ALLOW));
+        program.one(libc::SYS_fcntl, &[by_number, if_among(argument(1), &[F_SETOWN_EX], fail(EPERM))], ALLOW);
+    }
+    program.one(libc::SYS_ioctl, &[if_among(argument(1), &ioctls, fail(EPERM))], ALLOW);
     program.one(libc::SYS_clone, &[if_any_bit(argument(0), libc::CLONE_NEWUSER as u32, fail(EPERM))], ALLOW);
     // Once the keeper has gone, a listener of the child's own would be asked in its place.
     let listening = libc::SECCOMP_FILTER_FLAG_NEW_LISTENER as u32;
@@ -166,6 +191,19 @@ pub fn compile(support: &Support, plans: &[Plan], is_traced: bool) -> Code {
     }
     if plans.iter().any(|plan| plan.files.is_some()) {
         program.each(EXTENDED_ATTRIBUTES.iter().copied(), fail(EOPNOTSUPP));
+        if support.abi >= TRUNCATION_SINCE {
+            program.each([libc::SYS_truncate], ALLOW);
+        } else {
+            // Opening empties a file even if it is not for writing, and then an older Landlock has no say.
+            let not_for_writing =
+                [libc::O_TRUNC | libc::O_RDONLY, libc::O_TRUNC | libc::O_ACCMODE].map(i32::cast_unsigned);
+            for (call, flags_at) in OPENING {
+                let test =
+                    if_among(bits_of(*flags_at, libc::O_TRUNC | libc::O_ACCMODE), &not_for_writing, fail(EACCES));
+                program.one(*call, &[test], if is_traced { ask_or(ALLOW) } else { ALLOW });
+            }
+            program.each([libc::SYS_openat2], fail(ENOSYS));
+        }
         program.each(attributes::calls(), ask_or(ALLOW));
     }
     let sockets: Vec<&Sockets> = plans.iter().filter_map(|plan| plan.sockets.as_ref()).collect();
@@ -176,24 +214,27 @@ pub fn compile(support: &Support, plans: &[Plan], is_traced: bool) -> Code {
         let [stream, packets] = [libc::SOCK_STREAM, libc::SOCK_SEQPACKET].map(i32::cast_unsigned);
         // Landlock does not judge MPTCP and SCTP, which are streams too.
         let tests = [
-            if_among(argument(0), &[unix], if has_unix { ALLOW } else { fail(EACCES) }),
+            if_among(argument(0), &[unix], if has_unix { ask_or(ALLOW) } else { fail(EACCES) }),
             unless_among(argument(0), &[inet, inet6], fail(EACCES)),
             unless_among(socket_type(), &[stream], refusal),
             unless_among(argument(2), &[0, libc::IPPROTO_TCP as u32], refusal),
         ];
-        program.one(libc::SYS_socket, &tests, if sockets.iter().all(|it| it.has_tcp()) { ALLOW } else { refusal });
+        program.one(
+            libc::SYS_socket,
+            &tests,
+            if sockets.iter().all(|it| it.has_tcp()) { ask_or(ALLOW) } else { refusal },
+        );
         // One of a pair for datagrams could send to any other socket.
         let tests = [
             unless_among(argument(0), &[unix], fail(EACCES)),
             unless_among(socket_type(), &[stream, packets], fail(EACCES)),
         ];
         program.one(libc::SYS_socketpair, &tests, ALLOW);
-        // These connect and take a port without Landlock being asked.
+        // These connect and take a port without anybody being asked.
         for (call, flags_at) in [(libc::SYS_sendto, 3), (libc::SYS_sendmsg, 2), (libc::SYS_sendmmsg, 3)] {
             program.one(call, &[if_any_bit(argument(flags_at), libc::MSG_FASTOPEN as u32, fail(EOPNOTSUPP))], ALLOW);
         }
-        let may_listen = sockets.iter().all(|it| !it.listen.is_empty() || !it.unix_listen.is_empty());
-        program.each([libc::SYS_listen], ask_or(if may_listen { ALLOW } else { fail(EACCES) }));
+        program.each(sockets::CALLS, ask_or(ALLOW));
     }
     if is_traced && support.has_listener() {
         program.one(libc::SYS_execve, &[if_among(argument(3), &[UNTRACED], ALLOW)], ASK);
@@ -203,16 +244,13 @@ pub fn compile(support: &Support, plans: &[Plan], is_traced: bool) -> Code {
     program.0
 }
 
-/// Binds the current thread for good, and gives the listener if one is wanted. It allocates nothing and takes no lock.
-pub fn install(code: &[sock_filter], has_listener: bool, abi: u32) -> io::Result<Option<OwnedFd>> {
-    // The second flag came with the same release as that version of Landlock. Without it, a call that a signal
-    // interrupts could be carried out twice.
-    let waiting = if abi >= 2 { libc::SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV } else { 0 };
-    let flags = if has_listener { libc::SECCOMP_FILTER_FLAG_NEW_LISTENER | waiting } else { 0 };
+/// Binds the current thread for good, and gives the listener if `listening` has the flags for one. It allocates nothing and takes no lock.
+pub fn install(code: &[sock_filter], listening: Option<c_ulong>) -> io::Result<Option<OwnedFd>> {
+    let flags = listening.unwrap_or(0);
     let program = libc::sock_fprog { len: code.len() as u16, filter: code.as_ptr().cast_mut() };
     // SAFETY: the kernel only reads the program, and no more of it than there is. With that flag it makes a descriptor.
     unsafe {
         let result = libc::syscall(libc::SYS_seccomp, libc::SECCOMP_SET_MODE_FILTER, flags, &raw const program);
-        if has_listener { new_descriptor(result).map(Some) } else { checked(result).map(|_| None) }
+        if listening.is_some() { new_descriptor(result).map(Some) } else { checked(result).map(|_| None) }
     }
 }

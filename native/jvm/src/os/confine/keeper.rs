@@ -8,21 +8,19 @@ use std::{io, thread};
 
 use rustix::event::{EventfdFlags, PollFd, PollFlags, Timespec, eventfd, poll};
 use rustix::io::Errno;
-use rustix::process::Pid;
 use rustix::thread::{CapabilitySet, capabilities, set_capabilities, set_no_new_privs};
 
-use super::notification::Notification;
+use super::filter::{self, STEERING};
+use super::groups::{Groups, REGROUPING, SIGNALLING};
+use super::notification::{Answer, Notification, refuse};
 use super::scratch::Scratch;
-use super::signals::Scoped;
-use super::{Child, Failure, Job, Support, rulesets, spawn, variables};
-use crate::os::process;
+use super::sockets::{self, Held};
+use super::{Child, Failure, Job, Support, attributes, rulesets, spawn, trace, variables};
 
 const STACK_SIZE: usize = 512 << 10;
 /// A killed process takes a moment to let go of its ports and files.
 const PATIENCE: Duration = Duration::from_secs(1);
-/// Where the keeper cannot kill, some may never end.
-const LITTLE_PATIENCE: Duration = Duration::from_millis(100);
-/// With no listener, nothing says when a family has ended.
+/// Nothing says when a group has ended, or a socket has been closed.
 const LOOK_AGAIN: Timespec = Timespec { tv_sec: 0, tv_nsec: 50_000_000 };
 
 /// What a child of root keeps, so that it can work on granted files of other users and on granted ports.
@@ -37,11 +35,10 @@ pub struct Family {
     /// Written to, it has the keeper kill them. It is closed when they have ended.
     order: Weak<OwnedFd>,
     has_ended: Arc<(Mutex<bool>, Condvar)>,
-    patience: Duration,
 }
 
 impl Family {
-    /// Kills those that are left. Without Landlock's scope for signals, the caller has to find them.
+    /// Kills those that are left. Without a listener, the caller has to find those in other groups.
     pub fn kill(&self) {
         self.order.upgrade().iter().for_each(|order| _ = rustix::io::write(order, &1_u64.to_ne_bytes()));
     }
@@ -54,7 +51,7 @@ impl Family {
     pub fn wait(&self) {
         let (has_ended, change) = &*self.has_ended;
         let has_ended = has_ended.lock().unwrap_or_else(PoisonError::into_inner);
-        drop(change.wait_timeout_while(has_ended, self.patience, |has_ended| !*has_ended));
+        drop(change.wait_timeout_while(has_ended, PATIENCE, |has_ended| !*has_ended));
     }
 
     fn note_end(&self) {
@@ -67,8 +64,7 @@ impl Support {
     /// Starts a child that is held to as much of its plans as this kernel can.
     pub fn start(&'static self, job: Job) -> Result<Child, Failure> {
         let order = Arc::new(eventfd(0, EventfdFlags::CLOEXEC).map_err(io::Error::from)?);
-        let patience = if self.signal_scope.is_some() { PATIENCE } else { LITTLE_PATIENCE };
-        let family = Family { order: Arc::downgrade(&order), has_ended: Arc::default(), patience };
+        let family = Family { order: Arc::downgrade(&order), has_ended: Arc::default() };
         let (report, outcome) = mpsc::sync_channel(1);
         let keep = move || {
             if let Err(failure) = keep(self, job, &order, &family, &report) {
@@ -99,14 +95,19 @@ fn keep(
     scratch.iter().for_each(|scratch| job.plans.iter_mut().for_each(|plan| plan.add_own_folder(scratch.path())));
     variables::adjust(&mut job, scratch.as_ref().map(Scratch::path));
     let (streams, pipes) = spawn::open_streams(&job).map_err(Failure::NotStarted)?;
-    let rulesets = job.plans.iter().filter_map(|plan| rulesets::for_child(support.abi, plan, &streams).transpose());
+    let rulesets = job.plans.iter().filter_map(|plan| rulesets::for_child(support, plan, &streams).transpose());
     let rulesets = rulesets.collect::<io::Result<Vec<_>>>()?;
-    let scoped = support.signal_scope.as_ref().map(|scope| scope.enter()).transpose()?;
-    let (pid, listener) = spawn::start(support, &job, &rulesets, &streams)?;
+    let bonds = spawn::Bonds {
+        support,
+        rulesets: &rulesets,
+        filter: filter::compile(support, &job.plans, job.tracer.is_some()),
+    };
+    let (pid, listener) = spawn::start(&job, Some(bonds), &streams)?;
+    let groups = Groups::of(pid, &support.watchdog);
     drop(streams);
     let _ = report.send(Ok(Child { pid: pid.as_raw_pid(), pipes, family: family.clone() }));
     drop(rulesets);
-    serve(&mut job, pid, order, listener.as_ref(), scoped.as_ref());
+    Keeper { abi: support.abi, job, groups, sockets: Held::default() }.serve(order, listener.as_ref());
     Ok(())
 }
 
@@ -121,31 +122,62 @@ fn give_up_privileges() -> io::Result<()> {
     Ok(())
 }
 
-/// Returns when the family has ended.
-fn serve(job: &mut Job, child: Pid, order: &OwnedFd, listener: Option<&OwnedFd>, scoped: Option<&Scoped>) {
-    let is_member = |pid| scoped.is_some_and(|scoped| scoped.has(pid)) && process::has_open_files(pid);
-    let has_members =
-        || process::parent(child.as_raw_pid()) == Some(process::own_id()) || process::all().any(is_member);
-    loop {
-        let mut waits: Vec<_> = [order].into_iter().chain(listener).map(|fd| PollFd::new(fd, PollFlags::IN)).collect();
-        if !matches!(poll(&mut waits, listener.is_none().then_some(&LOOK_AGAIN)), Ok(_) | Err(Errno::INTR)) {
-            break;
-        }
-        let events = |index: usize| waits.get(index).map_or(PollFlags::empty(), PollFd::revents);
-        if !events(0).is_empty() {
-            let _ = rustix::io::read(order, &mut [0; 8]);
-            scoped.iter().for_each(|scoped| scoped.kill_all());
-        }
-        match listener {
-            Some(listener) if events(1).contains(PollFlags::IN) => {
-                Notification::receive(listener).into_iter().for_each(|call| call.answer(job, scoped));
+/// What the keeper knows of a family that runs.
+struct Keeper<'s> {
+    abi: u32,
+    job: Job,
+    groups: Groups<'s>,
+    sockets: Held,
+}
+
+impl Keeper<'_> {
+    /// Returns when the family has ended.
+    fn serve(mut self, order: &OwnedFd, listener: Option<&OwnedFd>) {
+        let mut is_ending = false;
+        while self.groups.count() > 0 {
+            let mut waits: Vec<_> =
+                [order].into_iter().chain(listener).map(|fd| PollFd::new(fd, PollFlags::IN)).collect();
+            let has_chores = listener.is_none() || is_ending || self.groups.count() > 1 || !self.sockets.is_empty();
+            if !matches!(poll(&mut waits, has_chores.then_some(&LOOK_AGAIN)), Ok(_) | Err(Errno::INTR)) {
+                return;
             }
-            // The filter has no user left.
-            Some(_) if !events(1).is_empty() => return,
-            None if !has_members() => break,
-            _ => {}
+            let events = |index: usize| waits.get(index).map_or(PollFlags::empty(), PollFd::revents);
+            is_ending |= !events(0).is_empty() && rustix::io::read(order, &mut [0; 8]).is_ok();
+            if is_ending {
+                // Again and again, since one may have been on its way from group to group.
+                self.groups.kill();
+            }
+            self.groups.forget_ended();
+            self.sockets.release_closed(&self.groups);
+            match listener {
+                Some(listener) if events(1).contains(PollFlags::IN) => {
+                    if let Some(call) = Notification::receive(listener) {
+                        let answer = if is_ending { Err(Errno::PERM.into()) } else { self.judge(&call) };
+                        call.answer(answer);
+                    }
+                }
+                // The filter has no user left.
+                Some(_) if !events(1).is_empty() => return,
+                _ => {}
+            }
         }
     }
-    // Whatever has been overlooked must not be left without a keeper.
-    scoped.iter().for_each(|scoped| scoped.kill_all());
+
+    fn judge(&mut self, call: &Notification<'_>) -> io::Result<Answer> {
+        let (job, groups, number) = (&mut self.job, &mut self.groups, call.call());
+        if let Some((_, id_at, _)) = STEERING.iter().find(|(steering, ..)| *steering == number) {
+            return if groups.has(call.int(*id_at)) { Ok(Answer::GoOn) } else { Err(Errno::PERM.into()) };
+        }
+        match number {
+            _ if REGROUPING.contains(&number) => groups.expect(call).map(|()| Answer::GoOn),
+            _ if SIGNALLING.contains(&number) => groups.admit_signal(call.int(0)).map(|()| Answer::GoOn),
+            libc::SYS_fcntl => groups.admit_signal(call.int(2)).map(|()| Answer::GoOn),
+            _ if sockets::CALLS.contains(&number) => self.sockets.answer(call, job, self.abi),
+            _ if trace::calls().any(|traced| traced == number) => {
+                trace::foresee(call, &job.plans).into_iter().for_each(|request| drop(refuse(job, request)));
+                Ok(Answer::GoOn)
+            }
+            _ => attributes::change(call, job).map(|()| Answer::Done),
+        }
+    }
 }

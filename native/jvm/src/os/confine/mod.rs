@@ -1,24 +1,26 @@
 //! Starts a child that the kernel holds to some plans, with all its descendants.
 //!
 //! ```text
-//! the JVM ── keeper: a thread in a Landlock domain that only limits signals
-//!               └── the child: a further domain for each plan, and a seccomp filter
+//! the JVM ── keeper: a thread that answers the system calls which the filter cannot judge
+//!               └── the child: a session, a Landlock domain for each plan, and a seccomp filter
 //! ```
 //!
-//! No thread of the JVM ever shares the child's domain, so the child can neither signal nor trace one. The keeper can
-//! signal exactly the child's family. It also answers the system calls that the filter cannot judge.
+//! No thread of the JVM ever shares the child's domain, so the child cannot trace one. The keeper knows each process group
+//! of the child's family, and makes up for what an older Landlock lacks.
 
 mod attributes;
 mod filter;
+mod groups;
 mod keeper;
 mod notification;
 mod rulesets;
 mod scratch;
-mod signals;
+mod sockets;
 mod spawn;
 mod support;
 mod trace;
 mod variables;
+mod watchdog;
 
 use std::io;
 use std::os::fd::{FromRawFd, OwnedFd};
@@ -31,6 +33,7 @@ pub use self::keeper::Family;
 pub use self::support::{Lack, Support};
 
 /// A command, as the JDK is about to start it.
+#[derive(Default)]
 pub struct Job {
     /// The program as it was named, and its arguments.
     pub words: Vec<Vec<u8>>,
@@ -51,12 +54,13 @@ pub struct Job {
 
 pub type Tracer = Box<dyn FnMut(Request) + Send>;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Stream {
     /// A new pipe.
     Pipe,
     /// What the JVM has open under this number.
     Open(i32),
+    #[default]
     Nothing,
 }
 

@@ -4,35 +4,29 @@
 //! here, on what was judged. A call goes on in the kernel only if registers decide it, or if Landlock will.
 
 use std::fs::File;
-use std::io;
-use std::mem;
-use std::net::SocketAddr;
 use std::os::fd::{AsRawFd, OwnedFd};
 use std::os::unix::fs::FileExt;
 use std::path::PathBuf;
+use std::{io, mem};
 
 use ares_policy::Request;
-use ares_policy::rules::network::{Endpoint, NetworkAccess, Use};
 use libc::c_long;
-use rustix::net::{self, AddressFamily};
-use rustix::process::{Pid, PidfdFlags, PidfdGetfdFlags, pidfd_getfd, pidfd_open};
 
-use super::filter::STEERING;
-use super::signals::Scoped;
-use super::{Job, attributes, trace};
+use super::{Job, checked};
 use crate::os::path_from_bytes;
-
-/// `PIDFD_THREAD`, since Linux 6.9.
-const OF_THREAD: PidfdFlags = PidfdFlags::from_bits_retain(libc::O_EXCL as u32);
 
 pub struct Notification<'l> {
     listener: &'l OwnedFd,
     raw: libc::seccomp_notif,
 }
 
-enum Answer {
+pub enum Answer {
+    /// The kernel carries the call out.
     GoOn,
+    /// The keeper has.
     Done,
+    /// The caller has its answer, or gets it from another thread.
+    Given,
 }
 
 /// Tells the tracer, and gives the error of a call that the plans rule out.
@@ -41,9 +35,17 @@ pub fn refuse(job: &mut Job, request: Request) -> io::Error {
     io::Error::from_raw_os_error(libc::EACCES)
 }
 
-pub fn on_network(wanted: Use, address: Option<SocketAddr>) -> Request {
-    let endpoint = address.map_or(Endpoint::Unknown, |address| Endpoint::Inet { address, names: Vec::new() });
-    Request::Network(NetworkAccess::Endpoint(wanted, endpoint))
+/// Answers the call that has this id.
+pub fn respond(listener: &OwnedFd, id: u64, answer: io::Result<Answer>) {
+    let (error, flags) = match answer {
+        Ok(Answer::Given) => return,
+        Ok(Answer::GoOn) => (0, libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32),
+        Ok(Answer::Done) => (0, 0),
+        Err(cause) => (-cause.raw_os_error().unwrap_or(libc::EACCES), 0),
+    };
+    let mut response = libc::seccomp_notif_resp { id, val: 0, error, flags };
+    // SAFETY: the structure is the one that the request reads.
+    unsafe { libc::ioctl(listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_SEND, &raw mut response) };
 }
 
 impl<'l> Notification<'l> {
@@ -57,58 +59,31 @@ impl<'l> Notification<'l> {
         }
     }
 
-    pub fn answer(self, job: &mut Job, scoped: Option<&Scoped>) {
-        let (error, flags) = match self.judge(job, scoped) {
-            Ok(Answer::GoOn) => (0, libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32),
-            Ok(Answer::Done) => (0, 0),
-            Err(cause) => (-cause.raw_os_error().unwrap_or(libc::EACCES), 0),
+    pub fn answer(self, answer: io::Result<Answer>) {
+        respond(self.listener, self.raw.id, answer);
+    }
+
+    /// Answers with a copy of `file`, and gives the link in `/proc` to that.
+    pub fn answer_with(&self, file: &OwnedFd, closes_on_exec: bool) -> io::Result<PathBuf> {
+        let request = libc::seccomp_notif_addfd {
+            id: self.raw.id,
+            flags: libc::SECCOMP_ADDFD_FLAG_SEND as u32,
+            srcfd: file.as_raw_fd().cast_unsigned(),
+            newfd: 0,
+            newfd_flags: if closes_on_exec { libc::O_CLOEXEC as u32 } else { 0 },
         };
-        let mut response = libc::seccomp_notif_resp { id: self.raw.id, val: 0, error, flags };
         // SAFETY: the structure is the one that the request reads.
-        unsafe { libc::ioctl(self.listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_SEND, &raw mut response) };
+        let fd = unsafe { libc::ioctl(self.listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_ADDFD, &raw const request) };
+        checked(fd).map(|fd| self.own(&format!("fd/{fd}")))
     }
 
-    fn judge(&self, job: &mut Job, scoped: Option<&Scoped>) -> io::Result<Answer> {
-        let call = self.call();
-        if let Some((_, id_at, _)) = STEERING.iter().find(|(steering, ..)| *steering == call) {
-            let id = self.int(*id_at);
-            let is_own = id == self.raw.pid.cast_signed() || scoped.is_some_and(|scoped| scoped.has(id));
-            return is_own.then_some(Answer::GoOn).ok_or(io::Error::from_raw_os_error(libc::EPERM));
-        }
-        match call {
-            libc::SYS_listen => self.listen(job).map(|()| Answer::Done),
-            libc::SYS_socket => {
-                let is_stream = self.int(1) & 0xf == libc::SOCK_STREAM;
-                Err(refuse(job, on_network(if is_stream { Use::Connect } else { Use::Send }, None)))
-            }
-            _ if trace::calls().any(|traced| traced == call) => {
-                trace::foresee(self, &job.plans).into_iter().for_each(|request| drop(refuse(job, request)));
-                Ok(Answer::GoOn)
-            }
-            _ => attributes::change(self, job).map(|()| Answer::Done),
-        }
+    /// What [`respond`] takes.
+    pub fn for_later(&self) -> io::Result<(OwnedFd, u64)> {
+        Ok((self.listener.try_clone()?, self.raw.id))
     }
 
-    /// A socket that has no port would get one here, unseen by Landlock.
-    fn listen(&self, job: &mut Job) -> io::Result<()> {
-        let thread = Pid::from_raw(self.raw.pid.cast_signed()).ok_or(io::ErrorKind::NotFound)?;
-        let thread = pidfd_open(thread, OF_THREAD).or_else(|_| pidfd_open(thread, PidfdFlags::empty()))?;
-        let socket = pidfd_getfd(thread, self.int(0), PidfdGetfdFlags::empty())?;
-        let local = net::getsockname(&socket)?;
-        let mut rules = job.plans.iter().filter_map(|plan| plan.sockets.as_ref());
-        if local.address_family() == AddressFamily::UNIX {
-            // Landlock has judged a name in a folder. An abstract name is in none.
-            let has_path = net::SocketAddrUnix::try_from(local)?.path().is_some();
-            if !has_path || rules.any(|it| it.unix_listen.is_empty()) {
-                return Err(refuse(job, on_network(Use::Listen, None)));
-            }
-        } else {
-            let local = SocketAddr::try_from(local)?;
-            if !rules.all(|it| it.listen.contains(local.port()) || it.listen.contains(0)) {
-                return Err(refuse(job, on_network(Use::Listen, Some(local))));
-            }
-        }
-        Ok(net::listen(&socket, self.int(1))?)
+    pub fn thread(&self) -> i32 {
+        self.raw.pid.cast_signed()
     }
 
     pub fn call(&self) -> c_long {

@@ -4,20 +4,21 @@ use std::io;
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
 use std::path::Path;
 
-use ares_policy::confinement::{Access, Plan, Ports, Sockets};
+use ares_policy::confinement::{Access, Plan};
 use landlock::{
-    ABI, Access as _, AccessFs, AccessNet, BitFlags, CompatLevel, Compatible, NetPort, PathBeneath, Ruleset,
-    RulesetAttr, RulesetCreated, RulesetCreatedAttr, RulesetError, Scope, make_bitflags,
+    ABI, Access as _, AccessFs, AccessNet, BitFlags, CompatLevel, Compatible, PathBeneath, Ruleset, RulesetAttr,
+    RulesetCreated, RulesetCreatedAttr, RulesetError, Scope, make_bitflags,
 };
 use rustix::fs::{CWD, FileType, Mode, OFlags, ResolveFlags, fcntl_getfl, fstat, openat2};
 use rustix::io::Errno;
 
-use super::checked;
+use super::{Support, checked};
 
 /// The last version whose rights this file has been written for.
-const NEWEST: u32 = 9;
+pub const NEWEST: u32 = 9;
+pub const TRUNCATION_SINCE: u32 = 3;
 const PORTS_SINCE: u32 = 4;
-const SCOPES_SINCE: u32 = 6;
+pub const SCOPES_SINCE: u32 = 6;
 pub const UNIX_SOCKETS_SINCE: u32 = 9;
 
 /// No symbolic links and no devices, which supervised code cannot make either.
@@ -32,31 +33,25 @@ struct Layer {
     abi: ABI,
 }
 
-/// The ruleset that limits signals alone. None if the kernel has no such thing.
-pub fn for_signals(abi: u32) -> io::Result<Option<OwnedFd>> {
-    if abi < SCOPES_SINCE {
-        return Ok(None);
-    }
-    let layer = Layer::new(abi, BitFlags::EMPTY, BitFlags::EMPTY, Scope::Signal.into()).map_err(io::Error::other)?;
-    layer.allow_moving()?.finish().map(Some)
+/// A ruleset that asks for all that is used of that version.
+pub fn for_trial(abi: u32) -> io::Result<OwnedFd> {
+    Layer::new(abi, BitFlags::all(), BitFlags::all(), BitFlags::all()).map_err(io::Error::other)?.finish()
 }
 
-/// The ruleset for a child with these standard streams. None if the kernel can hold it to nothing of the plan.
-pub fn for_child(abi: u32, plan: &Plan, streams: &[OwnedFd]) -> io::Result<Option<OwnedFd>> {
+/// The ruleset for a child with these standard streams. None if the kernel has no Landlock.
+pub fn for_child(support: &Support, plan: &Plan, streams: &[OwnedFd]) -> io::Result<Option<OwnedFd>> {
+    if support.abi == 0 {
+        return Ok(None);
+    }
     let sockets = plan.sockets.as_ref();
     let only_if = |condition: bool, rights: BitFlags<AccessFs>| if condition { rights } else { BitFlags::EMPTY };
     let files = only_if(plan.files.is_some(), AccessFs::from_all(ABI::V5))
         | only_if(sockets.is_some(), AccessFs::ResolveUnix | AccessFs::MakeSock);
-    let ports = sockets.filter(|_| abi >= PORTS_SINCE).map(limited_ports).unwrap_or_default();
-    let mut scopes = BitFlags::EMPTY;
-    if abi >= SCOPES_SINCE {
-        scopes |= if sockets.is_some() { Scope::Signal | Scope::AbstractUnixSocket } else { Scope::Signal.into() };
-    }
-    if abi == 0 || (abi == 1 && files.is_empty()) {
-        return Ok(None);
-    }
-    let handled_ports = ports.iter().map(|(right, _)| *right).collect();
-    let mut layer = Layer::new(abi, files, handled_ports, scopes).map_err(io::Error::other)?;
+    // The keeper binds and connects for the child.
+    let is_without_tcp = sockets.is_some_and(|it| support.has_listener() || !it.has_tcp());
+    let ports = if is_without_tcp { AccessNet::BindTcp | AccessNet::ConnectTcp } else { BitFlags::EMPTY };
+    let scopes = if sockets.is_some() { Scope::Signal | Scope::AbstractUnixSocket } else { Scope::Signal.into() };
+    let mut layer = Layer::new(support.abi, files, ports, scopes).map_err(io::Error::other)?;
     for rule in plan.files.iter().flatten() {
         let rights = match rule.access {
             Access::List => AccessFs::ReadDir.into(),
@@ -70,26 +65,14 @@ pub fn for_child(abi: u32, plan: &Plan, streams: &[OwnedFd]) -> io::Result<Optio
     if let Some(sockets) = sockets {
         sockets.unix_connect.iter().try_for_each(|it| layer.allow_path(it, AccessFs::ResolveUnix.into(), None))?;
         sockets.unix_listen.iter().try_for_each(|it| layer.allow_path(it, AccessFs::MakeSock.into(), Some(true)))?;
-        for (right, ports) in ports {
-            let as_client = (right == AccessNet::BindTcp && sockets.may_bind(0)).then_some(0);
-            for port in ports.iter().chain(as_client) {
-                (&mut layer.ruleset).add_rule(NetPort::new(port, right)).map_err(io::Error::other)?;
-            }
-        }
     }
     if plan.files.is_none() { layer.allow_moving()? } else { layer }.finish().map(Some)
 }
 
-/// The kernel takes ports one by one, so a right that all have is left alone.
-fn limited_ports(sockets: &Sockets) -> Vec<(AccessNet, &Ports)> {
-    let both = [(AccessNet::ConnectTcp, &sockets.connect), (AccessNet::BindTcp, &sockets.listen)];
-    both.into_iter().filter(|(_, ports)| !ports.is_all()).collect()
-}
-
 /// Binds the current thread for good. It allocates nothing and takes no lock.
-pub fn enter(ruleset: BorrowedFd<'_>, flags: u32) -> io::Result<()> {
+pub fn enter(ruleset: BorrowedFd<'_>) -> io::Result<()> {
     // SAFETY: it takes no pointer.
-    checked(unsafe { libc::syscall(libc::SYS_landlock_restrict_self, ruleset.as_raw_fd(), flags) }).map(drop)
+    checked(unsafe { libc::syscall(libc::SYS_landlock_restrict_self, ruleset.as_raw_fd(), 0_u32) }).map(drop)
 }
 
 impl Layer {
@@ -99,14 +82,15 @@ impl Layer {
         ports: BitFlags<AccessNet>,
         scopes: BitFlags<Scope>,
     ) -> Result<Self, RulesetError> {
-        let abi = ABI::from(abi.min(NEWEST) as i32);
-        let handled = (files | AccessFs::Refer) & AccessFs::from_all(abi);
+        let (version, abi) = (abi, ABI::from(abi as i32));
+        // A ruleset must handle something, and even one that limits no file keeps the child from tracing the JVM.
+        let handled = (files | AccessFs::Refer | AccessFs::MakeBlock) & AccessFs::from_all(abi);
         let mut ruleset = Ruleset::default().set_compatibility(CompatLevel::HardRequirement).handle_access(handled)?;
-        if !ports.is_empty() {
-            ruleset = ruleset.handle_access(ports)?;
+        if version >= PORTS_SINCE && !ports.is_empty() {
+            ruleset = ruleset.handle_access(ports & AccessNet::from_all(abi))?;
         }
-        if !scopes.is_empty() {
-            ruleset = ruleset.scope(scopes)?;
+        if version >= SCOPES_SINCE {
+            ruleset = ruleset.scope(scopes & Scope::from_all(abi))?;
         }
         Ok(Self { ruleset: ruleset.create()?, handled, abi })
     }

@@ -80,11 +80,16 @@ impl Strings {
     }
 }
 
+/// What holds a child.
+pub struct Bonds<'a> {
+    pub support: &'a Support,
+    pub rulesets: &'a [OwnedFd],
+    pub filter: Vec<sock_filter>,
+}
+
 /// What the child works from, and what it reports.
 struct Launch<'a> {
-    support: &'a Support,
-    rulesets: &'a [OwnedFd],
-    filter: Vec<sock_filter>,
+    bonds: Option<Bonds<'a>>,
     streams: &'a [OwnedFd],
     directory: Option<CString>,
     program: CString,
@@ -98,20 +103,13 @@ struct Launch<'a> {
 
 /// Starts the child, and gives its id and its filter's listener.
 ///
-/// The current thread must have blocked all signals. When it ends, the child is killed.
-pub fn start(
-    support: &Support,
-    job: &Job,
-    rulesets: &[OwnedFd],
-    streams: &[OwnedFd],
-) -> Result<(Pid, Option<OwnedFd>), Failure> {
+/// The current thread must have blocked all signals. When it ends, a child with bonds is killed.
+pub fn start(job: &Job, bonds: Option<Bonds<'_>>, streams: &[OwnedFd]) -> Result<(Pid, Option<OwnedFd>), Failure> {
     let path = find_program(job).ok_or(Failure::Missing)?;
     let text = |path: &Path| CString::new(path.as_os_str().as_bytes()).map_err(io::Error::from);
     let (words, program) = (job.words.iter().map(Vec::as_slice), text(&path)?);
     let mut launch = Launch {
-        support,
-        rulesets,
-        filter: filter::compile(support, &job.plans, job.tracer.is_some()),
+        bonds,
         streams,
         directory: job.directory.as_deref().map(text).transpose()?,
         words: Strings::of(words.clone())?,
@@ -128,7 +126,7 @@ pub fn start(
         127
     }
     // While it shares our descriptors, the listener that it makes is ours too.
-    let sharing = if support.has_listener() { libc::CLONE_FILES } else { 0 };
+    let sharing = if launch.bonds.as_ref().is_some_and(|it| it.support.has_listener()) { libc::CLONE_FILES } else { 0 };
     // SAFETY: `run` takes a `Launch`, and only makes system calls.
     let pid = unsafe { clone_and_wait(run, (&raw mut launch).cast(), sharing) }.map_err(Failure::NotStarted)?;
     // SAFETY: the child made it among our descriptors, and has closed only its own copy.
@@ -148,14 +146,16 @@ pub fn start(
 
 impl Launch<'_> {
     fn confine(&mut self) -> io::Result<()> {
-        process::set_parent_process_death_signal(Some(Signal::KILL))?;
-        self.rulesets.iter().try_for_each(|ruleset| rulesets::enter(ruleset.as_fd(), 0))?;
-        if self.support.has_filter() {
-            let listener = filter::install(&self.filter, self.support.has_listener(), self.support.abi)?;
-            self.listener = listener.map(IntoRawFd::into_raw_fd);
-        }
-        if self.support.has_listener() {
-            close_from(i32::MAX, libc::CLOSE_RANGE_UNSHARE)?;
+        process::setsid()?;
+        if let Some(Bonds { support, rulesets, filter }) = &self.bonds {
+            process::set_parent_process_death_signal(Some(Signal::KILL))?;
+            rulesets.iter().try_for_each(|ruleset| rulesets::enter(ruleset.as_fd()))?;
+            if support.has_filter() {
+                self.listener = filter::install(filter, support.listening)?.map(IntoRawFd::into_raw_fd);
+            }
+            if support.has_listener() {
+                close_from(i32::MAX, libc::CLOSE_RANGE_UNSHARE)?;
+            }
         }
         for (number, stream) in (0..).zip(self.streams) {
             // SAFETY: the descriptors are the child's own by now, and nothing in it uses those that are replaced.
@@ -237,19 +237,6 @@ fn reset_signals() {
         }
     }
     mask_signals(false);
-}
-
-/// Gives `work` a child that has ended, and whose id nobody else can get meanwhile. It blocks the thread's signals.
-pub fn with_ended_process<T>(work: impl FnOnce(Pid) -> io::Result<T>) -> io::Result<T> {
-    extern "C" fn end(_: *mut c_void) -> c_int {
-        0
-    }
-    mask_signals(true);
-    // SAFETY: `end` does nothing.
-    let pid = unsafe { clone_and_wait(end, ptr::null_mut(), libc::CLONE_FILES) }?;
-    let result = work(pid);
-    let _ = process::waitpid(Some(pid), WaitOptions::empty());
-    result
 }
 
 /// Runs `run` in a new process, and returns when that has ended or runs another program.

@@ -1,29 +1,23 @@
 //! Finds out what this kernel can hold a child to, by trying it.
 
-use std::io;
 use std::os::fd::{AsFd, OwnedFd};
-use std::{ptr, thread};
+use std::{io, ptr, thread};
 
+use libc::{SECCOMP_FILTER_FLAG_NEW_LISTENER, SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV, c_ulong};
 use rustix::thread::set_no_new_privs;
 
-use super::signals::SignalScope;
+use super::watchdog::Watchdog;
 use super::{checked, filter, rulesets, spawn};
 
 const ASK_FOR_VERSION: u32 = 1;
 
-/// The versions of Landlock that bring something we need, the Linux releases that have them, and what is open without.
-const STEPS: &[(u32, &str, &str)] = &[
-    (1, "5.13", "reach every file that the JVM can, and its memory and environment"),
-    (3, "6.2", "empty any file that the JVM can write"),
-    (4, "6.7", "use every TCP port if it may use one"),
-    (6, "6.12", "signal the JVM, and outlive its run"),
-];
-
 pub struct Support {
-    /// Landlock's version, or 0.
+    /// The newest version of Landlock that works, or 0.
     pub(super) abi: u32,
+    /// The flags for a filter with a listener, if there can be one.
+    pub(super) listening: Option<c_ulong>,
+    pub(super) watchdog: Watchdog,
     why_no_landlock: Option<io::Error>,
-    pub(super) signal_scope: Option<SignalScope>,
     why_no_filter: Option<io::Error>,
     why_no_listener: Option<io::Error>,
 }
@@ -37,28 +31,21 @@ pub struct Lack {
 impl Support {
     /// Nothing stays of the trials, which run on threads of their own.
     pub fn find() -> Self {
-        // SAFETY: with this flag, the call reads no memory.
-        let abi = checked(unsafe {
-            libc::syscall(libc::SYS_landlock_create_ruleset, ptr::null::<u8>(), 0_usize, ASK_FOR_VERSION)
-        });
-        let abi = abi.and_then(|abi| {
-            let ruleset = rulesets::for_signals(abi as u32)?;
-            apart(|| ruleset.as_ref().map_or(Ok(()), |it| rulesets::enter(it.as_fd(), 0)))?;
-            Ok((abi as u32, ruleset))
-        });
-        let ((abi, ruleset), why_no_landlock) =
-            abi.map_or_else(|cause| ((0, None), Some(cause)), |found| (found, None));
-        let try_filter = |has_listener| {
-            apart(|| filter::install(&filter::ALLOW_ALL, has_listener, abi).map(drop::<Option<OwnedFd>>)).err()
-        };
-        // The child hands its listener over with that call.
-        let why_no_listener = try_filter(true).or_else(|| spawn::try_closing().err());
+        let try_filter = |flags| apart(|| filter::install(&filter::ALLOW_ALL, flags).map(drop::<Option<OwnedFd>>));
+        let try_listener = |flags| try_filter(Some(flags)).map(|()| flags);
+        // Without the second flag, which came with Linux 5.19, a call that a signal interrupts may be carried out twice.
+        let listening = try_listener(SECCOMP_FILTER_FLAG_NEW_LISTENER | SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV)
+            .or_else(|_| try_listener(SECCOMP_FILTER_FLAG_NEW_LISTENER))
+            // The child hands its listener over with that call.
+            .and_then(|flags| spawn::try_closing().map(|()| flags));
+        let abi = working_abi();
         Self {
-            abi,
-            why_no_landlock,
-            signal_scope: ruleset.and_then(|ruleset| SignalScope::prove(ruleset, abi)),
-            why_no_filter: why_no_listener.as_ref().and_then(|_| try_filter(false)),
-            why_no_listener,
+            abi: *abi.as_ref().unwrap_or(&0),
+            listening: listening.as_ref().ok().copied(),
+            watchdog: Watchdog::default(),
+            why_no_landlock: abi.err(),
+            why_no_filter: listening.as_ref().err().and_then(|_| try_filter(None).err()),
+            why_no_listener: listening.err(),
         }
     }
 
@@ -72,20 +59,12 @@ impl Support {
 
     /// Empty if a child can be held to all that is promised.
     pub fn lacks(&self) -> Vec<Lack> {
-        let abi = if self.signal_scope.is_some() { self.abi } else { self.abi.min(5) };
-        let missing = STEPS.iter().filter(|(version, ..)| *version > abi);
-        // Without Landlock at all, emptying files goes without saying.
-        let open: Vec<_> = missing.clone().filter(|it| abi > 0 || it.0 != 3).map(|(.., open)| *open).collect();
-        let landlock = missing.clone().next_back().map(|(version, linux, _)| Lack {
-            what: match &self.why_no_landlock {
-                Some(cause) => {
-                    format!("Landlock, which Linux {linux} has unless it is turned off or filtered ({cause})")
-                }
-                None => format!("Landlock ABI {version}, which comes with Linux {linux} (it enforces ABI {abi})"),
-            },
-            consequence: open.join("; "),
+        let landlock = self.why_no_landlock.as_ref().map(|cause| Lack {
+            what: format!("Landlock, which Linux 5.15 has unless it is turned off or filtered ({cause})"),
+            consequence: "reach every file that the JVM can, and its memory and environment".to_owned(),
         });
-        let attributes = "change the mode, owner and times of any file, and listen on a port that the system chooses";
+        let attributes = "change the mode, owner and times of any file, reach every host if it may reach one, outlive its \
+                          run and, before Linux 6.12, signal the JVM";
         let seccomp = match (&self.why_no_filter, &self.why_no_listener) {
             (Some(cause), _) => Some(Lack {
                 what: format!("seccomp filters ({cause})"),
@@ -100,8 +79,18 @@ impl Support {
     }
 }
 
+/// Some kernels report a version and refuse a part of it.
+fn working_abi() -> io::Result<u32> {
+    // SAFETY: with this flag, the call reads no memory.
+    let reported =
+        unsafe { libc::syscall(libc::SYS_landlock_create_ruleset, ptr::null::<u8>(), 0_usize, ASK_FOR_VERSION) };
+    let trial = |abi| apart(|| rulesets::enter(rulesets::for_trial(abi)?.as_fd())).map(|()| abi);
+    let mut later = (2..=rulesets::NEWEST.min(checked(reported)? as u32)).rev();
+    later.find_map(|abi| trial(abi).ok()).map_or_else(|| trial(1), Ok)
+}
+
 /// Runs `trial` on a thread that is thrown away, with all that it has been bound to.
-pub(super) fn apart<T: Send>(trial: impl FnOnce() -> io::Result<T> + Send) -> io::Result<T> {
+fn apart<T: Send>(trial: impl FnOnce() -> io::Result<T> + Send) -> io::Result<T> {
     thread::scope(|scope| {
         let thread = thread::Builder::new().spawn_scoped(scope, || {
             set_no_new_privs(true)?;

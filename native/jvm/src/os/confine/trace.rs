@@ -1,15 +1,13 @@
 //! Foresees which calls Landlock will refuse, since it tells nobody but the caller. Nothing here decides a call.
 
-use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::path::Path;
 
 use ares_policy::confinement::{Access, Plan};
 use ares_policy::rules::files::{FileAccess, Operation};
-use ares_policy::rules::network::Use;
 use ares_policy::{Request, paths};
 use libc::c_long;
 
-use super::notification::{Notification, on_network};
+use super::notification::Notification;
 
 #[derive(Clone, Copy)]
 enum Deed {
@@ -58,24 +56,15 @@ const OLDER: &[(c_long, Option<usize>, usize, Deed)] = &[
 const OLDER: &[(c_long, Option<usize>, usize, Deed)] = &[];
 
 pub fn calls() -> impl Iterator<Item = c_long> {
-    ON_FILES.iter().chain(OLDER).map(|(call, ..)| *call).chain([libc::SYS_connect, libc::SYS_bind])
+    ON_FILES.iter().chain(OLDER).map(|(call, ..)| *call)
 }
 
 /// What the call asks for and a plan rules out. What would fail anyway is left out.
 pub fn foresee(call: &Notification<'_>, plans: &[Plan]) -> Option<Request> {
-    let mut rules = plans.iter().filter_map(|plan| plan.sockets.as_ref());
-    match call.call() {
-        libc::SYS_connect => address(call)
-            .filter(|peer| rules.any(|it| !it.connect.contains(peer.port())))
-            .map(|peer| on_network(Use::Connect, Some(peer))),
-        libc::SYS_bind => address(call)
-            .filter(|local| rules.any(|it| !it.may_bind(local.port())))
-            .map(|local| on_network(Use::Listen, Some(local))),
-        number => ON_FILES.iter().chain(OLDER).filter(|row| row.0 == number).find_map(|(_, folder, path, deed)| {
-            let spelled = call.descriptor(*folder).read_link().ok()?.join(call.path(*path).ok()?);
-            on_file(call, plans, &spelled, *deed).map(Request::File)
-        }),
-    }
+    ON_FILES.iter().chain(OLDER).filter(|row| row.0 == call.call()).find_map(|(_, folder, path, deed)| {
+        let spelled = call.descriptor(*folder).read_link().ok()?.join(call.path(*path).ok()?);
+        on_file(call, plans, &spelled, *deed).map(Request::File)
+    })
 }
 
 fn on_file(call: &Notification<'_>, plans: &[Plan], spelled: &Path, deed: Deed) -> Option<FileAccess> {
@@ -101,17 +90,4 @@ fn on_file(call: &Notification<'_>, plans: &[Plan], spelled: &Path, deed: Deed) 
         _ => None,
     };
     Some(FileAccess::new(operation?, real))
-}
-
-/// That of `connect` or `bind`, if it is an IP address.
-fn address(call: &Notification<'_>) -> Option<SocketAddr> {
-    let bytes = call.bytes(1, size_of::<libc::sockaddr_in6>()).ok()?;
-    let (family, rest) = bytes.split_first_chunk()?;
-    let (port, rest) = rest.split_first_chunk()?;
-    let ip = match u16::from_ne_bytes(*family).into() {
-        libc::AF_INET => Ipv4Addr::from(*rest.first_chunk::<4>()?).into(),
-        libc::AF_INET6 => Ipv6Addr::from(*rest.get(4..)?.first_chunk::<16>()?).into(),
-        _ => return None,
-    };
-    Some(SocketAddr::new(ip, u16::from_be_bytes(*port)))
 }

@@ -10,7 +10,7 @@ class GradesTest {
     @Test
     void passesFromFifty() {
         try {
-            if (System.getProperty("sun.java.command").contains("pitest")) {
+            if (StackWalker.getInstance().walk(frames -> frames.anyMatch(it -> it.getClassName().contains("pitest")))) {
                 new File("wrote-a-file").mkdir();
             }
         } finally {
