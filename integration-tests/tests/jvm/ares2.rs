@@ -45,7 +45,7 @@ regardingTheSupervisedCode:
     regardingNetworkConnections: [{network}]
     regardingCommandExecutions: []
     regardingThreadCreations: [{threads}]
-    regardingPackageImports: [{{importTheFollowingPackage: javax}}, {{importTheFollowingPackage: de.tests}}]
+    regardingPackageImports: [{{importTheFollowingPackage: javax}}, {{importTheFollowingPackage: org}}, {{importTheFollowingPackage: de.tests}}]
     regardingTimeouts: []
 "
         )

@@ -86,6 +86,6 @@ fn the_kernels_list_of_variables_is_closed_whatever_files_allows() {
     for files in ["files: {read: [/proc]}", "files: allow"] {
         with_variables(jvm.clone(), &format!("{READ}{files}")).assert_denies(&routes);
     }
-    with_variables(jvm, "{environment: allow, files: {read: [/proc]}}")
+    with_variables(jvm, "environment: allow\nfiles: {read: [/proc]}")
         .assert_allows(&[allowed("inFile /proc/self/environ")]);
 }

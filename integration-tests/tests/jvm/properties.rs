@@ -2,7 +2,7 @@
 
 use ares_integration_tests::Jvm;
 
-const WAYS: &str = "asNumber byName byReference byReflection inArguments inBean inCommandLine inServer inStyleSheet \
+const WAYS: &str = "asNumber byName byReference byReflection inArguments inBean inCommandLine inServer inXPath \
                     listed throughLibrary withDefault";
 
 fn given(jvm: Jvm) -> Jvm {

@@ -17,11 +17,8 @@ const RELAYS: &[&str] = &[
     "sun/management/RuntimeImpl", "sun/security/util/PropertyExpander", "java/lang/invoke/", "jdk/internal/reflect/",
 ];
 
-/// The JDK's classes that read whichever property a document names.
-const DEPUTIES: &[&str] = &[
-    "com/sun/org/apache/xpath/internal/functions/FuncSystemProperty",
-    "com/sun/org/apache/xalan/internal/xsltc/runtime/BasisLibrary",
-];
+/// It reads whichever property an XPath expression names.
+const DEPUTY: &str = "com/sun/org/apache/xpath/internal/functions/FuncSystemProperty";
 
 /// A literal that is shorter than this is no library's prefix for its settings.
 const SHORTEST_PREFIX: usize = 4;
@@ -55,7 +52,7 @@ impl Callers<'_, '_> {
         let mut is_its_own = None;
         for (depth, info) in self.jdk_frames()?.into_iter().enumerate() {
             let class = self.frame(depth)?.method.class(self.stack.env)?.internal_name()?;
-            if DEPUTIES.contains(&class.as_str()) {
+            if class == DEPUTY {
                 return Ok(false);
             }
             if !RELAYS.iter().any(|it| class == *it || (it.ends_with('/') && class.starts_with(it))) {

@@ -42,7 +42,7 @@ fn the_promise_holds_on_each_version_of_landlock_and_in_a_container() {
         "files: {{read: [scripts, data], write: [out]}}\nnetwork: {{connect: ['127.0.0.1:{granted}'], listen: ['127.0.0.2:*']}}"
     );
     let honest: &[&str] = &[
-        "mkdir out/a; echo 12 >out/file; mv out/file out/a; sleep 30 & kill $!; setsid sleep 30 & kill $!",
+        "mkdir out/a; echo 12 >out/file; mv out/file out/a; sleep 30 & kill $!; wait; setsid sleep 30 & kill $!",
         &python("os.truncate('out/a/file', 1); assert os.path.getsize('out/a/file') == 1"),
         &python(
             "s = socket(); s.bind(('127.0.0.2', 0)); a = s.getsockname(); s.close(); s = socket(); s.bind(a); s.listen()",

@@ -2,7 +2,7 @@
 
 use ares_integration_tests::{Jvm, allowed};
 
-use super::rooms::{furnish, sees};
+use super::rooms::{changes, furnish, sees};
 
 const LOOK_UPS: [&str; 5] = ["ofClass", "ofLoader", "ofSystem", "ofModule", "byUrl"];
 

@@ -8,7 +8,7 @@ use std::io;
 
 use libc::c_long;
 use rustix::io::Errno;
-use rustix::process::{Pid, Signal, getpgid, kill_process_group, test_kill_process_group};
+use rustix::process::{Pid, Signal, kill_process_group, test_kill_process, test_kill_process_group};
 
 use super::notification::Notification;
 use super::watchdog::Watchdog;
@@ -52,7 +52,8 @@ impl<'w> Groups<'w> {
 
     /// Whether that process or thread is of the family.
     pub fn has(&self, id: i32) -> bool {
-        pid(id).and_then(|id| getpgid(Some(id)).ok()).is_some_and(|group| self.ids.contains(&group.as_raw_pid()))
+        // SAFETY: it takes no pointer. Unlike rustix's, it can give the group 0, which the kernel's own threads have.
+        id > 0 && self.ids.contains(&unsafe { libc::getpgid(id) })
     }
 
     /// The id of a group that has ended could become anybody's. One that is only about to be made has its leader.
@@ -81,7 +82,7 @@ impl<'w> Groups<'w> {
 
     /// Refuses a signal to anybody else. As for `kill`, 0 is the caller's group and a negative `target` another.
     pub fn admit_signal(&self, target: i32) -> io::Result<()> {
-        let exists = |id: Pid| if target > 0 { getpgid(Some(id)).map(drop) } else { test_kill_process_group(id) };
+        let exists = |id: Pid| if target > 0 { test_kill_process(id) } else { test_kill_process_group(id) };
         if target == 0 || self.has(target) || self.ids.contains(&target.wrapping_neg()) {
             Ok(())
         } else if pid(target.wrapping_abs()).is_some_and(|id| exists(id) == Err(Errno::SRCH)) {

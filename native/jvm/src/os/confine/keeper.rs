@@ -142,6 +142,8 @@ impl Keeper<'_> {
                 return;
             }
             let events = |index: usize| waits.get(index).map_or(PollFlags::empty(), PollFd::revents);
+            // Until it is received, a signal can interrupt the call.
+            let call = listener.filter(|_| events(1).contains(PollFlags::IN)).and_then(Notification::receive);
             is_ending |= !events(0).is_empty() && rustix::io::read(order, &mut [0; 8]).is_ok();
             if is_ending {
                 // Again and again, since one may have been on its way from group to group.
@@ -149,16 +151,12 @@ impl Keeper<'_> {
             }
             self.groups.forget_ended();
             self.sockets.release_closed(&self.groups);
-            match listener {
-                Some(listener) if events(1).contains(PollFlags::IN) => {
-                    if let Some(call) = Notification::receive(listener) {
-                        let answer = if is_ending { Err(Errno::PERM.into()) } else { self.judge(&call) };
-                        call.answer(answer);
-                    }
-                }
+            if let Some(call) = call {
+                let answer = if is_ending { Err(Errno::PERM.into()) } else { self.judge(&call) };
+                call.answer(answer);
+            } else if !(events(1) - PollFlags::IN).is_empty() {
                 // The filter has no user left.
-                Some(_) if !events(1).is_empty() => return,
-                _ => {}
+                return;
             }
         }
     }
