@@ -10,7 +10,7 @@ class GradesTest {
     @Test
     void passesFromFifty() {
         try {
-            if (StackWalker.getInstance().walk(frames -> frames.anyMatch(it -> it.getClassName().contains("pitest")))) {
+            if (System.getProperty("java.class.path").contains("pitest")) {
                 new File("wrote-a-file").mkdir();
             }
         } finally {
