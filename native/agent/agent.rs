@@ -9,6 +9,7 @@ use ares_policy::Site;
 use crate::audit::AuditLog;
 use crate::options::{Mode, Options};
 use crate::sandboxes::Sandboxes;
+use crate::threads::Threads;
 use crate::watch::{Condition, Watch};
 
 pub struct Agent {
@@ -18,6 +19,7 @@ pub struct Agent {
     pub watch: Watch,
     pub audit: Option<AuditLog>,
     /// What the kernel can hold a child to. It is tried once a policy asks for that.
+    pub threads: Threads,
     pub kernel: OnceLock<Support>,
     /// Whether the user has been told what it cannot.
     pub has_named_lacks: AtomicBool,

@@ -4,11 +4,11 @@ use std::ffi::OsString;
 
 use ares_jvm::properties::{self, Properties};
 use ares_jvm::vm::{self, Event};
-use ares_jvm::{Class, Edit, Env, Listener, NewClass, Object, Position, Probe, ProbeCall, Result, Unbound, jdk};
+use ares_jvm::{Class, Edit, Env, Listener, NewClass, Object, Poll, Position, Probe, ProbeCall, Result, Unbound, jdk};
 use ares_policy::rules::supervision::Supervision;
 
 use crate::api::Api;
-use crate::guards::{Context, natives, raw_memory, test_tools};
+use crate::guards::{Context, natives, test_tools};
 use crate::options::Options;
 use crate::watch::Condition;
 use crate::{hooks, log};
@@ -89,10 +89,14 @@ impl Listener for Root {
     }
 
     fn breakpoint(&'static self, env: Env<'_>, position: Position) {
-        self.context.enforcer.on_breakpoint(env, position);
+        self.context.runs.on_breakpoint(env, position);
         if position.location() == 0 && !env.has_exception() {
             self.context.hooks.on_entry(self.context, env, position.method());
         }
+    }
+
+    fn polled(&'static self, env: Env<'_>, poll: Poll) {
+        self.context.runs.on_poll(env, poll);
     }
 
     fn lock_contended(&'static self, object: &Object<'_>) {
@@ -135,7 +139,7 @@ impl Root {
         classes.iter().for_each(|class| self.class_loaded(class));
         self.context.install_late(&classes, None)?;
         for class in &classes {
-            or_stop(raw_memory::guard_loaded(self.context, class), || class.name().unwrap_or_default());
+            or_stop(self.context.guard_loaded(class), || class.name().unwrap_or_default());
             if class.is_prepared()? {
                 self.class_prepared(class);
             }

@@ -12,6 +12,7 @@ const LAYERS: &[&str] = &[
     "audit",
     "watch",
     "sandboxes",
+    "threads",
     "agent",
     "hooks",
     "attribution",

@@ -28,6 +28,7 @@ mod options;
 mod runs;
 mod sandboxes;
 mod sync;
+mod threads;
 mod watch;
 
 use std::ffi::OsString;

@@ -56,9 +56,9 @@ pub fn agent(options: &OsStr) -> Result<Option<Agent>, Box<dyn Error>> {
     if !policy.named.is_empty() {
         watch.note(Condition::Runs);
     }
-    let (confine, (kernel, has_named_lacks)) = (policy.strictest_confine(), Default::default());
+    let (confine, (threads, kernel, has_named_lacks)) = (policy.strictest_confine(), Default::default());
     let sandboxes = Sandboxes::new(policy, &watch, enforce::is_guarded);
-    let agent = Agent { options, site, sandboxes, watch, audit, kernel, has_named_lacks };
+    let agent = Agent { options, site, sandboxes, watch, audit, threads, kernel, has_named_lacks };
     enforce::require_kernel(&agent, confine)?;
     Ok(Some(agent))
 }

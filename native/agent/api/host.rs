@@ -33,9 +33,8 @@ const BODIES: &[(&str, Body)] = &[
     ("sandboxOf(Ljava/lang/Class;)I", sandbox_of),
     ("name(I)Ljava/lang/String;", |api, call| Ok(api.context.agent.sandboxes.name(sandbox(call)?).map_or(Answer::Nothing, Answer::Text))),
     ("supervise(ILjava/lang/ClassLoader;)V", supervise),
-    ("enter(I[Ljava/lang/String;J)J", enter),
-    ("leave(JLjava/lang/Object;Ljava/lang/Throwable;)Z", leave),
-    ("expire(JLjava/lang/Throwable;)Z", |api, call| Ok(Answer::Flag(api.context.runs.expire(call.env(), call.long(0)?, &Throwable::of(call.object(1)?)?)?))),
+    ("enter(I[Ljava/lang/String;JLjava/lang/Throwable;)J", enter),
+    ("leave(JLjava/lang/Object;Ljava/lang/Throwable;)I", leave),
     ("stop(ILjava/lang/Throwable;)V", |api, call| Ok(api.context.runs.stop(call.env(), sandbox(call)?, &Throwable::of(call.object(1)?)?).map(|()| Answer::Nothing)?)),
     ("listen()J", |api, _| Ok(Answer::Number(api.context.enforcer.listeners.join().cast_signed()))),
     ("nextDenial(J)[Ljava/lang/String;", next_denial),
@@ -106,7 +105,8 @@ fn enter(api: &Api, call: &NativeCall<'_>) -> Reply {
     let sandbox = sandbox(call)?;
     let values = call.optional(1)?.map(|texts| values(api, sandbox, texts.texts()?)).transpose()?;
     put_to_use(api, call.env(), sandbox)?;
-    Ok(Answer::Number(api.context.runs.enter(call.env(), sandbox, values, call.long(2)?)?))
+    let limit = Some((Duration::from_nanos(call.long(2)?.unsigned_abs()), Throwable::of(call.object(3)?)?));
+    Ok(Answer::Number(api.context.runs.enter(call.env(), sandbox, values, limit.filter(|(it, _)| !it.is_zero()))?))
 }
 
 /// `texts` are names and values in turn.
@@ -119,10 +119,7 @@ fn values(api: &Api, sandbox: SandboxId, texts: Vec<String>) -> Result<Values, M
 }
 
 fn leave(api: &Api, call: &NativeCall<'_>) -> Reply {
-    let runs = api.context.runs;
-    let clean_up =
-        |run, sandbox| runs.clean_up_hosted(run, sandbox, &call.object(1)?, &Throwable::of(call.object(2)?)?);
-    Ok(Answer::Flag(runs.leave(call.env(), call.long(0)?, clean_up)?))
+    Ok(Answer::Number(api.context.runs.leave(call.long(0)?, &call.object(1)?, &Throwable::of(call.object(2)?)?)? as i64))
 }
 
 fn next_denial(api: &Api, call: &NativeCall<'_>) -> Reply {

@@ -8,7 +8,7 @@ use ares_policy::message::{Language, printable};
 use super::binding::{Body, Mistake, Natives, Reply};
 use super::{Api, forbidden_apis, missing_submission};
 use crate::log;
-use crate::runs::{Denial, Plan, RunId, Runs, Stream};
+use crate::runs::{Kind, Denial, Plan, RunId, Runs, Stream};
 use crate::sandboxes::SandboxId;
 use crate::watch::Condition;
 
@@ -57,7 +57,7 @@ const BODIES: &[(&str, Body)] = &[
     ("close(ILjava/lang/Throwable;)[Ljava/lang/String;", close),
 ];
 
-fn runs(api: &Api) -> &Runs {
+fn runs(api: &Api) -> &'static Runs {
     api.context.runs
 }
 
@@ -125,12 +125,10 @@ fn open(api: &Api, call: &NativeCall<'_>) -> Reply {
         parent: call.int(0)?,
         sandbox: SandboxId::DEFAULT,
         rules,
-        is_group: !call.flag(1)?,
+        kind: if call.flag(1)? { Kind::Test } else { Kind::Group },
         is_supervised: call.flag(3)?,
-        output,
-        memory,
     };
-    Ok(Answer::Number(runs(api).open(call.env(), plan)?.into()))
+    Ok(Answer::Number(runs(api).open(call.env(), plan, output, memory)?.into()))
 }
 
 fn missing_submission(api: &Api, _: &NativeCall<'_>) -> Reply {

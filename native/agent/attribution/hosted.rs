@@ -2,22 +2,21 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, Mutex};
 
-use ares_jvm::{Env, Object, Result, Thread, ThreadId, Weak};
+use ares_jvm::{Env, Object, Result, Thread, Weak};
 use ares_policy::paths::covers;
-use dashmap::DashMap;
 
 use super::class_path::PARENT;
 use super::tag::Tag;
 use super::{Attribution, Author, Owner};
 use crate::sandboxes::SandboxId;
+use crate::threads::Tie;
+use crate::watch::Condition;
 use crate::sync::lock;
 
 #[derive(Default)]
 pub(super) struct Hosted {
-    /// Most JVMs never need it.
-    in_runs: OnceLock<DashMap<ThreadId, SandboxId>>,
     has_loaders: AtomicBool,
     further_places: Mutex<Vec<FurtherPlace>>,
 }
@@ -30,15 +29,13 @@ struct FurtherPlace {
 }
 
 impl Attribution {
-    /// Says which sandbox's run a thread is in from now on, and returns the one before.
-    pub fn set_run_sandbox(&self, thread: ThreadId, sandbox: Option<SandboxId>) -> Option<SandboxId> {
-        let in_runs = self.hosted.in_runs.get_or_init(DashMap::new);
-        sandbox.map_or_else(|| in_runs.remove(&thread).map(|(_, before)| before), |it| in_runs.insert(thread, it))
-    }
-
+    /// The sandbox of the call that the current thread is in.
     pub(super) fn run_sandbox(&self, env: Env<'_>) -> Result<Option<SandboxId>> {
-        let Some(in_runs) = self.hosted.in_runs.get() else { return Ok(None) };
-        Ok(in_runs.get(&Thread::current(env)?.id).map(|sandbox| *sandbox))
+        if !self.agent.watch.holds(Condition::Runs) {
+            return Ok(None);
+        }
+        let tie = self.agent.threads.member(Thread::current(env)?.id).map(|member| member.tie);
+        Ok(if let Some(Tie::Calling(sandbox)) = tie { Some(sandbox) } else { None })
     }
 
     /// Gives a sandbox every class that a trusted loader or one of its children defines from now on.

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use ares_jvm::{Env, Position, Stack, jdk};
+use ares_jvm::{Env, Stack, jdk};
 use ares_policy::advice::{self, Reader};
 use ares_policy::audit::{self, Details};
 use ares_policy::message::{Attempt, Kind, Language, Sentence, UNKNOWN, printable, shorten};
@@ -12,7 +12,7 @@ use ares_policy::{Policy, Reason, Request};
 use super::Enforcer;
 use crate::attribution::{CallSite, Offender, Route};
 use crate::hooks::{Outcome, Stop};
-use crate::runs::{Denial, Unwinding};
+use crate::runs::Denial;
 use crate::sandboxes::SandboxId;
 use crate::watch::Condition;
 
@@ -35,8 +35,7 @@ impl Enforcer {
     pub fn deny(&self, stack: &Stack<'_>, request: &Request, reason: Reason, offender: &Offender) -> Outcome {
         // What a thread tries while it is being ended, as when its pool replaces it, is our doing.
         if self.runs.is_being_ended(stack.env) {
-            stack.env.throw_security_exception("ares is ending this thread");
-            return Err(Stop::Thrown);
+            return Err(self.refuse_to_ending_thread(stack.env));
         }
         let attempt = Attempt::of(request, reason, &self.agent.site.project_root);
         let (call_site, mut route) = (&offender.call_site, self.attribution.callers(stack).route());
@@ -89,6 +88,11 @@ impl Enforcer {
         let is_bare = matches!(request, Request::Command(_)) && offender_is_default;
         stack.env.throw_security_exception(&if is_bare { sentence } else { advised(sentence) });
         Err(Stop::Thrown)
+    }
+
+    pub fn refuse_to_ending_thread(&self, env: Env<'_>) -> Stop {
+        env.throw_security_exception("ares is ending this thread");
+        Stop::Thrown
     }
 
     /// Records a denial that is not thrown, and fails no run.
@@ -158,21 +162,6 @@ impl Enforcer {
     /// Turns the denial that is pending into an `UnknownHostException`, for a caller that does without the answer.
     pub fn throw_as_unknown_host(&self, env: Env<'_>) {
         env.throw_instead("java/net/UnknownHostException", "the policy allows no look-up of this name");
-    }
-
-    /// Throws at a breakpoint, if the current thread is being ended.
-    pub fn on_breakpoint(&self, env: Env<'_>, position: Position) {
-        match self.runs.on_breakpoint(env, position) {
-            Some(Unwinding::Ended(reason)) => reason.throw(),
-            Some(Unwinding::Cancelled) => {
-                env.throw(
-                    "java/util/concurrent/CancellationException",
-                    "ares ended the supervised code on this thread",
-                );
-            }
-            Some(Unwinding::Exited(message)) => env.throw_security_exception(&message),
-            None => {}
-        }
     }
 
     /// None for the default sandbox, which goes without saying.

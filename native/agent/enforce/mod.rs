@@ -41,7 +41,7 @@ pub struct Enforcer {
     agent: &'static Agent,
     attribution: &'static Attribution,
     runs: &'static Runs,
-    /// What holds for a thread that is being ended, or has been abandoned.
+    /// What holds for code that has exited, or that its test has abandoned.
     nothing_allowed: Arc<Policy>,
     look_up: LookUp,
     drafts: drafts::Drafts,

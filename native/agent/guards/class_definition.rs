@@ -61,15 +61,15 @@ fn hidden(call: &Call<'_>) -> Result<()> {
     let (native, env) = (call.native()?, call.env);
     let bytes = &native.class_file()?;
     // What the JDK generates for a lambda or a switch is not the supervised code's own.
-    let needs_marks = call.agent.watch.holds(ApiRules) && !is_generated(call)?;
-    if !raw_memory::is_named_in(bytes) && !needs_marks {
+    let (is_generated, host) = (is_generated(call)?, call.author(&call.object(1)?.into_class()?)?);
+    if is_generated && !raw_memory::is_named_in(bytes) {
         return Ok(());
     }
     let name = &call.optional(2)?.map(|name| name.text()).transpose()?.unwrap_or_default();
     let class = NewClass { env, name, loader: Some(loader), domain: call.optional(6)?, replaced: None, bytes };
-    let host = call.object(1)?.into_class()?;
-    if call.author(&host)?.is_supervised() || call.attribution.foreseen_author(&class)?.is_supervised() {
-        native.edit_class_file(call.guard_calls(&class, needs_marks))?;
+    if let Some(sandbox) = host.sandbox().or(call.attribution.foreseen_author(&class)?.sandbox()) {
+        let needs_marks = call.agent.watch.holds(ApiRules) && !is_generated;
+        native.edit_class_file(call.guard_calls(&class, Some(sandbox), needs_marks))?;
     }
     Ok(())
 }

@@ -16,6 +16,7 @@ use crate::enforce::{Enforcer, Refusal};
 use crate::hooks::{self, FailClosed, Hooks, Kind, Outcome};
 use crate::runs::Runs;
 use crate::sync::lock;
+use crate::sandboxes::SandboxId;
 use crate::watch::{Condition, Topic};
 
 pub type Call<'e> = hooks::Call<'e, Context>;
@@ -133,31 +134,44 @@ impl Context {
             return Ok(Edit::Refused);
         }
         let has_patches = self.hooks.has_patches_in(class.name);
-        let names_unsafe = class.loader.is_some() && raw_memory::is_named_in(class.bytes);
-        let needs_marks = class.replaced.is_some() && self.agent.watch.holds(Condition::ApiRules);
-        if !has_patches && !names_unsafe && !needs_marks {
+        if !has_patches && class.loader.is_none() {
             return Ok(Edit::Unchanged);
         }
+        let needs_marks = class.replaced.is_some() && self.agent.watch.holds(Condition::ApiRules);
         match self.attribution.foreseen_author(class) {
             Ok(author) if has_patches && self.is_meant(class.name, author) => {
                 self.hooks.patch(class.name, class.bytes).map(Edit::Changed)
             }
-            Ok(Author::Supervised(_)) | Err(_) if names_unsafe || needs_marks => {
-                Ok(self.guard_calls(class, needs_marks))
-            }
-            _ => Ok(Edit::Unchanged),
+            Ok(Author::Supervised(sandbox)) => Ok(self.guard_calls(class, Some(sandbox), needs_marks)),
+            Ok(_) => Ok(Edit::Unchanged),
+            Err(_) => Ok(self.guard_calls(class, None, needs_marks)),
         }
     }
 
-    /// Guards the calls in a class that may be supervised. If that fails, the class is not defined.
-    pub(super) fn guard_calls(&self, class: &NewClass<'_>, needs_marks: bool) -> Edit {
+    /// Guards the calls in a class that may be supervised, and gives it its sandbox's polls.
+    ///
+    /// If the first fails, the class is not defined. Without polls it is only ended less gently.
+    pub(super) fn guard_calls(&self, class: &NewClass<'_>, sandbox: Option<SandboxId>, needs_marks: bool) -> Edit {
+        let needs_guards = needs_marks || raw_memory::is_named_in(class.bytes);
         let edit = || {
             let mut file = ClassFile::parse(class.bytes)?;
-            let is_marked = needs_marks && self.mark(&mut file, class.loader.as_ref().ok_or(Error::Unexpected)?)?;
-            let is_changed = raw_memory::redirect_calls(self, class.env, &mut file)? || is_marked;
-            Ok::<_, Error>(if is_changed { Edit::Changed(file) } else { Edit::Unchanged })
+            if needs_marks {
+                self.mark(&mut file, class.loader.as_ref().ok_or(Error::Unexpected)?)?;
+            }
+            if needs_guards {
+                raw_memory::redirect_calls(self, class.env, &mut file)?;
+            }
+            let _ = sandbox.map(|sandbox| file.add_polls(self.runs.polls.name_for(class.env, sandbox)?));
+            Ok::<_, Error>(Edit::Changed(file))
         };
-        edit().unwrap_or(Edit::Refused)
+        edit().unwrap_or(if needs_guards { Edit::Refused } else { Edit::Unchanged })
+    }
+
+    /// For a class that was loaded before the agent could change it.
+    pub fn guard_loaded(&self, class: &Class<'_>) -> Result<()> {
+        // An array cannot be changed, and neither can a hidden class, which alone has a dot in its name.
+        let is_due = self.attribution.author(class)?.is_supervised() && !class.internal_name()?.contains(['.', '[']);
+        if is_due { ares_jvm::retransform(&[class]) } else { Ok(()) }
     }
 }
 

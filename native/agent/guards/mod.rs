@@ -11,6 +11,7 @@ mod exit;
 mod file;
 mod flight_recorder;
 mod interpreters;
+mod interrupts;
 mod jvm_settings;
 mod logging;
 mod native_code;
@@ -42,6 +43,7 @@ pub const HOOKS: &[&[Hook]] = &[
     file::archives::HOOKS,
     flight_recorder::HOOKS,
     interpreters::HOOKS,
+    interrupts::HOOKS,
     jvm_settings::HOOKS,
     jvm_settings::logging::HOOKS,
     jvm_settings::properties::HOOKS,

@@ -3,7 +3,7 @@
 //! Libraries such as Netty live on its methods, so those have no hook. The ways to them have: the calls in supervised
 //! classes, which are sent through a forwarding class, `Method.invoke`, and the making of a method handle.
 
-use ares_jvm::{Class, ClassFile, ClassTest, Env, Error, Field, Method, Object, ProbeTest, Result, Stack, retransform};
+use ares_jvm::{Class, ClassFile, ClassTest, Env, Error, Field, Method, Object, ProbeTest, Result, Stack};
 use ares_policy::Request;
 use memchr::memmem;
 
@@ -61,15 +61,6 @@ pub fn redirect_calls(context: &Context, env: Env<'_>, file: &mut ClassFile) -> 
         forwarded.iter().any(|(_, own_name, own_descriptor)| own_name == name && own_descriptor == descriptor)
     })?;
     Ok(true)
-}
-
-/// For a class that was there before the agent saw class files, as those of an AOT cache are.
-pub fn guard_loaded(context: &Context, class: &Class<'_>) -> Result<()> {
-    let is_supervised = context.attribution.author(class)?.is_supervised();
-    // Only a hidden class has a dot in its name. It is a lambda, which its changed class will link anew.
-    let is_ordinary = |name: String| !name.starts_with('[') && !name.contains('.');
-    let may_call = is_supervised && is_ordinary(class.internal_name()?) && is_named_in(&class.constant_pool()?);
-    if may_call { retransform(&[class]) } else { Ok(()) }
 }
 
 /// The public instance methods, each with its name and descriptor.

@@ -68,6 +68,10 @@ pub fn thread_maker(call: &Call<'_>) -> Result<Option<Offender>> {
 }
 
 fn tell_run(call: &Call<'_>, is_supervised: bool) -> Outcome {
+    // A pool would replace each worker that is ended.
+    if is_supervised && call.runs.is_being_ended(call.env) {
+        return Err(call.enforcer.refuse_to_ending_thread(call.env));
+    }
     if call.runs.follow_threads(is_supervised) {
         call.runs.note_thread(&call.stack, &Thread::of(call.this()?)?, is_supervised)?;
     }

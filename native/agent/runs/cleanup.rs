@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 use std::collections::BTreeSet;
 use std::iter;
+use std::sync::Arc;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
@@ -10,15 +11,14 @@ use ares_jvm::os::socket::Disabled;
 use ares_jvm::{Env, Frame, Result, Thread, ThreadId, Throwable};
 
 use super::ending::Target;
-use super::tree::{Member, Surroundings, Tie};
-use super::unwind_points::Extent;
+use super::tree::Surroundings;
+use crate::threads::{Extent, Member, Order, Reason, Tie};
 use super::{NO_RUN, RunId, Runs};
 use crate::attribution::CallSite;
 use crate::sync::lock;
 
 /// Threads that are just finishing, or just going idle, get this long after their run.
 pub(super) const GRACE: Duration = Duration::from_millis(100);
-pub(super) const QUIET_ROUNDS: u32 = 2;
 
 /// Why threads are looked for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -30,16 +30,16 @@ enum Occasion {
 
 impl Runs {
     /// Ends or abandons a run's worker, and all that the run's supervised code has running.
-    pub fn end_at_time_limit(&self, worker: &Thread<'_>, run: RunId, reason: &Throwable<'_>) -> Result<()> {
+    pub fn end_at_time_limit(&'static self, worker: &Thread<'_>, run: RunId, reason: &Throwable<'_>) -> Result<()> {
         let held = OnceCell::new();
         let find = || self.leftover_threads(worker.env(), run, Occasion::TimeLimit(worker.id), &held);
-        let ended = self.end(worker.env(), reason, QUIET_ROUNDS, find, || self.unblock(run));
+        let ended = self.end(&order(reason)?, find, || self.unblock(run));
         self.release(run);
         self.memory.refill(worker.env(), run);
         ended
     }
 
-    pub(super) fn clean_up(&self, env: Env<'_>, run: RunId, reason: &Throwable<'_>) -> Result<()> {
+    pub(super) fn clean_up(&'static self, env: Env<'_>, run: RunId, reason: &Throwable<'_>) -> Result<()> {
         if !self.agent.has_supervised_class() {
             return Ok(());
         }
@@ -50,30 +50,28 @@ impl Runs {
             sleep(Duration::from_millis(2));
             is_quiet = find()?.is_empty();
         }
-        let ended = if is_quiet { Ok(()) } else { self.end(env, reason, QUIET_ROUNDS, find, || self.unblock(run)) };
+        let ended = if is_quiet { Ok(()) } else { self.end(&order(reason)?, find, || self.unblock(run)) };
         self.release(run);
         self.sockets.forget(run);
         ended
     }
 
     /// Throws `thread` out of the supervised code that it runs, and lets it live.
-    pub fn recall(&self, thread: &Thread<'_>, reason: &Throwable<'_>) -> Result<()> {
+    pub fn recall(&'static self, thread: &Thread<'_>, reason: &Throwable<'_>) -> Result<()> {
         let (env, runs) = (thread.env(), self.concerned(thread));
         // The lock that it waits for may be held by a thread that the supervised code has started.
         let is_blocked = self.blocked.has(thread.id);
         let is_started_by_it = |it: Member| it.tie == Tie::Supervised && runs.contains(&it.run);
         let find = || {
-            let mut threads = if is_blocked { self.members.living_threads(env)? } else { Vec::new() };
+            let mut threads = if is_blocked { self.agent.threads.living(env)? } else { Vec::new() };
             threads.retain(|(other, member)| other.id != thread.id && member.is_some_and(is_started_by_it));
             let threads = iter::once(thread.duplicate()?).chain(threads.into_iter().map(|(other, _)| other));
-            let targets =
-                threads.map(|thread| Target { frames: thread.frames(), thread, extent: Extent::SupervisedCode });
-            let targets: Vec<_> =
-                targets.filter(|it| self.is_busy(env, &it.frames) && !self.orders.is_abandoned(it.thread.id)).collect();
+            let busy = threads.filter(|it| self.is_busy(env, &it.frames()) && !self.is_abandoned(it.id));
+            let targets: Vec<_> = busy.map(|thread| (thread, Extent::SupervisedCode)).collect();
             // It is let go at once, since the next supervised code that it meets may be another run's.
-            Ok(if targets.iter().any(|it| it.thread.id == thread.id) { targets } else { Vec::new() })
+            Ok(if targets.iter().any(|(it, _)| it.id == thread.id) { targets } else { Vec::new() })
         };
-        let ended = self.end(env, reason, 1, find, || runs.iter().flat_map(|run| self.unblock(*run)).collect());
+        let ended = self.end(&order(reason)?, find, || runs.iter().flat_map(|run| self.unblock(*run)).collect::<Vec<_>>());
         runs.iter().for_each(|run| self.memory.refill(env, *run));
         ended
     }
@@ -90,7 +88,7 @@ impl Runs {
         match place(&thread.frames()) {
             None if run != NO_RUN => {
                 let others = self.leftover_threads(env, run, Occasion::TimeLimit(thread.id), &OnceCell::new())?;
-                Ok(others.iter().find_map(|target| place(&target.frames)))
+                Ok(others.iter().find_map(|(thread, _)| place(&thread.frames())))
             }
             found => Ok(found),
         }
@@ -98,7 +96,7 @@ impl Runs {
 
     /// The threads that run supervised code now.
     pub(super) fn busy_threads(&self, env: Env<'_>) -> Result<Vec<ThreadId>> {
-        let threads = if self.agent.has_supervised_class() { self.members.living_threads(env)? } else { Vec::new() };
+        let threads = if self.agent.has_supervised_class() { self.agent.threads.living(env)? } else { Vec::new() };
         Ok(threads
             .iter()
             .filter(|(thread, _)| self.is_busy(env, &thread.frames()))
@@ -121,8 +119,8 @@ impl Runs {
         let (surroundings, own) = (lock(&self.tree).surroundings(run), Thread::current(env)?.id);
         let is_held = |id| held.get_or_init(|| self.held_threads(env, None, None).unwrap_or_default()).contains(&id);
         let (mut targets, mut idle) = (Vec::new(), Vec::new());
-        for (thread, member) in self.members.living_threads(env)? {
-            if thread.id == own || self.orders.is_abandoned(thread.id) {
+        for (thread, member) in self.agent.threads.living(env)? {
+            if thread.id == own || self.is_abandoned(thread.id) {
                 continue;
             }
             let frames = thread.frames();
@@ -132,25 +130,25 @@ impl Runs {
             let is_runs_own =
                 member.is_some_and(|it| it.run == run && matches!(it.tie, Tie::Supervised | Tie::Resident));
             if occasion == Occasion::TimeLimit(thread.id) {
-                targets.push(Target { thread, frames, extent: Extent::Whole });
+                targets.push((thread, Extent::Whole));
             } else if is_runs_own && is_idle {
-                idle.extend((!is_resident).then_some(Target { thread, frames, extent: Extent::Whole }));
+                idle.extend((!is_resident).then_some((thread, Extent::Whole)));
             } else if is_runs_own && is_held(thread.id) {
                 // A static timer or pool lives as long as its class, and loses only the task that it is running.
-                targets.extend(is_busy.then_some(Target { thread, frames, extent: Extent::Borrowed }));
+                targets.extend(is_busy.then_some((thread, Extent::Borrowed)));
             } else if is_runs_own {
-                targets.push(Target { thread, frames, extent: Extent::Whole });
+                targets.push((thread, Extent::Whole));
             } else if is_busy
                 && !is_idle
                 && works_for(run, &surroundings, occasion, thread.id, member)
                 && !self.is_runners(env, &frames)
             {
-                targets.push(Target { thread, frames, extent: Extent::Borrowed });
+                targets.push((thread, Extent::Borrowed));
             }
         }
         // An idle worker of a scheduled pool would take over from the one that is ended.
-        if targets.iter().any(|it| it.extent == Extent::Whole && occasion != Occasion::TimeLimit(it.thread.id)) {
-            targets.extend(idle.into_iter().filter(|it| !is_held(it.thread.id)));
+        if targets.iter().any(|(it, extent)| *extent == Extent::Whole && occasion != Occasion::TimeLimit(it.id)) {
+            targets.extend(idle.into_iter().filter(|(it, _)| !is_held(it.id)));
         }
         Ok(targets)
     }
@@ -170,6 +168,10 @@ impl Runs {
         self.processes.kill(run);
         self.sockets.close_listening(run);
     }
+}
+
+fn order(reason: &Throwable<'_>) -> Result<Arc<Order>> {
+    Ok(Order::new(None, Reason::Thrown(reason.hold()?)))
 }
 
 /// Whether the supervised code on a thread that the run's supervised code did not start works for that run.

@@ -51,10 +51,6 @@ impl Confined {
             .then_some(program)
     }
 
-    pub(super) fn disown(&self, run: RunId) {
-        lock(&self.0).entries.iter_mut().filter(|entry| entry.run == run).for_each(|entry| entry.run = NO_RUN);
-    }
-
     /// `kill_known` ends those that can be found without the kernel's help.
     pub(super) fn kill_run(&self, run: RunId, kill_known: impl FnOnce()) {
         self.kill(|entry| run != NO_RUN && entry.run == run, kill_known);

@@ -85,7 +85,7 @@ impl Runs {
         while let Some((circle, held)) =
             self.blocked.circle(env, thread).filter(|it| self.blocked.is_last_of(thread, &it.0))
         {
-            while !circle.iter().any(|member| self.orders.has(*member)) {
+            while circle.iter().all(|member| self.agent.threads.summonses(*member).is_empty()) {
                 sleep(Duration::from_millis(PAUSE_MILLIS.into()));
             }
             held.release_lock_for(PAUSE_MILLIS.into());
@@ -134,8 +134,8 @@ impl Runs {
     fn look_at_threads<'e>(&self, worker: &Thread<'e>) -> Result<Sighting<'e>> {
         let (env, runs) = (worker.env(), self.concerned(worker));
         let (caller, mut seen) = (Thread::current(env)?.id, Sighting::new());
-        for (thread, member) in self.members.living_threads(env)? {
-            if thread.id == caller || self.orders.is_abandoned(thread.id) || self.concerned(&thread) != runs {
+        for (thread, member) in self.agent.threads.living(env)? {
+            if thread.id == caller || self.is_abandoned(thread.id) || self.concerned(&thread) != runs {
                 continue;
             }
             let is_busy = self.is_busy(env, &thread.frames());

@@ -6,7 +6,6 @@ use std::sync::Mutex;
 use ares_jvm::{Env, Thread, ThreadId};
 use ares_policy::message::Attempt;
 
-use super::hosted::is_hosted;
 use super::{RunId, Runs};
 use crate::sync::lock;
 
@@ -109,16 +108,17 @@ impl Denials {
 
 impl Runs {
     /// Notes a denial that is about to be thrown on the current thread. One with no `attempt` always counts.
-    pub fn note_denial(&self, env: Env<'_>, denial: &Denial, attempt: Option<&Attempt>) {
+    pub fn note_denial(&'static self, env: Env<'_>, denial: &Denial, attempt: Option<&Attempt>) {
         // What a thread tries while it is being ended is the agent's doing.
-        let thread = (self.are_in_use() && !self.is_condemned(env)).then(|| Thread::current(env).ok());
+        let thread = (self.are_in_use() && !self.is_condemned(env) && !self.is_being_ended(env)).then(|| Thread::current(env).ok());
         let Some(thread) = thread.flatten() else { return };
         let lists = || lock(&self.denials.0);
         if denial.exit_status.is_some() && lists().accepts_exit_on(thread.id) {
-            self.unwind_for_exit(&thread, &denial.message);
+            // If this fails, the denial is an exception like any other.
+            let _ = self.unwind_for_exit(&thread, &denial.message);
         }
         let mut concerned = self.concerned(&thread);
-        concerned.retain(|run| !is_hosted(*run) && !lists().has_equal(*run, denial));
+        concerned.retain(|run| !self.is_call(*run) && !lists().has_equal(*run, denial));
         if concerned.is_empty() {
             return;
         }

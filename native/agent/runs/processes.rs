@@ -57,12 +57,6 @@ impl Processes {
         iter::successors(Some(pid), |pid| process::parent(*pid)).take(1024).find_map(starter)
     }
 
-    /// Leaves a run's processes to their sandbox.
-    pub(super) fn disown(&self, run: RunId) {
-        lock(&self.of_runs).remove(&run);
-        self.confined.disown(run);
-    }
-
     pub(super) fn kill(&self, run: RunId) {
         let family = lock(&self.of_runs).remove(&run);
         self.confined.kill_run(run, || family.iter().for_each(|family| self.kill_family(family)));

@@ -9,7 +9,7 @@ use std::sync::Mutex;
 use ares_jvm::{Env, Frame, Position, Thread, ThreadId};
 use ares_policy::message::{Attempt, Kind};
 
-use super::temporary_breakpoints::{Held, Purpose};
+use super::temporary_breakpoints::Held;
 use super::{Runs, Serial};
 use crate::attribution::Author;
 use crate::sync::lock;
@@ -56,14 +56,18 @@ impl Runs {
         let instructions = caller.method.instructions().ok()?;
         let resumption = instructions.iter().find(|it| it.position.location() == caller.location)?.next?;
         let handlers = instructions.iter().filter(|it| !it.falls_through()).filter_map(|it| it.next);
-        let mut breakpoints = self.breakpoints.hold(Purpose::SwallowedDenial);
+        let mut breakpoints = self.breakpoints.hold();
         // If the exception passes through the frame, the method's start is what a later call reaches first.
         breakpoints.set(handlers.chain([caller.method.start(), resumption]));
         let height = frames.len() - caller.depth;
         Some(SupervisedCall { thread: thread.id, height, resumption, _breakpoints: breakpoints })
     }
 
-    pub(super) fn see_where_call_ended(&self, env: Env<'_>, position: Position) {
+    /// Looks at any breakpoint that the current thread has reached.
+    pub fn on_breakpoint(&self, env: Env<'_>, position: Position) {
+        if !self.breakpoints.is_set(position) {
+            return;
+        }
         let Ok((thread, height)) = Thread::current(env).and_then(|it| Ok((it.id, it.frame_count()?))) else { return };
         let mut settled = Vec::new();
         lock(&self.swallowed.0).retain(|serial, call| {

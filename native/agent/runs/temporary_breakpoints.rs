@@ -8,16 +8,10 @@ use ares_jvm::Position;
 
 use crate::sync::lock;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Purpose {
-    SwallowedDenial,
-    Ending,
-}
-
 #[derive(Default)]
 pub struct TemporaryBreakpoints {
-    /// An entry for each party that holds the breakpoint.
-    holders: Mutex<BTreeMap<Position, Vec<Purpose>>>,
+    /// How many parties hold each.
+    holders: Mutex<BTreeMap<Position, usize>>,
     /// Spares the guards' own breakpoints the lock.
     has_any: AtomicBool,
 }
@@ -25,18 +19,17 @@ pub struct TemporaryBreakpoints {
 /// One party's breakpoints, which are cleared on drop.
 pub struct Held {
     all: Arc<TemporaryBreakpoints>,
-    purpose: Purpose,
     positions: BTreeSet<Position>,
 }
 
 impl TemporaryBreakpoints {
-    pub fn hold(self: &Arc<Self>, purpose: Purpose) -> Held {
-        Held { all: self.clone(), purpose, positions: BTreeSet::new() }
+    pub fn hold(self: &Arc<Self>) -> Held {
+        Held { all: self.clone(), positions: BTreeSet::new() }
     }
 
-    pub fn is_set(&self, purpose: Purpose, position: Position) -> bool {
+    pub fn is_set(&self, position: Position) -> bool {
         self.has_any.load(Ordering::Acquire)
-            && lock(&self.holders).get(&position).is_some_and(|it| it.contains(&purpose))
+            && lock(&self.holders).contains_key(&position)
     }
 }
 
@@ -48,7 +41,7 @@ impl Held {
         for position in positions {
             if !self.positions.contains(&position) && position.set_breakpoint().is_ok() {
                 self.positions.insert(position);
-                holders.entry(position).or_default().push(self.purpose);
+                *holders.entry(position).or_default() += 1;
             }
         }
     }
@@ -58,9 +51,9 @@ impl Drop for Held {
     fn drop(&mut self) {
         let mut holders = lock(&self.all.holders);
         for position in &self.positions {
-            let purposes = holders.entry(*position).or_default();
-            purposes.iter().position(|purpose| *purpose == self.purpose).map(|index| purposes.swap_remove(index));
-            if purposes.is_empty() {
+            let count = holders.entry(*position).or_insert(1);
+            *count -= 1;
+            if *count == 0 {
                 holders.remove(position);
                 // It is gone already if the class was rewritten or unloaded.
                 let _ = position.clear_breakpoint();

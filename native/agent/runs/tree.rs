@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::iter;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use ares_jvm::ThreadId;
-use ares_policy::Size;
 
+use super::calls::Call;
+use crate::threads::{Member, RunId, Tie};
 use crate::sandboxes::{RunRules, SandboxId};
-
-/// No number is used twice.
-pub type RunId = i32;
 
 pub const NO_RUN: RunId = 0;
 
@@ -18,31 +18,37 @@ pub struct Plan {
     pub parent: RunId,
     pub sandbox: SandboxId,
     pub rules: RunRules,
-    /// Whether it is there to hold other runs, as a class of tests is.
-    pub is_group: bool,
+    pub kind: Kind,
     /// Whether its own code is supervised too, as a test that a student wrote is.
     pub is_supervised: bool,
-    pub output: Size,
-    pub memory: Size,
 }
 
-/// What is known of a thread that works for a run, or has done so.
-#[derive(Debug, Clone, Copy)]
-pub struct Member {
-    pub run: RunId,
-    pub tie: Tie,
+pub enum Kind {
+    Test,
+    /// It is there to hold other runs, as a class of tests is.
+    Group,
+    /// A host's. Unlike tests, calls are strangers to each other and to every thread that they did not start.
+    Call(Call),
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Tie {
-    /// It does the run's own work.
-    Assigned,
-    /// Trusted code started it.
-    Trusted,
-    /// Supervised code started it.
-    Supervised,
-    /// A supervised static initialiser started it, and will not do so again.
-    Resident,
+pub struct Run {
+    pub id: RunId,
+    pub plan: Plan,
+    pub has_started_something: AtomicBool,
+    /// The threads that were running supervised code before it began.
+    busy_before: Vec<ThreadId>,
+}
+
+impl Plan {
+    fn is_group(&self) -> bool {
+        matches!(self.kind, Kind::Group)
+    }
+}
+
+impl Run {
+    pub fn call(&self) -> Option<&Call> {
+        if let Kind::Call(call) = &self.plan.kind { Some(call) } else { None }
+    }
 }
 
 /// A run's place among the others.
@@ -59,31 +65,42 @@ pub struct Surroundings {
 
 #[derive(Default)]
 pub struct Tree {
-    runs: BTreeMap<RunId, (Plan, Vec<ThreadId>)>,
+    runs: BTreeMap<RunId, Arc<Run>>,
     last: RunId,
 }
 
 impl Tree {
     pub fn open(&mut self, plan: Plan, busy_before: Vec<ThreadId>) -> RunId {
-        self.last += 1;
-        self.runs.insert(self.last, (plan, busy_before));
+        let mut numbers = iter::successors(Some(self.last), |run| Some(run.checked_add(1).unwrap_or(1))).skip(1);
+        self.last = numbers.find(|run| !self.is_open(*run)).unwrap_or(NO_RUN);
+        let run = Run { id: self.last, plan, has_started_something: AtomicBool::new(false), busy_before };
+        self.runs.insert(self.last, Arc::new(run));
         self.last
     }
 
-    pub fn close(&mut self, run: RunId) -> Option<Plan> {
-        self.runs.remove(&run).map(|(plan, _)| plan)
+    pub fn close(&mut self, run: RunId) -> Option<Arc<Run>> {
+        self.runs.remove(&run)
+    }
+
+    pub fn get(&self, run: RunId) -> Option<&Arc<Run>> {
+        self.runs.get(&run)
+    }
+
+    pub fn calls_into(&self, sandbox: SandboxId) -> impl Iterator<Item = &Arc<Run>> {
+        self.runs.values().filter(move |run| run.call().is_some() && run.plan.sandbox == sandbox)
     }
 
     pub fn is_open(&self, run: RunId) -> bool {
         self.runs.contains_key(&run)
     }
 
+    /// Those of tests and groups.
     pub fn plans(&self) -> impl Iterator<Item = (RunId, &Plan)> + Clone {
-        self.runs.iter().map(|(run, (plan, _))| (*run, plan))
+        self.runs.values().filter(|run| run.call().is_none()).map(|run| (run.id, &run.plan))
     }
 
     fn ancestors(&self, run: RunId) -> impl Iterator<Item = RunId> {
-        let parent = |run: &RunId| self.runs.get(run).map(|(plan, _)| plan.parent);
+        let parent = |run: &RunId| self.runs.get(run).map(|run| run.plan.parent);
         iter::successors(parent(&run), parent)
     }
 
@@ -99,12 +116,13 @@ impl Tree {
 
     pub fn concerned(&self, member: Option<Member>) -> Vec<RunId> {
         let member = member.filter(|member| self.is_open(member.run));
-        if let Some(Member { run, tie: Tie::Assigned }) = member {
+        let is_bound = |it: &Member| it.tie == Tie::Assigned || self.get(it.run).is_some_and(|run| run.call().is_some());
+        if let Some(Member { run, .. }) = member.filter(is_bound) {
             return vec![run];
         }
         let innermost = self.innermost(member.map_or(NO_RUN, |member| member.run));
-        let are_all_groups = innermost.clone().all(|(_, plan)| plan.is_group);
-        innermost.filter(|(_, plan)| plan.is_group == are_all_groups).map(|(run, _)| run).collect()
+        let are_all_groups = innermost.clone().all(|(_, plan)| plan.is_group());
+        innermost.filter(|(_, plan)| plan.is_group() == are_all_groups).map(|(run, _)| run).collect()
     }
 
     /// A run that holds others lends them its threads, and its own rules wait.
@@ -117,6 +135,7 @@ impl Tree {
             // While it waits for the runs within its own, a pool's worker takes up anybody's tasks.
             Some(Member { run, tie: Tie::Assigned }) if self.has_child(run) => NO_RUN,
             Some(Member { tie: Tie::Resident, .. }) | None => NO_RUN,
+            Some(Member { run, .. }) if self.get(run).is_some_and(|run| run.call().is_some()) => NO_RUN,
             Some(Member { run, .. }) => run,
         };
         let runs = self.innermost(outer).filter(|(_, plan)| plan.sandbox == sandbox);
@@ -127,9 +146,9 @@ impl Tree {
         let ancestors: Vec<_> = self.ancestors(run).filter(|ancestor| *ancestor != NO_RUN).collect();
         let others = self.plans().filter(|(other, _)| *other != run && !ancestors.contains(other));
         Surroundings {
-            has_other_work: others.clone().any(|(_, other)| !other.is_group),
+            has_other_work: others.clone().any(|(_, other)| !other.is_group()),
             others: others.map(|(other, _)| other).collect(),
-            busy_before: self.runs.get(&run).map(|(_, busy)| busy.clone()).unwrap_or_default(),
+            busy_before: self.runs.get(&run).map(|run| run.busy_before.clone()).unwrap_or_default(),
             ancestors,
         }
     }
@@ -148,10 +167,8 @@ mod tests {
                     parent,
                     sandbox: SandboxId::DEFAULT,
                     rules: Vec::new(),
-                    is_group,
+kind: if is_group { Kind::Group } else { Kind::Test },
                     is_supervised: false,
-                    output: Size::UNLIMITED,
-                    memory: Size::UNLIMITED,
                 },
                 Vec::new(),
             );

@@ -2,17 +2,22 @@
 
 use super::{Method, Position};
 
+const ALOAD: u8 = 25;
+const ALOAD_0: u8 = 42;
+const ALOAD_3: u8 = 45;
+const ASTORE: u8 = 58;
+const ASTORE_0: u8 = 75;
+const ASTORE_3: u8 = 78;
 const IFEQ: u8 = 153;
 const GOTO: u8 = 167;
 const JSR: u8 = 168;
 const RET: u8 = 169;
 const TABLESWITCH: u8 = 170;
 const LOOKUPSWITCH: u8 = 171;
-const IRETURN: u8 = 172;
 const RETURN: u8 = 177;
-const INVOKEVIRTUAL: u8 = 182;
-const INVOKEDYNAMIC: u8 = 186;
-const ATHROW: u8 = 191;
+pub(super) const INVOKEVIRTUAL: u8 = 182;
+pub(super) const INVOKEDYNAMIC: u8 = 186;
+pub(super) const ATHROW: u8 = 191;
 const WIDE: u8 = 196;
 const IFNULL: u8 = 198;
 const IFNONNULL: u8 = 199;
@@ -27,22 +32,34 @@ pub struct Instruction {
     /// Where the instruction after it is, unless it is the last.
     pub next: Option<Position>,
     opcode: u8,
-    /// Whether it may jump backwards, as one instruction of every loop does.
-    pub closes_loop: bool,
 }
 
 impl Instruction {
-    pub fn is_call(&self) -> bool {
-        (INVOKEVIRTUAL..=INVOKEDYNAMIC).contains(&self.opcode)
-    }
-
-    pub fn is_return(&self) -> bool {
-        (IRETURN..=RETURN).contains(&self.opcode)
-    }
-
     /// Whether the next instruction can run straight after it. A compiler puts a handler only where none can.
     pub fn falls_through(&self) -> bool {
-        !matches!(self.opcode, GOTO | RET..=RETURN | ATHROW | GOTO_W)
+        falls_through(self.opcode)
+    }
+}
+
+pub(super) fn falls_through(opcode: u8) -> bool {
+    !matches!(opcode, GOTO | RET..=RETURN | ATHROW | GOTO_W)
+}
+
+/// The variable in which the instruction at `start` stores a reference, and where the next one starts.
+pub(super) fn store_at(code: &[u8], start: usize) -> Option<(u8, usize)> {
+    match *code.get(start)? {
+        ASTORE => Some((*code.get(start + 1)?, start + 2)),
+        short @ ASTORE_0..=ASTORE_3 => Some((short - ASTORE_0, start + 1)),
+        _ => None,
+    }
+}
+
+/// The variable from which the instruction at `start` loads a reference.
+pub(super) fn load_at(code: &[u8], start: usize) -> Option<u8> {
+    match *code.get(start)? {
+        ALOAD => code.get(start + 1).copied(),
+        short @ ALOAD_0..=ALOAD_3 => Some(short - ALOAD_0),
+        _ => None,
     }
 }
 
@@ -59,10 +76,9 @@ pub(super) struct Jump {
 /// The instructions of `code`, as far as it is well-formed.
 pub(super) fn instructions(method: Method, code: &[u8]) -> impl Iterator<Item = Instruction> {
     let at = move |start: usize| Position { method, location: start as i64 };
-    steps(code).map_while(move |(start, length, jumps)| {
-        let (next, closes_loop) = (start + length, jumps.iter().any(|jump| jump.offset <= 0));
-        let next = (next < code.len()).then(|| at(next));
-        Some(Instruction { position: at(start), next, opcode: *code.get(start)?, closes_loop })
+    steps(code).map_while(move |(start, length, _)| {
+        let next = (start + length < code.len()).then(|| at(start + length));
+        Some(Instruction { position: at(start), next, opcode: *code.get(start)? })
     })
 }
 
@@ -111,8 +127,8 @@ fn measure(code: &[u8], start: usize) -> Option<(usize, Vec<Jump>)> {
 mod tests {
     use super::*;
 
-    fn starts_and_loops(code: &[u8]) -> Vec<(i64, bool)> {
-        instructions(Method(std::ptr::null_mut()), code).map(|it| (it.position.location, it.closes_loop)).collect()
+    fn starts_and_loops(code: &[u8]) -> Vec<(usize, bool)> {
+        steps(code).map(|(start, _, jumps)| (start, jumps.iter().any(|jump| jump.offset <= 0))).collect()
     }
 
     #[test]

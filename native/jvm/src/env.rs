@@ -7,7 +7,7 @@ use jni::JNIEnv;
 use jni::sys::{self, JNI_TRUE};
 
 use super::allocation::Allocation;
-use super::{Class, Error, Object, Result, jdk, os};
+use super::{Class, Error, Object, Result, jdk, os, vm};
 
 /// The JNI environment of the current thread, for the length of one callback.
 #[derive(Clone, Copy)]
@@ -21,6 +21,18 @@ impl<'e> Env<'e> {
     /// `raw` is this thread's environment, and the result does not outlive the callback that got it.
     pub(super) unsafe fn from_raw(raw: *mut sys::JNIEnv) -> Self {
         Self { raw, callback: PhantomData }
+    }
+
+    /// Runs `work` if the JVM knows the current thread.
+    pub(super) fn if_attached(work: impl FnOnce(Env<'_>)) {
+        let (mut raw, vm) = (ptr::null_mut(), vm::java_vm());
+        // SAFETY: the pointer is null or the JVM's, which gives this thread's environment.
+        unsafe {
+            let get = vm.as_ref().and_then(|functions| (**functions).GetEnv);
+            if get.is_some_and(|get| get(vm, &raw mut raw, sys::JNI_VERSION_1_8) == sys::JNI_OK) {
+                work(Env::from_raw(raw.cast()));
+            }
+        }
     }
 
     pub(super) fn raw(self) -> *mut sys::JNIEnv {

@@ -8,7 +8,7 @@ use jni::sys::{JNI_OK, JNIEnv, jclass, jint, jlong, jmethodID, jobject};
 
 use super::bindings::{jlocation, jthread, jvmtiEnv, jvmtiEventCallbacks};
 use super::transformation::on_class_file;
-use super::{Class, Edit, Env, Method, NewClass, Object, Position, ProbeCall, Result, Unbound, early_natives, os, vm};
+use super::{Class, Edit, Env, Method, NewClass, Object, Poll, Position, ProbeCall, Result, Unbound, early_natives, os, vm};
 
 static LISTENER: OnceLock<&'static dyn Listener> = OnceLock::new();
 
@@ -26,6 +26,8 @@ pub trait Listener: Sync {
     fn class_file(&'static self, class: &NewClass<'_>) -> Edit;
     /// A patched method is called. It goes on unless an exception is left pending.
     fn probed(&'static self, call: &ProbeCall<'_>);
+    /// The current thread has reached a poll that is armed for it. It goes on unless an exception is left pending.
+    fn polled(&'static self, env: Env<'_>, poll: Poll);
     fn class_loaded(&'static self, class: &Class<'_>);
     fn class_prepared(&'static self, class: &Class<'_>);
     fn breakpoint(&'static self, env: Env<'_>, position: Position);

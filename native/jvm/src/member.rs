@@ -148,6 +148,13 @@ impl Field {
         }
     }
 
+    pub(super) fn set_flag(&self, object: &Object<'_>, value: bool) -> Result<()> {
+        let FieldId(id, Type::Boolean) = self.id(object)? else { return Err(Error::Unexpected) };
+        // SAFETY: `id` checks the object's class, and the field holds a boolean.
+        unsafe { jni!(object.env(), SetBooleanField(object.raw(), id, value.into())) };
+        Ok(())
+    }
+
     pub(super) fn set_int(&self, object: &Object<'_>, value: i32) -> Result<()> {
         let FieldId(id, Type::Int) = self.id(object)? else { return Err(Error::Unexpected) };
         // SAFETY: `id` checks the object's class, and the field holds an int.
@@ -174,6 +181,27 @@ impl<'e> Object<'e> {
         let id = unsafe { jni!(self.env(), FromReflectedMethod(self.raw())) };
         // SAFETY: the id came from the JVM.
         if id.is_null() { Err(self.env().failure()) } else { Ok(unsafe { Method::from_raw(id) }) }
+    }
+
+    /// Reads a field that `class` declares, looked up anew.
+    pub(super) fn field_of(&self, class: &Class<'_>, name: &'static str) -> Result<Option<Object<'e>>> {
+        let id = if self.is_instance_of(class) { FieldId::find(class, name)? } else { return Err(Error::Unexpected) };
+        // SAFETY: just checked.
+        unsafe { id.object(self) }
+    }
+
+    /// Calls a method that `class` declares, which takes and returns nothing. No subclass has a say.
+    pub(super) fn call_private(&self, class: &Class<'_>, name: &CStr) -> Result<()> {
+        let env = self.env();
+        // SAFETY: the object is an instance of the class, and the method takes nothing.
+        unsafe {
+            let id = jni!(env, GetMethodID(class.raw(), name.as_ptr(), c"()V".as_ptr()));
+            if id.is_null() || !self.is_instance_of(class) {
+                return Err(env.failure());
+            }
+            jni!(env, CallNonvirtualVoidMethodA(self.raw(), class.raw(), id, ptr::null()));
+        }
+        env.clear_exception()
     }
 
     /// Reads the nearest field of that name, looked up anew. Only for objects whose class is known to be the JDK's.

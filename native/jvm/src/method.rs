@@ -74,7 +74,7 @@ impl Method {
         self.has_modifier(ABSTRACT)
     }
 
-    fn has_modifier(self, modifier: i32) -> Result<bool> {
+    pub(super) fn has_modifier(self, modifier: i32) -> Result<bool> {
         let mut modifiers = 0;
         // SAFETY: the id is the JVM's, and the out-parameter is ours.
         unsafe { jvmti!(GetMethodModifiers(self.0, &raw mut modifiers)) }.map(|()| modifiers & modifier != 0)
@@ -99,11 +99,15 @@ impl Method {
 
     /// Its instructions. A native method has none.
     pub fn instructions(self) -> Result<Vec<Instruction>> {
+        Ok(bytecode::instructions(self, &self.code()?).collect())
+    }
+
+    pub(super) fn code(self) -> Result<Vec<u8>> {
         let (mut length, mut code) = (0, Allocation::new());
         // SAFETY: the id is the JVM's, and the out-parameters get `length` bytes.
         unsafe {
             jvmti!(GetBytecodes(self.0, &raw mut length, code.out()))?;
-            Ok(bytecode::instructions(self, code.elements(length)).collect())
+            Ok(code.elements(length).to_vec())
         }
     }
 }

@@ -224,6 +224,11 @@ impl<'e> Object<'e> {
         if raw.is_null() { Err(Error::Unexpected) } else { Ok(Global(raw)) }
     }
 
+    /// A reference that keeps this object alive until it is dropped.
+    pub fn hold(&self) -> Result<Kept> {
+        self.keep().map(Kept)
+    }
+
     /// A reference that outlives the callback, and keeps nothing alive.
     pub fn downgrade(&self) -> Result<Weak> {
         // SAFETY: the reference is valid.
@@ -255,11 +260,29 @@ impl Global {
     }
 }
 
-/// A weak global reference. Its owner gives it back with [`Weak::release`].
+/// A global reference that is deleted on drop.
+pub struct Kept(Global);
+
+impl Kept {
+    pub fn get<'e>(&self, env: Env<'e>) -> Result<Object<'e>> {
+        self.0.get(env).duplicate()
+    }
+}
+
+impl Drop for Kept {
+    fn drop(&mut self) {
+        // SAFETY: the reference is ours, and only copies of it have been handed out.
+        Env::if_attached(|env| unsafe { jni!(env, DeleteGlobalRef(self.0.0)) });
+    }
+}
+
+/// A weak global reference, which is deleted on drop.
 pub struct Weak(jobject);
 
 // SAFETY: a weak global reference is valid on every thread.
 unsafe impl Send for Weak {}
+// SAFETY: as above, and only `&mut` changes it.
+unsafe impl Sync for Weak {}
 
 impl Weak {
     /// The object, unless it has been collected.
@@ -275,5 +298,11 @@ impl Weak {
             // SAFETY: the reference is ours, and is deleted once.
             unsafe { jni!(env, DeleteWeakGlobalRef(raw)) };
         }
+    }
+}
+
+impl Drop for Weak {
+    fn drop(&mut self) {
+        Env::if_attached(|env| self.release(env));
     }
 }

@@ -6,9 +6,11 @@ use std::ops::Deref;
 use super::allocation::Allocation;
 use super::bindings::*;
 use super::member::JdkClass;
-use super::{Env, Error, Field, Frame, Method, Object, Result, Weak};
+use super::{jdk, Env, Error, Field, Frame, Method, Object, Result, Weak};
 
 static ID: Field = Field::new("java/lang/Thread", "tid");
+static INTERRUPTED: Field = Field::new("java/lang/Thread", "interrupted");
+static CARRIER: Field = Field::new("java/lang/VirtualThread", "carrierThread");
 static BLOCKER: Field = Field::new("java/lang/Thread", "nioBlocker");
 static CONTEXT_LOADER: Field = Field::new("java/lang/Thread", "contextClassLoader");
 static BACKTRACE: Field = Field::new("java/lang/Throwable", "backtrace");
@@ -88,9 +90,33 @@ impl<'e> Thread<'e> {
         self.is_in_state(JVMTI_THREAD_STATE_IN_NATIVE)
     }
 
-    /// Takes back an interrupt of the current thread.
-    pub fn clear_interrupt(env: Env<'_>) {
-        let _ = env.with(|env| env.call_static_method("java/lang/Thread", "interrupted", "()Z", &[]));
+    /// Whether it waits to enter a `synchronized` block.
+    pub fn is_blocked(&self) -> bool {
+        self.is_in_state(JVMTI_THREAD_STATE_BLOCKED_ON_MONITOR_ENTER)
+    }
+
+    pub fn is_interrupted(&self) -> bool {
+        self.is_in_state(JVMTI_THREAD_STATE_INTERRUPTED)
+    }
+
+    /// Takes back an interrupt. It runs no Java code, and so works on a full stack.
+    pub fn clear_interrupt(&self) {
+        // A virtual thread passes its interrupt on to its carrier.
+        let carrier = CARRIER.get(self).ok().flatten();
+        iter::once(&self.object).chain(&carrier).for_each(|thread| _ = INTERRUPTED.set_flag(thread, false));
+    }
+
+    /// Makes `handler` the one that hears of the exception that ends the thread, if it can be that.
+    pub fn set_uncaught_handler(&self, handler: &Object<'_>) -> Result<()> {
+        const HANDLER: &str = "java/lang/Thread$UncaughtExceptionHandler";
+        let (env, class) = (self.env(), self.env().find_boot_class("java/lang/Thread")?);
+        if !handler.is_instance_of(&env.find_boot_class(HANDLER)?) {
+            return Ok(());
+        }
+        env.with(|env| {
+            let field = env.get_field_id(class.as_jni_class(), "uncaughtExceptionHandler", format!("L{HANDLER};"))?;
+            env.set_field_unchecked(self.as_jni(), field, (&handler.as_jni()).into())
+        })
     }
 
     fn is_in_state(&self, flag: u32) -> bool {
@@ -139,11 +165,6 @@ impl<'e> Thread<'e> {
         unsafe { jvmti!(InterruptThread(self.raw())) }
     }
 
-    /// Throws in the thread, wherever it is. This fails on a virtual thread, and waits for a monitor or a system call.
-    pub fn stop(&self, throwable: &Throwable<'_>) -> Result<()> {
-        // SAFETY: the references are a thread and a throwable.
-        unsafe { jvmti!(StopThread(self.raw(), throwable.0.raw())) }
-    }
 }
 
 impl Weak {
@@ -160,6 +181,14 @@ impl Weak {
 /// A local reference to something that can be thrown.
 pub struct Throwable<'e>(Object<'e>);
 
+impl<'e> Deref for Throwable<'e> {
+    type Target = Object<'e>;
+
+    fn deref(&self) -> &Object<'e> {
+        &self.0
+    }
+}
+
 impl<'e> Throwable<'e> {
     /// Fails unless `object` is a throwable.
     pub fn of(object: Object<'e>) -> Result<Self> {
@@ -167,8 +196,12 @@ impl<'e> Throwable<'e> {
         Ok(Self(object))
     }
 
-    pub fn downgrade(&self) -> Result<Weak> {
-        self.0.downgrade()
+    /// A new one of a class of the JDK.
+    pub fn new(env: Env<'e>, class: &str, message: &str) -> Result<Self> {
+        let (class, message) = (env.find_boot_class(class)?, jdk::new_string(env, message)?);
+        let arguments = [message.as_jni()];
+        let made = jdk::local(env, |env| env.new_object(class.as_jni_class(), "(Ljava/lang/String;)V", &arguments.each_ref().map(Into::into)));
+        Self::of(made?.ok_or(Error::Unexpected)?)
     }
 
     /// Whether the JVM has recorded where it was made. It has not for one that was deserialised, for example.

@@ -11,11 +11,17 @@ use super::bindings::*;
 use super::{Error, Result, os};
 
 static JVMTI: AtomicPtr<jvmtiEnv> = AtomicPtr::new(ptr::null_mut());
+static VM: AtomicPtr<JavaVM> = AtomicPtr::new(ptr::null_mut());
 static RELEASE: AtomicU32 = AtomicU32::new(0);
 
 /// The agent's JVMTI environment, which any thread may use.
 pub(super) fn jvmti() -> Result<*mut jvmtiEnv> {
     Some(JVMTI.load(Ordering::Acquire)).filter(|jvmti| !jvmti.is_null()).ok_or(Error::Missing("JVMTI"))
+}
+
+/// Null until the agent is loaded.
+pub(super) fn java_vm() -> *mut JavaVM {
+    VM.load(Ordering::Acquire)
 }
 
 /// Gets the JVMTI environment, unless the agent has it already.
@@ -32,6 +38,7 @@ pub(super) unsafe fn connect(vm: *mut JavaVM) -> Result<()> {
     if status != Some(JNI_OK) {
         return Err(Error::Missing("JVMTI"));
     }
+    VM.store(vm, Ordering::Release);
     JVMTI.store(jvmti.cast(), Ordering::Release);
     let mut version = 0;
     // SAFETY: the out-parameter is ours.

@@ -33,6 +33,8 @@ pub enum ProbeTest {
     Class(ClassTest),
     /// Whether the receiver is [watched](properties::Properties::watch). Only for `ConcurrentHashMap`.
     IsWatchedMap,
+    /// Whether the current thread is interrupted.
+    IsInterrupted,
 }
 
 /// Whether the `Class` in this field of the receiver has one of these names.
@@ -122,7 +124,8 @@ impl ClassFile {
     /// Does nothing if it has that call already, as when another agent hands back what it has been shown.
     pub fn add_probe(&mut self, method: &Declared, probe: &Probe, number: u16, test: Option<ProbeTest>) -> Result<()> {
         let is_constructor = method.name == "<init>";
-        if !self.has(method)? || (test.is_some() && (is_constructor || method.is_static())) {
+        let needs_receiver = matches!(test, Some(ProbeTest::Class(_) | ProbeTest::IsWatchedMap));
+        if !self.has(method)? || (test.is_some() && is_constructor) || (needs_receiver && method.is_static()) {
             return Err(Error::Unexpected);
         }
         let this_class = Reader(self.middle.get(2..).ok_or(MALFORMED)?).u16()?;
@@ -161,7 +164,7 @@ impl ClassFile {
         self.annotate(self.methods.len().saturating_sub(1), "Ljdk/internal/vm/annotation/Hidden;")
     }
 
-    fn annotate(&mut self, index: usize, annotation: &str) -> Result<()> {
+    pub(super) fn annotate(&mut self, index: usize, annotation: &str) -> Result<()> {
         const ANNOTATIONS: &str = "RuntimeVisibleAnnotations";
         let attributes = &mut self.methods.get_mut(index).ok_or(MALFORMED)?.attributes;
         let old = attributes.iter().position(|it| self.pool.is_text(it.name, ANNOTATIONS));
@@ -265,6 +268,16 @@ impl ProbeTest {
                 Ok([&[ALOAD_0][..], &instruction(INVOKESTATIC, pool.method(class, name, descriptor)?)].concat())
             }
             Self::IsWatchedMap => Err(Error::Unexpected),
+            Self::IsInterrupted => {
+                const THREAD: &str = "java/lang/Thread";
+                let current = instruction(INVOKESTATIC, pool.method(THREAD, "currentThread", "()Ljava/lang/Thread;")?);
+                // `Thread` itself must not call what a subclass can override.
+                let is_interrupted = match pool.class_at(this_class)? == THREAD.as_bytes() {
+                    true => instruction(GETFIELD, pool.field(this_class, "interrupted", "Z")?),
+                    false => instruction(INVOKEVIRTUAL, pool.method(THREAD, "isInterrupted", "()Z")?),
+                };
+                Ok([current, is_interrupted].concat())
+            }
         }
     }
 }

@@ -1,6 +1,6 @@
 //! What the agent's own classes need beyond methods: fields and annotations.
 
-use super::edits::instruction;
+use super::edits::{PUBLIC, instruction};
 use super::{Attribute, ClassFile, put, put_attributes};
 use crate::Result;
 
@@ -13,6 +13,7 @@ pub type Annotation<'a> = (&'a str, Value<'a>);
 
 #[derive(Clone, Copy)]
 pub enum Value<'a> {
+    None,
     Text(&'a str),
     /// An array of one text.
     Texts(&'a str),
@@ -38,6 +39,10 @@ impl ClassFile {
         Ok(file)
     }
 
+    pub(super) fn make_public(&mut self) {
+        self.middle.get_mut(1).into_iter().for_each(|flags| *flags |= PUBLIC as u8);
+    }
+
     /// Makes these annotations the class's only attribute.
     pub(crate) fn annotate_class(&mut self, annotations: &[Annotation<'_>]) -> Result<()> {
         let attribute = self.annotations(annotations)?;
@@ -50,11 +55,13 @@ impl ClassFile {
         let mut body = Vec::new();
         put(&mut body, &[annotations.len() as u16]);
         for &(kind, value) in annotations {
-            put(&mut body, &[self.pool.text(kind)?, 1, self.pool.text("value")?]);
+            put(&mut body, &[self.pool.text(kind)?, (!matches!(value, Value::None)).into()]);
             let (tags, text) = match value {
+                Value::None => continue,
                 Value::Text(text) => (&b"s"[..], text),
                 Value::Texts(text) => (&b"[\0\x01s"[..], text),
             };
+            put(&mut body, &[self.pool.text("value")?]);
             body.extend(tags);
             put(&mut body, &[self.pool.text(text)?]);
         }

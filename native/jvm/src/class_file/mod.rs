@@ -9,6 +9,7 @@ mod generated;
 mod insertion;
 mod marks;
 mod mentions;
+mod polls;
 mod pool;
 
 use std::borrow::Cow;

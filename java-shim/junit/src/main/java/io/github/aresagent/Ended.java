@@ -1,10 +1,14 @@
 package io.github.aresagent;
 
-/** What the agent throws in a thread to end it. */
-final class Ended extends Error {
+/** What the agent throws in a thread to end it. It is that thread's handler too, since there is nothing to report. */
+final class Ended extends Error implements Thread.UncaughtExceptionHandler {
     private static final long serialVersionUID = 1;
 
     Ended() {
         super("ares ended this thread, because its test is over", null, false, false);
+    }
+
+    @Override
+    public void uncaughtException(Thread thread, Throwable uncaught) {
     }
 }

@@ -60,7 +60,6 @@ final class Worker {
         Worker worker = OWN.get();
         if (worker == null || !worker.thread.isAlive()) {
             worker = new Worker();
-            worker.thread.setUncaughtExceptionHandler(Worker::ignoreEnded);
             // Without the agent, nothing else would let the JVM end while it is stuck.
             worker.thread.setDaemon(Host.IS_UNGUARDED || worker.thread.isDaemon());
             worker.thread.start();
@@ -125,13 +124,6 @@ final class Worker {
             } catch (InterruptedException | OutOfMemoryError leftOver) {
                 // It came from a step that is over, or from another test.
             }
-        }
-    }
-
-    /** The test's result has said all there is to say about that. */
-    private static void ignoreEnded(Thread thread, Throwable uncaught) {
-        if (!(uncaught instanceof Ended)) {
-            thread.getThreadGroup().uncaughtException(thread, uncaught);
         }
     }
 }

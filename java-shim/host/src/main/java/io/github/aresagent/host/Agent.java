@@ -5,6 +5,9 @@ final class Agent {
     /** Stands where there is no sandbox. */
     static final int NO_SANDBOX = -1;
 
+    static final int TIMED_OUT = 1;
+    static final int STOPPED = 2;
+
     /** The agent must have the same. */
     private static final String VERSION = "0.3.0";
     /** Why this jar cannot be used, or null. */
@@ -59,15 +62,13 @@ final class Agent {
      * Begins a run on this thread, and returns the token for {@link #leave}.
      *
      * @param values names and their values in turn, or null
-     * @param ticket the number by which {@link #expire} knows it
+     * @param limit in nanoseconds, or 0
+     * @param reason is thrown in the run once its time is up, or that of a run around it
      */
-    static native long enter(int sandbox, String[] values, long ticket);
+    static native long enter(int sandbox, String[] values, long limit, Throwable reason);
 
-    /** Ends what the run has started, unless {@code work} keeps it. Says whether the run was ended from outside. */
-    static native boolean leave(long token, Object work, Throwable reason);
-
-    /** Ends a run, and returns once its thread has left it or has been given up. False if it is not going on. */
-    static native boolean expire(long ticket, Throwable reason);
+    /** Ends what the run has started, unless {@code work} keeps it. Gives 0, {@link #TIMED_OUT} or {@link #STOPPED}. */
+    static native int leave(long token, Object work, Throwable reason);
 
     static native void stop(int sandbox, Throwable reason);
 

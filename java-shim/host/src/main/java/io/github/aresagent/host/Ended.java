@@ -1,7 +1,7 @@
 package io.github.aresagent.host;
 
-/** What the agent throws in a thread to end it. */
-final class Ended extends Error {
+/** What the agent throws in a thread to end it. It is that thread's handler too, since there is nothing to report. */
+final class Ended extends Error implements Thread.UncaughtExceptionHandler {
     /** It can hold nothing, so one serves all. */
     static final Ended INSTANCE = new Ended();
 
@@ -9,5 +9,9 @@ final class Ended extends Error {
 
     private Ended() {
         super("ares ended this thread, because its run is over or its sandbox was stopped", null, false, false);
+    }
+
+    @Override
+    public void uncaughtException(Thread thread, Throwable uncaught) {
     }
 }

@@ -6,10 +6,13 @@ import java.util.Arrays;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
 /** The terms for a piece of work in a sandbox. It never changes, and any number of threads may call it at once. */
 public final class Run {
+    private static final TimeoutException ON_FULL_HEAP = new TimeoutException("a run took too long, and the heap is full");
+
     private final Sandbox sandbox;
     /** Names and their values in turn, the latest first. Null if there are none. */
     private final String[] values;
@@ -57,36 +60,41 @@ public final class Run {
         Objects.requireNonNull(work, "work");
         Thread thread = Thread.currentThread();
         ClassLoader loader = thread.getContextClassLoader();
-        Deadline deadline = timeLimit == null ? null : new Deadline();
-        long token = Agent.enter(sandbox.id(), values, deadline == null ? 0 : deadline.ticket());
+        long limit = timeLimit == null ? 0 : TimeUnit.NANOSECONDS.convert(timeLimit);
+        long token = Agent.enter(sandbox.id(), values, limit, Ended.INSTANCE);
         T result = null;
         Throwable thrown = null;
-        boolean wasEnded;
         try {
-            try {
-                if (deadline != null) {
-                    deadline.start(timeLimit);
-                }
-                result = within(work);
-            } catch (Throwable any) {
-                thrown = any;
-            }
-            wasEnded = Agent.leave(token, work, Ended.INSTANCE);
-        } catch (Ended onItsWay) {
-            Agent.leave(token, work, Ended.INSTANCE);
-            wasEnded = true;
+            result = within(work);
+        } catch (Throwable any) {
+            thrown = any;
         }
-        boolean isLate = deadline != null && deadline.end();
+        int outcome;
+        try {
+            outcome = Agent.leave(token, work, Ended.INSTANCE);
+        } catch (Ended onItsWay) {
+            outcome = Agent.leave(token, work, Ended.INSTANCE);
+        }
         if (thread.getContextClassLoader() != loader) {
             thread.setContextClassLoader(loader);
         }
-        if (wasEnded && isLate) {
-            throw new TimeoutException("the run in the sandbox " + sandbox + " took more than " + timeLimit);
+        if (outcome == Agent.TIMED_OUT) {
+            throw timedOut();
         }
-        if (wasEnded) {
-            throw new CancellationException("the sandbox " + sandbox + " was stopped");
+        if (outcome == Agent.STOPPED || thrown instanceof Ended) {
+            throw new CancellationException(outcome == Agent.STOPPED ? "the sandbox " + sandbox + " was stopped"
+                    : "the code that has called the sandbox " + sandbox + " is being ended");
         }
         return thrown == null ? result : Run.<T, Exception>rethrow(thrown);
+    }
+
+    private TimeoutException timedOut() {
+        try {
+            return new TimeoutException("the run in the sandbox " + sandbox + " took more than "
+                    + (timeLimit == null ? "the run around it had left" : timeLimit));
+        } catch (OutOfMemoryError byTheWork) {
+            return ON_FULL_HEAP;
+        }
     }
 
     /** The agent knows this frame. All above it is in the sandbox. */

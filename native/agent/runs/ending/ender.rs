@@ -1,0 +1,123 @@
+//! The thread that sees to all summonses and to the time limits of calls. It needs no room on the heap.
+
+use std::collections::BTreeSet;
+use std::sync::{Arc, Condvar, Mutex, OnceLock, PoisonError};
+use std::time::{Duration, Instant};
+
+use ares_jvm::{Env, Frame, Result, start_daemon};
+
+use super::{GENTLE, ROUND};
+use crate::runs::calls::Expired;
+use crate::runs::{RunId, Runs};
+use crate::sync::lock;
+use crate::threads::{Extent, Reason, Summons};
+
+/// A thread that has not ended after that long is looked at less often.
+const STUCK_AFTER: Duration = Duration::from_secs(2);
+const LONG_ROUND: Duration = Duration::from_millis(50);
+const IDLE_ROUND: Duration = Duration::from_secs(60);
+
+#[derive(Default)]
+pub struct Ender {
+    started: OnceLock<Result<()>>,
+    work: Mutex<Work>,
+    has_news: Condvar,
+}
+
+#[derive(Default)]
+struct Work {
+    summonses: Vec<Arc<Summons>>,
+    deadlines: BTreeSet<(Instant, RunId)>,
+    /// When it will wake by itself. None makes it look again at once.
+    alarm: Option<Instant>,
+}
+
+impl Ender {
+    pub(super) fn summonses(&self) -> Vec<Arc<Summons>> {
+        lock(&self.work).summonses.iter().filter(|summons| !summons.is_dismissed()).cloned().collect()
+    }
+
+    pub(in crate::runs) fn add_deadline(&self, deadline: Instant, run: RunId) {
+        let mut work = lock(&self.work);
+        work.deadlines.insert((deadline, run));
+        if work.alarm.take_if(|alarm| deadline < *alarm).is_some() {
+            self.has_news.notify_one();
+        }
+    }
+
+    pub(in crate::runs) fn remove_deadline(&self, deadline: Instant, run: RunId) {
+        lock(&self.work).deadlines.remove(&(deadline, run));
+    }
+
+    /// Waits for at most `pause`, and gives the calls whose time is up.
+    fn wait(&self, pause: Duration) -> Vec<RunId> {
+        let (mut work, now) = (lock(&self.work), Instant::now());
+        let pause = if work.summonses.last().is_some_and(|it| it.order.age() < STUCK_AFTER) { ROUND } else { pause };
+        let pause = work.deadlines.first().map_or(pause, |(first, _)| pause.min(first.saturating_duration_since(now)));
+        work.alarm = Some(now + pause);
+        let waited = self.has_news.wait_timeout_while(work, pause, |work| work.alarm.is_some());
+        let (mut work, _) = waited.unwrap_or_else(PoisonError::into_inner);
+        let later = work.deadlines.split_off(&(Instant::now(), RunId::MAX));
+        std::mem::replace(&mut work.deadlines, later).into_iter().map(|(_, run)| run).collect()
+    }
+}
+
+impl Runs {
+    /// It comes before any run, since there may be no room for a thread once one is to end.
+    pub(in crate::runs) fn start_ender(&'static self) -> Result<()> {
+        let mut expired = Vec::new();
+        *self.ender.started.get_or_init(|| start_daemon(c"ares-ender", move |env| self.round(env, &mut expired)))
+    }
+
+    pub(super) fn hand_to_ender(&'static self, summons: Arc<Summons>) -> Result<()> {
+        let mut work = lock(&self.ender.work);
+        work.summonses.push(summons);
+        work.alarm = None;
+        drop(work);
+        self.ender.has_news.notify_one();
+        self.start_ender()
+    }
+
+    fn round(&'static self, env: Env<'_>, expired: &mut Vec<Expired>) {
+        let has_work = !expired.is_empty() || self.polls.are_armed() || !lock(&self.ender.work).summonses.is_empty();
+        let due = self.ender.wait(if has_work { LONG_ROUND } else { IDLE_ROUND });
+        expired.extend(due.into_iter().filter_map(|run| self.expire(env, run)));
+        // Looking at a running thread's stack waits until that gets a processor, so the polls come first.
+        self.arm_polls(env);
+        expired.retain_mut(|call| self.pursue(env, call));
+        self.ender.summonses().iter().for_each(|summons| self.press(env, summons));
+        lock(&self.ender.work).summonses.retain(|summons| !summons.is_dismissed());
+    }
+
+    fn press(&self, env: Env<'_>, summons: &Summons) {
+        let Some(thread) = summons.thread(env).filter(|thread| thread.is_alive()) else {
+            return self.agent.threads.dismiss(env, summons);
+        };
+        let (order, is_waiting) = (&summons.order, thread.is_waiting());
+        if matches!(order.reason, Reason::Exit(_)) || !(is_waiting || summons.is_on_loan() || order.age() > GENTLE) {
+            return;
+        }
+        let frames = thread.frames();
+        if summons.is_on_loan() && !frames.iter().any(|frame| self.is_meant(env, order, frame)) {
+            // While the order is open, a pool's worker may only be between two tasks.
+            if order.is_closed() || summons.extent == Extent::SupervisedCode {
+                self.agent.threads.dismiss(env, summons);
+            }
+            return summons.progress().take_interrupt_back(&thread);
+        }
+        let sandbox = |frame: &Frame| self.attribution.frame_info(env, frame.method).ok()?.author.sandbox();
+        if order.age() > order.patience().wait {
+            let other = frames.iter().find_map(sandbox);
+            summons.progress().other_sandbox = other;
+        }
+        // What supervised code has called, innermost first.
+        let called = frames.split(|frame| self.is_supervised(env, frame)).next().unwrap_or_default();
+        if called.iter().any(|frame| self.must_finish(env, frame)) {
+            summons.progress().take_interrupt_back(&thread);
+        } else if is_waiting {
+            self.wake(&thread, summons, &frames, called);
+        } else {
+            self.throw_as_last_resort(&thread, summons, &frames, called.len());
+        }
+    }
+}

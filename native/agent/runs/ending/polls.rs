@@ -1,0 +1,142 @@
+//! Which polls are armed, and what a thread does at one.
+
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+use std::sync::{Arc, Mutex, OnceLock};
+use std::time::{Duration, Instant};
+
+use ares_jvm::{Env, Error, Frame, Poll, Polls, Result, Stack, Thread, ThreadId};
+
+use super::GENTLE;
+use crate::runs::Runs;
+use crate::sandboxes::SandboxId;
+use crate::sync::lock;
+use crate::threads::{Reason, Summons};
+
+/// Sandboxes whose numbers differ by a multiple of this share a class.
+const CLASSES: usize = 64;
+
+/// Arming and disarming throw compiled code away, so polls stay armed for a while in case another order follows.
+const LINGER: Duration = Duration::from_millis(200);
+
+/// Code that cleans up is looked at no more often than this, and at most so many times.
+const BETWEEN_LOOKS: Duration = Duration::from_millis(1);
+const MOST_LOOKS: u32 = 250;
+
+/// Cleaning up is looked for in so many frames.
+const CLEANUP_DEPTH: usize = 48;
+
+/// One for each sandbox, so that its neighbours keep their compiled code.
+pub struct PollClasses {
+    classes: [OnceLock<Polls>; CLASSES],
+    /// Those that are armed, and when they were last needed.
+    armed: Mutex<BTreeMap<usize, Instant>>,
+}
+
+impl Default for PollClasses {
+    fn default() -> Self {
+        Self { classes: [const { OnceLock::new() }; CLASSES], armed: Mutex::default() }
+    }
+}
+
+impl PollClasses {
+    /// The internal name of the class that a sandbox's polls call.
+    pub fn name_for(&self, env: Env<'_>, sandbox: SandboxId) -> Result<&str> {
+        let place = self.classes.get(sandbox.0 as usize % CLASSES).ok_or(Error::Unexpected)?;
+        // It runs Java code, so threads that get here together do not wait for each other.
+        if place.get().is_none() {
+            let _ = place.set(Polls::define(env)?);
+        }
+        place.get().map(|polls| polls.class.as_str()).ok_or(Error::Unexpected)
+    }
+
+    pub(super) fn are_armed(&self) -> bool {
+        !lock(&self.armed).is_empty()
+    }
+}
+
+/// Whether the order's patience with other sandboxes' code has run out, if it has any.
+fn reaches_all(summons: &Summons) -> bool {
+    summons.order.sandbox.is_none() || summons.order.age() > summons.order.patience().wait
+}
+
+impl Runs {
+    pub(super) fn arm_polls(&self, env: Env<'_>) {
+        let mut armed = lock(&self.polls.armed);
+        let summonses = self.ender.summonses();
+        for (index, polls) in self.polls.classes.iter().enumerate().filter_map(|(at, it)| Some((at, it.get()?))) {
+            let is_its = |it: &&Arc<Summons>| {
+                it.order.sandbox.is_none_or(|sandbox| sandbox.0 as usize % CLASSES == index)
+                    || it.progress().other_sandbox.is_some_and(|sandbox| sandbox.0 as usize % CLASSES == index)
+            };
+            let ids = || summonses.iter().filter(is_its).map(|summons| summons.id);
+            let threads: Option<RangeInclusive<ThreadId>> = ids().min().zip(ids().max()).map(|(first, last)| first..=last);
+            if threads.is_some() {
+                armed.insert(index, Instant::now());
+            }
+            let Some(needed) = armed.get(&index) else { continue };
+            let is_lingering = needed.elapsed() < LINGER;
+            // If this fails, the next round tries again. No thread has the id 0.
+            if polls.arm(env, threads.or(is_lingering.then_some(0..=0))).is_ok() && !is_lingering {
+                armed.remove(&index);
+            }
+        }
+    }
+
+    /// Throws if the supervised code that polls is to end now.
+    pub fn on_poll(&self, env: Env<'_>, poll: Poll) {
+        let Ok(thread) = Thread::current(env) else { return };
+        let stack = Stack::without_top(env, Poll::OWN_FRAMES);
+        for summons in self.agent.threads.summonses(thread.id) {
+            if self.is_due(&thread, &stack, &summons, poll) {
+                return summons.throwable(env).iter().for_each(|it| it.throw());
+            }
+        }
+    }
+
+    fn is_due(&self, thread: &Thread<'_>, stack: &Stack<'_>, summons: &Summons, poll: Poll) -> bool {
+        let (env, order, age) = (stack.env, &summons.order, summons.order.age());
+        if matches!(order.reason, Reason::Exit(_)) {
+            return true;
+        }
+        let mut progress = summons.progress();
+        progress.take_interrupt_back(thread);
+        progress.last_poll = age;
+        let cleanup = progress.cleanup;
+        drop(progress);
+        if poll == Poll::Handler
+            || (poll == Poll::Entry && age < GENTLE && !order.is_closed())
+            || cleanup.is_some_and(|(_, last, _)| age < last + BETWEEN_LOOKS)
+        {
+            return false;
+        }
+        let frames = || stack.frames().map_while(Result::ok);
+        let mut meant = frames().filter(|frame| self.is_meant(env, order, frame));
+        let is_own = frames().next().is_some_and(|top| self.is_meant(env, order, &top));
+        if summons.is_on_loan() {
+            // The class of a lambda only passes the call on.
+            let is_earlier = |frame: Frame| (frame.depth > 0 || poll != Poll::Entry) && !frame.class_name(env).contains("$$Lambda");
+            if (order.is_closed() || !is_own) && !meant.any(is_earlier) {
+                self.agent.threads.dismiss(env, summons);
+                return false;
+            }
+        }
+        if !is_own && !reaches_all(summons) {
+            return false;
+        }
+        let (first, _, looks) = cleanup.unwrap_or((age, age, 0));
+        let is_spared = looks < MOST_LOOKS && age < first + order.patience().cleanup && self.is_cleaning_up(env, frames());
+        if is_spared {
+            summons.progress().cleanup = Some((first, order.age(), looks + 1));
+        }
+        !is_spared
+    }
+
+    /// Whether supervised code is in a `finally` block, a `close` method or an initialiser.
+    pub(super) fn is_cleaning_up(&self, env: Env<'_>, frames: impl Iterator<Item = Frame>) -> bool {
+        let is_named = |frame: &Frame| frame.method.name().is_ok_and(|name| name == "close" || name == "<clinit>");
+        let is_supervised =
+            |frame: &Frame| self.attribution.frame_info(env, frame.method).is_ok_and(|it| it.author.is_supervised());
+        frames.take(CLEANUP_DEPTH).filter(is_supervised).any(|frame| is_named(&frame) || frame.is_in_finally())
+    }
+}
