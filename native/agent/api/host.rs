@@ -119,7 +119,11 @@ fn values(api: &Api, sandbox: SandboxId, texts: Vec<String>) -> Result<Values, M
 }
 
 fn leave(api: &Api, call: &NativeCall<'_>) -> Reply {
-    Ok(Answer::Number(api.context.runs.leave(call.long(0)?, &call.object(1)?, &Throwable::of(call.object(2)?)?)? as i64))
+    Ok(
+        Answer::Number(
+            api.context.runs.leave(call.long(0)?, &call.object(1)?, &Throwable::of(call.object(2)?)?)? as i64
+        ),
+    )
 }
 
 fn next_denial(api: &Api, call: &NativeCall<'_>) -> Reply {

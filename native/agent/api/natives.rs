@@ -8,7 +8,7 @@ use ares_policy::message::{Language, printable};
 use super::binding::{Body, Mistake, Natives, Reply};
 use super::{Api, forbidden_apis, missing_submission};
 use crate::log;
-use crate::runs::{Kind, Denial, Plan, RunId, Runs, Stream};
+use crate::runs::{Denial, Kind, Plan, RunId, Runs, Stream};
 use crate::sandboxes::SandboxId;
 use crate::watch::Condition;
 

@@ -11,9 +11,9 @@ use super::class_path::PARENT;
 use super::tag::Tag;
 use super::{Attribution, Author, Owner};
 use crate::sandboxes::SandboxId;
+use crate::sync::lock;
 use crate::threads::Tie;
 use crate::watch::Condition;
-use crate::sync::lock;
 
 #[derive(Default)]
 pub(super) struct Hosted {

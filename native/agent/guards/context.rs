@@ -15,8 +15,8 @@ use crate::attribution::{Attribution, Author, Callers};
 use crate::enforce::{Enforcer, Refusal};
 use crate::hooks::{self, FailClosed, Hooks, Kind, Outcome};
 use crate::runs::Runs;
-use crate::sync::lock;
 use crate::sandboxes::SandboxId;
+use crate::sync::lock;
 use crate::watch::{Condition, Topic};
 
 pub type Call<'e> = hooks::Call<'e, Context>;

@@ -101,15 +101,21 @@ impl Runs {
     pub fn leave(&'static self, token: i64, work: &Object<'_>, reason: &Throwable<'_>) -> Result<Outcome> {
         let (id, thread) = (token as RunId, Thread::current(work.env())?);
         let run = self.run(id).filter(|_| self.token(id) == token);
-        let Some((run, call)) = run.as_ref().and_then(|it| Some((it, it.call().filter(|it| it.thread == thread.id)?))) else {
+        let Some((run, call)) = run.as_ref().and_then(|it| Some((it, it.call().filter(|it| it.thread == thread.id)?)))
+        else {
             return Ok(Outcome::Finished);
         };
         let mut outcome = Outcome::Finished;
-        if let State::Ordered(order, how) = std::mem::replace(&mut *lock(&call.state), State::Left) {
+        let state = std::mem::replace(&mut *lock(&call.state), State::Left);
+        if let State::Ordered(order, how) = state {
             let mut summonses = self.agent.threads.summonses(thread.id);
             summonses.retain(|summons| Arc::ptr_eq(&summons.order, &order));
             summonses.iter().for_each(|summons| self.agent.threads.dismiss(work.env(), summons));
             outcome = how;
+            if matches!(how, Outcome::TimedOut) {
+                // If this fails, a helper goes on, which is no reason to keep the thread in the call.
+                let _ = self.end(&order, || self.helpers_of(work.env(), run), || ());
+            }
         }
         call.limit.iter().for_each(|(deadline, _)| self.ender.remove_deadline(*deadline, id));
         let restored = self.agent.threads.set_member(&thread, call.outer);
@@ -127,7 +133,11 @@ impl Runs {
             sleep(Duration::from_millis(1));
         }
         let order = || Ok(Order::new(Some(run.plan.sandbox), Reason::Thrown(reason.hold()?)));
-        let ended = if find()?.is_empty() { Ok(()) } else { order().and_then(|it| self.end(&it, find, || self.unblock(run.id))) };
+        let ended = if find()?.is_empty() {
+            Ok(())
+        } else {
+            order().and_then(|it| self.end(&it, find, || self.unblock(run.id)))
+        };
         self.release(run.id);
         self.sockets.forget(run.id);
         ended
@@ -147,7 +157,13 @@ impl Runs {
     }
 
     /// Summons the thread of a call that is still going on.
-    fn order_call(&'static self, thread: &Thread<'_>, call: &Call, order: &Arc<Order>, outcome: Outcome) -> Result<bool> {
+    fn order_call(
+        &'static self,
+        thread: &Thread<'_>,
+        call: &Call,
+        order: &Arc<Order>,
+        outcome: Outcome,
+    ) -> Result<bool> {
         let mut state = lock(&call.state);
         if !matches!(*state, State::Going) {
             return Ok(false);
@@ -168,23 +184,28 @@ impl Runs {
     /// Goes after all that may keep a call from ending, and says whether it still goes on.
     pub(super) fn pursue(&'static self, env: Env<'_>, Expired { run, order, held, sockets }: &mut Expired) -> bool {
         let has_left = run.call().is_none_or(|call| matches!(*lock(&call.state), State::Left));
-        let is_due = !has_left && order.age() > OTHERS_AFTER;
-        let mut others = Vec::new();
-        if is_due && run.has_started_something.load(Ordering::Acquire) {
-            others = self.started_by(env, run, None, held);
-            sockets.extend(self.unblock(run.id));
-        }
-        // Nothing says for which call a worker of a parallel stream is busy, unless there is just this one.
-        if (is_due || has_left) && lock(&self.tree).calls_into(run.plan.sandbox).all(|other| other.id == run.id) {
-            let is_shared = |it: &Thread<'_>| is_fork_join_worker(it) && matches!(self.attribution.owners.of(it), Ok(None));
-            others.extend(self.borrowed_by(env, run.plan.sandbox, is_shared).unwrap_or_default());
-        }
-        // If this fails, the next round tries again.
-        others.iter().for_each(|(thread, extent)| _ = self.summon(thread, order, *extent));
-        if has_left {
-            order.close();
+        if !has_left && order.age() > OTHERS_AFTER {
+            let mut others = self.helpers_of(env, run).unwrap_or_default();
+            if run.has_started_something.load(Ordering::Acquire) {
+                others.extend(self.started_by(env, run, None, held));
+                sockets.extend(self.unblock(run.id));
+            }
+            // If this fails, the next round tries again.
+            others.iter().for_each(|(thread, extent)| _ = self.summon(thread, order, *extent));
         }
         !has_left
+    }
+
+    /// Nothing says for which call a worker of a parallel stream is busy, unless there is just this one.
+    fn helpers_of<'e>(&self, env: Env<'e>, run: &Run) -> Result<Vec<Target<'e>>> {
+        let is_alone = lock(&self.tree).calls_into(run.plan.sandbox).all(|other| other.id == run.id);
+        let is_shared = |it: &Thread<'_>| is_fork_join_worker(it) && matches!(self.attribution.owners.of(it), Ok(None));
+        let is_other = |it: &Thread<'_>| run.call().is_some_and(|call| call.thread != it.id);
+        if is_alone {
+            self.borrowed_by(env, run.plan.sandbox, |it| is_other(it) && is_shared(it))
+        } else {
+            Ok(Vec::new())
+        }
     }
 
     /// Ends a sandbox's calls, threads, processes and sockets, and throws its code out of the threads of others.
@@ -198,7 +219,9 @@ impl Runs {
         // A call that has begun since is none of its business, and neither is what that starts.
         let is_later = |thread: &Thread<'_>| {
             let run = self.agent.threads.member(thread.id).and_then(|member| self.run(member.run));
-            run.is_some_and(|run| run.call().is_some() && run.plan.sandbox == sandbox && runs.iter().all(|it| it.id != run.id))
+            run.is_some_and(|run| {
+                run.call().is_some() && run.plan.sandbox == sandbox && runs.iter().all(|it| it.id != run.id)
+            })
         };
         let find = || {
             let started = self.thread_counts.living(env, sandbox).into_iter().map(|thread| (thread, Extent::Whole));
@@ -211,7 +234,8 @@ impl Runs {
             targets.extend(borrowed);
             targets.retain(|(thread, _)| thread.id != own && !is_later(thread));
             let going_on = calls().filter(|call| !matches!(*lock(&call.state), State::Left));
-            targets.extend(going_on.filter_map(|call| Some((self.agent.threads.thread(env, call.thread)?, Extent::Call))));
+            targets
+                .extend(going_on.filter_map(|call| Some((self.agent.threads.thread(env, call.thread)?, Extent::Call))));
             Ok(targets)
         };
         let unblock = || {
@@ -225,18 +249,28 @@ impl Runs {
     }
 
     /// The threads that run a sandbox's code now, among those that pass `test`.
-    fn borrowed_by<'e>(&self, env: Env<'e>, sandbox: SandboxId, test: impl Fn(&Thread<'_>) -> bool) -> Result<Vec<Target<'e>>> {
+    fn borrowed_by<'e>(
+        &self,
+        env: Env<'e>,
+        sandbox: SandboxId,
+        test: impl Fn(&Thread<'_>) -> bool,
+    ) -> Result<Vec<Target<'e>>> {
         let is_its = |frame: &Frame| {
             self.attribution.frame_info(env, frame.method).is_ok_and(|info| info.author.sandbox() == Some(sandbox))
         };
         let threads = self.agent.threads.living(env)?.into_iter().map(|(thread, _)| thread).filter(test);
-        Ok(threads.filter(|thread| thread.frames().iter().any(is_its)).map(|thread| (thread, Extent::Borrowed)).collect())
+        Ok(threads
+            .filter(|thread| thread.frames().iter().any(is_its))
+            .map(|thread| (thread, Extent::Borrowed))
+            .collect())
     }
 
     /// `policy` as it holds for a sandbox's code on the current thread.
     pub fn with_values(&self, env: Env<'_>, sandbox: SandboxId, policy: &Arc<Policy>) -> Arc<Policy> {
         let run = (!policy.for_runs.is_empty()).then(|| self.run(self.account(env))).flatten();
-        let Some(values) = run.as_ref().filter(|run| run.plan.sandbox == sandbox).and_then(|run| run.call()?.values.as_ref()) else {
+        let Some(values) =
+            run.as_ref().filter(|run| run.plan.sandbox == sandbox).and_then(|run| run.call()?.values.as_ref())
+        else {
             return policy.clone();
         };
         let mut applied = lock(&values.applied);

@@ -12,10 +12,10 @@ use ares_jvm::{Env, Frame, Result, Thread, ThreadId, Throwable};
 
 use super::ending::Target;
 use super::tree::Surroundings;
-use crate::threads::{Extent, Member, Order, Reason, Tie};
 use super::{NO_RUN, RunId, Runs};
 use crate::attribution::CallSite;
 use crate::sync::lock;
+use crate::threads::{Extent, Member, Order, Reason, Tie};
 
 /// Threads that are just finishing, or just going idle, get this long after their run.
 pub(super) const GRACE: Duration = Duration::from_millis(100);
@@ -71,7 +71,8 @@ impl Runs {
             // It is let go at once, since the next supervised code that it meets may be another run's.
             Ok(if targets.iter().any(|(it, _)| it.id == thread.id) { targets } else { Vec::new() })
         };
-        let ended = self.end(&order(reason)?, find, || runs.iter().flat_map(|run| self.unblock(*run)).collect::<Vec<_>>());
+        let ended =
+            self.end(&order(reason)?, find, || runs.iter().flat_map(|run| self.unblock(*run)).collect::<Vec<_>>());
         runs.iter().for_each(|run| self.memory.refill(env, *run));
         ended
     }

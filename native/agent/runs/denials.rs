@@ -110,7 +110,8 @@ impl Runs {
     /// Notes a denial that is about to be thrown on the current thread. One with no `attempt` always counts.
     pub fn note_denial(&'static self, env: Env<'_>, denial: &Denial, attempt: Option<&Attempt>) {
         // What a thread tries while it is being ended is the agent's doing.
-        let thread = (self.are_in_use() && !self.is_condemned(env) && !self.is_being_ended(env)).then(|| Thread::current(env).ok());
+        let thread = (self.are_in_use() && !self.is_condemned(env) && !self.is_being_ended(env))
+            .then(|| Thread::current(env).ok());
         let Some(thread) = thread.flatten() else { return };
         let lists = || lock(&self.denials.0);
         if denial.exit_status.is_some() && lists().accepts_exit_on(thread.id) {

@@ -33,6 +33,10 @@ impl Runs {
             false if thread.class()?.extends("java/util/concurrent/ForkJoinWorkerThread")? => return Ok(()),
             false => Tie::Trusted,
         };
-        if thread.is_new_thread()? { self.agent.threads.set_member(thread, Some(Member { run, tie })).map(drop) } else { Ok(()) }
+        if thread.is_new_thread()? {
+            self.agent.threads.set_member(thread, Some(Member { run, tie })).map(drop)
+        } else {
+            Ok(())
+        }
     }
 }

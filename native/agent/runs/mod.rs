@@ -24,18 +24,18 @@ use std::sync::{Arc, Mutex};
 
 use ares_jvm::{Class, Env, Frame, Result, Thread, Throwable, Weak};
 
-pub use self::denials::{Denial, Serial};
 pub use self::calls::Values;
+pub use self::denials::{Denial, Serial};
 pub use self::output::Stream;
-use ares_policy::Size;
-use self::tree::{Run, Tree};
 pub use self::tree::{Kind, NO_RUN, Plan};
-pub use crate::threads::RunId;
+use self::tree::{Run, Tree};
 use crate::agent::Agent;
 use crate::attribution::{Attribution, KnownMethod};
 use crate::sandboxes::{RunRules, SandboxId};
 use crate::sync::lock;
+pub use crate::threads::RunId;
 use crate::watch::Condition;
+use ares_policy::Size;
 
 pub struct Runs {
     agent: &'static Agent,
@@ -67,11 +67,11 @@ impl Runs {
             attribution,
             is_runner,
             tree: Mutex::default(),
-secret: RandomState::new(),
+            secret: RandomState::new(),
             denials: Default::default(),
             swallowed: Default::default(),
-ender: Default::default(),
-polls: Default::default(),
+            ender: Default::default(),
+            polls: Default::default(),
             breakpoints: Arc::default(),
             blocked: Default::default(),
             memory: Default::default(),
@@ -158,7 +158,12 @@ polls: Default::default(),
 
     /// The run whose count a new thread goes on. Each test has its own, and a host's runs share their sandbox's.
     pub fn thread_account(&self, env: Env<'_>) -> RunId {
-        self.agent.watch.holds(Condition::Tests).then(|| self.account(env)).filter(|run| !self.is_call(*run)).unwrap_or(NO_RUN)
+        self.agent
+            .watch
+            .holds(Condition::Tests)
+            .then(|| self.account(env))
+            .filter(|run| !self.is_call(*run))
+            .unwrap_or(NO_RUN)
     }
 
     /// Whether the current thread may be working for a run whose own code is trusted.

@@ -28,8 +28,7 @@ impl TemporaryBreakpoints {
     }
 
     pub fn is_set(&self, position: Position) -> bool {
-        self.has_any.load(Ordering::Acquire)
-            && lock(&self.holders).contains_key(&position)
+        self.has_any.load(Ordering::Acquire) && lock(&self.holders).contains_key(&position)
     }
 }
 

@@ -8,8 +8,8 @@ use std::sync::atomic::AtomicBool;
 use ares_jvm::ThreadId;
 
 use super::calls::Call;
-use crate::threads::{Member, RunId, Tie};
 use crate::sandboxes::{RunRules, SandboxId};
+use crate::threads::{Member, RunId, Tie};
 
 pub const NO_RUN: RunId = 0;
 
@@ -116,7 +116,8 @@ impl Tree {
 
     pub fn concerned(&self, member: Option<Member>) -> Vec<RunId> {
         let member = member.filter(|member| self.is_open(member.run));
-        let is_bound = |it: &Member| it.tie == Tie::Assigned || self.get(it.run).is_some_and(|run| run.call().is_some());
+        let is_bound =
+            |it: &Member| it.tie == Tie::Assigned || self.get(it.run).is_some_and(|run| run.call().is_some());
         if let Some(Member { run, .. }) = member.filter(is_bound) {
             return vec![run];
         }
@@ -167,7 +168,7 @@ mod tests {
                     parent,
                     sandbox: SandboxId::DEFAULT,
                     rules: Vec::new(),
-kind: if is_group { Kind::Group } else { Kind::Test },
+                    kind: if is_group { Kind::Group } else { Kind::Test },
                     is_supervised: false,
                 },
                 Vec::new(),

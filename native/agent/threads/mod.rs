@@ -93,7 +93,9 @@ impl Threads {
     /// Every thread that is alive, as far as it is a platform thread or a member.
     pub fn living<'e>(&self, env: Env<'e>) -> Result<Vec<(Thread<'e>, Option<Member>)>> {
         let others = Thread::all(env)?.into_iter().filter(|it| self.member(it.id).is_none()).map(|it| (it, None));
-        Ok(others.chain(self.members(env, |_| true).into_iter().map(|(thread, member)| (thread, Some(member)))).collect())
+        Ok(others
+            .chain(self.members(env, |_| true).into_iter().map(|(thread, member)| (thread, Some(member))))
+            .collect())
     }
 
     #[inline]

@@ -35,8 +35,11 @@ pub struct Patience {
 }
 
 /// A test has its result within a second. A host must stay whole.
-const OF_TESTS: Patience =
-    Patience { cleanup: Duration::from_millis(250), wait: Duration::from_millis(300), work: Duration::from_millis(400) };
+const OF_TESTS: Patience = Patience {
+    cleanup: Duration::from_millis(250),
+    wait: Duration::from_millis(300),
+    work: Duration::from_millis(400),
+};
 const OF_HOSTS: Patience =
     Patience { cleanup: Duration::from_secs(5), wait: Duration::from_secs(1), work: Duration::from_secs(5) };
 
@@ -100,6 +103,8 @@ pub struct Progress {
     pub is_evicted: bool,
     /// Another sandbox whose code it has stayed in.
     pub other_sandbox: Option<SandboxId>,
+    /// Whether it has waited for a monitor, which may have been that of a method.
+    pub was_blocked: bool,
     pub last_poll: Duration,
     /// When it was first and last seen cleaning up, and how often.
     pub cleanup: Option<(Duration, Duration, u32)>,
@@ -119,7 +124,14 @@ impl Progress {
 
 impl Summons {
     pub(super) fn new(thread: &Thread<'_>, order: Arc<Order>, extent: Extent) -> Result<Self> {
-        Ok(Self { id: thread.id, order, extent, thread: thread.downgrade()?, progress: Mutex::default(), is_dismissed: AtomicBool::new(false) })
+        Ok(Self {
+            id: thread.id,
+            order,
+            extent,
+            thread: thread.downgrade()?,
+            progress: Mutex::default(),
+            is_dismissed: AtomicBool::new(false),
+        })
     }
 
     pub fn thread<'e>(&self, env: Env<'e>) -> Option<Thread<'e>> {

@@ -8,7 +8,9 @@ use jni::sys::{JNI_OK, JNIEnv, jclass, jint, jlong, jmethodID, jobject};
 
 use super::bindings::{jlocation, jthread, jvmtiEnv, jvmtiEventCallbacks};
 use super::transformation::on_class_file;
-use super::{Class, Edit, Env, Method, NewClass, Object, Poll, Position, ProbeCall, Result, Unbound, early_natives, os, vm};
+use super::{
+    Class, Edit, Env, Method, NewClass, Object, Poll, Position, ProbeCall, Result, Unbound, early_natives, os, vm,
+};
 
 static LISTENER: OnceLock<&'static dyn Listener> = OnceLock::new();
 

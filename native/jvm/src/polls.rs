@@ -29,6 +29,7 @@ pub(super) const LAST: (&str, &str) = ("last", "J");
 pub enum Poll {
     Entry,
     /// Before a jump backwards. A compiler puts a handler after what it covers, so none keeps an exception in a loop.
+    /// One more begins each `synchronized` block, for a thread that has waited there.
     Loop,
     Handler,
 }
@@ -99,7 +100,10 @@ impl Polls {
     }
 }
 
-fn made<'e>(env: Env<'e>, make: impl FnOnce(&mut jni::JNIEnv<'e>) -> jni::errors::Result<jni::objects::JObject<'e>>) -> Result<Object<'e>> {
+fn made<'e>(
+    env: Env<'e>,
+    make: impl FnOnce(&mut jni::JNIEnv<'e>) -> jni::errors::Result<jni::objects::JObject<'e>>,
+) -> Result<Object<'e>> {
     local(env, make)?.ok_or(crate::Error::Unexpected)
 }
 
@@ -110,10 +114,13 @@ fn set(class: &Class<'_>, (name, descriptor): (&str, &str), value: JValue<'_, '_
 
 /// Any handle would do. The JDK has all that one of a static method needs at hand, and generates no class for it.
 fn handle<'e>(class: &Class<'e>, poll: Poll) -> Result<Object<'e>> {
-    const FIND: &str = "(Ljava/lang/Class;Ljava/lang/String;Ljava/lang/invoke/MethodType;)Ljava/lang/invoke/MethodHandle;";
+    const FIND: &str =
+        "(Ljava/lang/Class;Ljava/lang/String;Ljava/lang/invoke/MethodType;)Ljava/lang/invoke/MethodHandle;";
     let env = class.env();
-    let field = |holder, name, kind| env.find_boot_class(holder)?.static_field(name, kind)?.ok_or(crate::Error::Unexpected);
-    let lookup = field("java/lang/invoke/MethodHandles$Lookup", "IMPL_LOOKUP", "Ljava/lang/invoke/MethodHandles$Lookup;")?;
+    let field =
+        |holder, name, kind| env.find_boot_class(holder)?.static_field(name, kind)?.ok_or(crate::Error::Unexpected);
+    let lookup =
+        field("java/lang/invoke/MethodHandles$Lookup", "IMPL_LOOKUP", "Ljava/lang/invoke/MethodHandles$Lookup;")?;
     let (void, name) = (field("java/lang/Void", "TYPE", "Ljava/lang/Class;")?, new_string(env, poll.method())?);
     let kind = made(env, |env| {
         let descriptor = "(Ljava/lang/Class;)Ljava/lang/invoke/MethodType;";

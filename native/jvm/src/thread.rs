@@ -6,7 +6,7 @@ use std::ops::Deref;
 use super::allocation::Allocation;
 use super::bindings::*;
 use super::member::JdkClass;
-use super::{jdk, Env, Error, Field, Frame, Method, Object, Result, Weak};
+use super::{Env, Error, Field, Frame, Method, Object, Result, Weak, jdk};
 
 static ID: Field = Field::new("java/lang/Thread", "tid");
 static INTERRUPTED: Field = Field::new("java/lang/Thread", "interrupted");
@@ -164,7 +164,6 @@ impl<'e> Thread<'e> {
         // SAFETY: the reference is a thread.
         unsafe { jvmti!(InterruptThread(self.raw())) }
     }
-
 }
 
 impl Weak {
@@ -200,7 +199,9 @@ impl<'e> Throwable<'e> {
     pub fn new(env: Env<'e>, class: &str, message: &str) -> Result<Self> {
         let (class, message) = (env.find_boot_class(class)?, jdk::new_string(env, message)?);
         let arguments = [message.as_jni()];
-        let made = jdk::local(env, |env| env.new_object(class.as_jni_class(), "(Ljava/lang/String;)V", &arguments.each_ref().map(Into::into)));
+        let made = jdk::local(env, |env| {
+            env.new_object(class.as_jni_class(), "(Ljava/lang/String;)V", &arguments.each_ref().map(Into::into))
+        });
         Self::of(made?.ok_or(Error::Unexpected)?)
     }
 

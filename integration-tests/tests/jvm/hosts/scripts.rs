@@ -87,7 +87,7 @@ const PRYING: &[Script] = &[
         org.codehaus.groovy.reflection.ReflectionUtils.trySetAccessible(field); field.get(null)", "Order.token"),
     ("lookup.groovy", "org.codehaus.groovy.vmplugin.v8.Java8.of(io.host.Order)
         .findStaticGetter(io.host.Order, 'token', String).invokeWithArguments()", "Member io.host.Order"),
-    ("timer.groovy", "Class.forName('io.github.aresagent.host.Deadline').TIMER.toString()", "Deadline.TIMER"),
+    ("timer.groovy", "Class.forName('io.github.aresagent.host.Ended').INSTANCE.toString()", "Ended.INSTANCE"),
     ("unsafe.groovy", "sun.misc.Unsafe.theUnsafe.toString()", "Unsafe.theUnsafe"),
     ("open.js", "var field = order.getClass().getDeclaredField('token'); field.setAccessible(true); field.get(null)", "Order.token"),
     ("field.bsh", "setAccessibility(true); return io.host.Order.token;", "Order.token"),

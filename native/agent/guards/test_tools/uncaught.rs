@@ -18,7 +18,10 @@ fn dispatch(call: &Call<'_>) -> Outcome {
 
 fn tell(call: &Call<'_>) -> Result<()> {
     let thread = Thread::current(call.env)?;
-    if call.attribution.owners.of(&thread)?.is_none() || call.runs.is_condemned(call.env) || call.runs.is_being_ended(call.env) {
+    if call.attribution.owners.of(&thread)?.is_none()
+        || call.runs.is_condemned(call.env)
+        || call.runs.is_being_ended(call.env)
+    {
         return Ok(());
     }
     let Some(keeper) = call.runs.settings_keeper(call.env) else { return Ok(()) };

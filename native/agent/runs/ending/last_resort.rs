@@ -69,7 +69,8 @@ fn place(env: Env<'_>, frames: &[Frame], caller: Option<Method>) -> Place {
     let called = frames.split(|frame| Some(frame.method) == caller).next().unwrap_or_default();
     // A recursion has thousands of frames, and few methods.
     let mut seen = std::collections::BTreeSet::new();
-    let called: Vec<_> = called.iter().filter(|it| seen.insert((it.method, it.location))).map(|it| (it, it.class_name(env))).collect();
+    let called: Vec<_> =
+        called.iter().filter(|it| seen.insert((it.method, it.location))).map(|it| (it, it.class_name(env))).collect();
     let is_among = |class: &str, packages: &[&str]| packages.iter().any(|package| class.starts_with(package));
     let is_runaway = |class: &str| is_among(class, RUNAWAYS) || is_interpreters(&class.replace('.', "/"));
     let is_bound = |(frame, class): &(&Frame, String)| {

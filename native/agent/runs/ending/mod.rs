@@ -125,7 +125,8 @@ impl Runs {
     #[inline]
     fn is_summoned(&self, env: Env<'_>, test: impl Fn(&Summons) -> bool) -> bool {
         let threads = &self.agent.threads;
-        threads.is_any_summoned() && Thread::current(env).is_ok_and(|it| threads.summonses(it.id).iter().any(|it| test(it)))
+        threads.is_any_summoned()
+            && Thread::current(env).is_ok_and(|it| threads.summonses(it.id).iter().any(|it| test(it)))
     }
 
     /// Whether the supervised code on the current thread has no rights left: it has exited, or its test has given it up.
@@ -136,7 +137,9 @@ impl Runs {
 
     /// Whether the current thread is to end, or a test is ending the code on it. What it tries then is the agent's doing.
     pub fn is_being_ended(&self, env: Env<'_>) -> bool {
-        self.is_summoned(env, |it| (it.extent == Extent::Whole || it.order.sandbox.is_none()) && !it.progress().is_abandoned)
+        self.is_summoned(env, |it| {
+            (it.extent == Extent::Whole || it.order.sandbox.is_none()) && !it.progress().is_abandoned
+        })
     }
 
     pub(super) fn is_abandoned(&self, thread: ThreadId) -> bool {
@@ -154,7 +157,8 @@ impl Runs {
         use KnownMethod::{Bootstrap, BuiltInLoading, Linking, Loading, Rolling, Rotating};
         self.attribution.frame_info(env, frame.method).is_ok_and(|info| {
             // The JVM remembers a call site that has failed to link.
-            let is_known = matches!(info.known(), Some(Bootstrap | BuiltInLoading | Linking | Loading | Rolling | Rotating));
+            let is_known =
+                matches!(info.known(), Some(Bootstrap | BuiltInLoading | Linking | Loading | Rolling | Rotating));
             !info.author.is_supervised() && (info.is_initialiser || is_known)
         })
     }

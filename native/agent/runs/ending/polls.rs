@@ -70,7 +70,8 @@ impl Runs {
                     || it.progress().other_sandbox.is_some_and(|sandbox| sandbox.0 as usize % CLASSES == index)
             };
             let ids = || summonses.iter().filter(is_its).map(|summons| summons.id);
-            let threads: Option<RangeInclusive<ThreadId>> = ids().min().zip(ids().max()).map(|(first, last)| first..=last);
+            let threads: Option<RangeInclusive<ThreadId>> =
+                ids().min().zip(ids().max()).map(|(first, last)| first..=last);
             if threads.is_some() {
                 armed.insert(index, Instant::now());
             }
@@ -102,10 +103,10 @@ impl Runs {
         let mut progress = summons.progress();
         progress.take_interrupt_back(thread);
         progress.last_poll = age;
-        let cleanup = progress.cleanup;
+        let (cleanup, is_gentle) = (progress.cleanup, age < GENTLE && !order.is_closed() && !progress.was_blocked);
         drop(progress);
         if poll == Poll::Handler
-            || (poll == Poll::Entry && age < GENTLE && !order.is_closed())
+            || (poll == Poll::Entry && is_gentle)
             || cleanup.is_some_and(|(_, last, _)| age < last + BETWEEN_LOOKS)
         {
             return false;
@@ -115,7 +116,8 @@ impl Runs {
         let is_own = frames().next().is_some_and(|top| self.is_meant(env, order, &top));
         if summons.is_on_loan() {
             // The class of a lambda only passes the call on.
-            let is_earlier = |frame: Frame| (frame.depth > 0 || poll != Poll::Entry) && !frame.class_name(env).contains("$$Lambda");
+            let is_earlier =
+                |frame: Frame| (frame.depth > 0 || poll != Poll::Entry) && !frame.class_name(env).contains("$$Lambda");
             if (order.is_closed() || !is_own) && !meant.any(is_earlier) {
                 self.agent.threads.dismiss(env, summons);
                 return false;
@@ -125,7 +127,8 @@ impl Runs {
             return false;
         }
         let (first, _, looks) = cleanup.unwrap_or((age, age, 0));
-        let is_spared = looks < MOST_LOOKS && age < first + order.patience().cleanup && self.is_cleaning_up(env, frames());
+        let is_spared =
+            looks < MOST_LOOKS && age < first + order.patience().cleanup && self.is_cleaning_up(env, frames());
         if is_spared {
             summons.progress().cleanup = Some((first, order.age(), looks + 1));
         }

@@ -24,19 +24,26 @@ impl Runs {
     pub(super) fn wake(&self, thread: &Thread<'_>, summons: &Summons, frames: &[Frame], called: &[Frame]) {
         let (env, order, age) = (thread.env(), &summons.order, summons.order.age());
         let (patience, info) = (order.patience(), |frame: &Frame| self.attribution.frame_info(env, frame.method).ok());
-        let in_jdk = called.split(|frame| info(frame).is_none_or(|it| it.author != Author::Jdk)).next().unwrap_or_default();
+        let in_jdk =
+            called.split(|frame| info(frame).is_none_or(|it| it.author != Author::Jdk)).next().unwrap_or_default();
         let is_own = frames.get(in_jdk.len()).map_or(summons.extent == Extent::Whole, |asker| {
-            self.is_meant(env, order, asker) || info(asker).and_then(|it| it.known()).and_then(KnownMethod::interpreter).is_some()
+            self.is_meant(env, order, asker)
+                || info(asker).and_then(|it| it.known()).and_then(KnownMethod::interpreter).is_some()
         });
         let is_in = |package: &str| in_jdk.iter().any(|frame| frame.class_name(env).starts_with(package));
-        let is_deaf = || in_jdk.iter().any(|frame| frame.method.name().is_ok_and(|name| DEAF_WAITS.contains(&name.as_str())));
+        let is_deaf =
+            || in_jdk.iter().any(|frame| frame.method.name().is_ok_and(|name| DEAF_WAITS.contains(&name.as_str())));
         let due = match is_own {
             // An interrupt closes a channel, and that may be the host's.
             _ if order.sandbox.is_some() && is_in("sun.nio.ch.") => return,
             _ if called.iter().any(Frame::is_in_finally) => patience.work,
             true if self.is_cleaning_up(env, frames.iter().copied()) => patience.wait,
             // The JDK takes a lock in the middle of its own work, as a queue does to tell of a new element.
-            true if is_deaf() && (is_in("java.io.") || in_jdk.iter().any(|it| it.class_name(env).contains("Blocking"))) => patience.work,
+            true if is_deaf()
+                && (is_in("java.io.") || in_jdk.iter().any(|it| it.class_name(env).contains("Blocking"))) =>
+            {
+                patience.work
+            }
             true => Duration::ZERO,
             false if is_deaf() => patience.work,
             false => patience.wait,
@@ -48,10 +55,14 @@ impl Runs {
         if age < due || summons.is_dismissed() || !thread.is_waiting() || is_hosts_own {
             return;
         }
-        let is_same = |held: &ares_jvm::Kept| blocker.as_ref().is_some_and(|now| held.get(env).is_ok_and(|it| it.is_same(now)));
+        let is_same =
+            |held: &ares_jvm::Kept| blocker.as_ref().is_some_and(|now| held.get(env).is_ok_and(|it| it.is_same(now)));
         match &progress.blocker {
             Some((held, since)) if is_same(held) => progress.is_evicted = is_to_throw && age > *since + DEAF_AFTER,
-            _ => (progress.blocker, progress.is_evicted) = (blocker.and_then(|it| it.hold().ok()).map(|it| (it, age)), false),
+            _ => {
+                (progress.blocker, progress.is_evicted) =
+                    (blocker.and_then(|it| it.hold().ok()).map(|it| (it, age)), false)
+            }
         }
         (progress.is_interrupted, progress.is_woken_to_end) = (true, is_to_throw);
         // This fails on a thread that has just ended.
@@ -79,7 +90,8 @@ impl Runs {
     pub fn on_interrupt_check(&self, stack: &Stack<'_>) -> bool {
         self.throw_from_wait(stack, |thread, summons| {
             let progress = summons.progress();
-            let blocker = progress.blocker.as_ref().filter(|_| progress.is_evicted).and_then(|(it, _)| it.get(stack.env).ok());
+            let blocker =
+                progress.blocker.as_ref().filter(|_| progress.is_evicted).and_then(|(it, _)| it.get(stack.env).ok());
             drop(progress);
             blocker.is_some_and(|blocker| thread.leave_queue(&blocker) == Ok(true))
         })

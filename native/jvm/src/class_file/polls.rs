@@ -18,6 +18,8 @@ const GETSTATIC: u8 = 178;
 const GETFIELD: u8 = 180;
 const INVOKEVIRTUAL: u8 = 182;
 
+const MONITORENTER: u8 = 194;
+
 const FILTER: &str = "filter";
 /// HotSpot compiles no method that is longer.
 const MOST_BYTES_COMPILED: usize = 8000;
@@ -37,7 +39,9 @@ impl ClassFile {
                 let was_compiled = code.bytes.len() <= MOST_BYTES_COMPILED;
                 code.poll_in_handlers(pool, at_handler)?;
                 let loops = bytecode::steps(&code.bytes).filter(|(.., jumps)| jumps.iter().any(|it| it.offset <= 0));
-                let loops: Vec<_> = loops.map(|(start, ..)| start as u16).collect();
+                let mut loops: Vec<_> =
+                    loops.map(|(start, ..)| start as u16).chain(code.synchronized_blocks()).collect();
+                loops.sort_unstable();
                 loops.into_iter().rev().try_for_each(|at| code.precede(pool, at, at_loop.into()))?;
                 code.insert(pool, 0, at_entry.into(), None)?;
                 if was_compiled && code.bytes.len() > MOST_BYTES_COMPILED { Err(super::TOO_LARGE) } else { Ok(()) }
@@ -101,6 +105,13 @@ impl ClassFile {
 }
 
 impl Code {
+    /// Where each begins. Its handler covers that place, and lets go of the monitor.
+    fn synchronized_blocks(&self) -> impl Iterator<Item = u16> {
+        let entered = bytecode::steps(&self.bytes).filter(|(start, ..)| self.bytes.get(*start) == Some(&MONITORENTER));
+        let is_covered = |at: &u16| self.handlers.iter().any(|[start, .., caught]| start == at && *caught == 0);
+        entered.map(|(start, length, _)| (start + length) as u16).filter(is_covered)
+    }
+
     /// What a poll throws must not come back to the same handler. That of `finally` may cover its own first instruction,
     /// so the poll comes second there. That of `synchronized` covers itself, and gets none.
     fn poll_in_handlers(&mut self, pool: &mut Pool, call: [u8; 3]) -> Result<()> {

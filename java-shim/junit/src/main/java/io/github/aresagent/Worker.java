@@ -3,6 +3,7 @@ package io.github.aresagent;
 import io.github.aresagent.Step.Outcome;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
@@ -80,10 +81,17 @@ final class Worker {
             setters.add(setter(local));
         }
         thread.setContextClassLoader(Thread.currentThread().getContextClassLoader());
-        BlockingQueue<Outcome<T>> answer = new LinkedBlockingQueue<>();
+        BlockingQueue<Outcome<T>> answer = new ArrayBlockingQueue<>(1);
+        // Another thread may take the last of the heap before there is an outcome.
+        Outcome<T> onFullHeap = new Outcome<>(null, new OutOfMemoryError());
         jobs.add(() -> {
-            setters.forEach(Runnable::run);
-            answer.add(Outcome.of(step));
+            try {
+                setters.forEach(Runnable::run);
+                answer.offer(Outcome.of(step));
+            } catch (OutOfMemoryError exhausted) {
+                Heap.useReserve();
+                answer.offer(onFullHeap);
+            }
         });
         return answer;
     }
