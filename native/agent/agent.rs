@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use ares_jvm::os::confine::Support;
 use ares_policy::Site;
+use ares_policy::roles::Roles;
 
 use crate::audit::AuditLog;
 use crate::options::{Mode, Options};
@@ -19,6 +20,7 @@ pub struct Agent {
     pub watch: Watch,
     pub audit: Option<AuditLog>,
     /// What the kernel can hold a child to. It is tried once a policy asks for that.
+    pub roles: Roles,
     pub threads: Threads,
     pub kernel: OnceLock<Support>,
     /// Whether the user has been told what it cannot.

@@ -52,7 +52,10 @@ fn start(options: OsString) -> Option<&'static dyn Listener> {
     let attribution = forever(Attribution::new(agent, enforce::writer_of));
     let runs = forever(Runs::new(agent, attribution, api::is_test_runner));
     let enforcer = Enforcer::new(agent, attribution, runs);
-    let hooks = Hooks::new(&agent.watch, guards::HOOKS.iter().copied().flatten());
+    let hooks = Hooks::new(
+        &agent.watch,
+        guards::HOOKS.iter().copied().flatten().chain(forever(guards::libraries::hooks(&agent.roles))),
+    );
     let context = forever(Context::new(agent, hooks, attribution, runs, enforcer));
     Some(forever(Root { context, api: Api::new(context) }))
 }

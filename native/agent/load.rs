@@ -9,6 +9,7 @@ use std::sync::Arc;
 use ares_jvm::os;
 use ares_jvm::vm::{self, Event};
 use ares_policy::audit::Folders;
+use ares_policy::roles::Roles;
 use ares_policy::{Policy, Site, Variables};
 
 use crate::agent::Agent;
@@ -57,8 +58,9 @@ pub fn agent(options: &OsStr) -> Result<Option<Agent>, Box<dyn Error>> {
         watch.note(Condition::Runs);
     }
     let (confine, (threads, kernel, has_named_lacks)) = (policy.strictest_confine(), Default::default());
+    let roles = Roles::of(&policy)?;
     let sandboxes = Sandboxes::new(policy, &watch, enforce::is_guarded);
-    let agent = Agent { options, site, sandboxes, watch, audit, threads, kernel, has_named_lacks };
+    let agent = Agent { options, site, sandboxes, watch, audit, roles, threads, kernel, has_named_lacks };
     enforce::require_kernel(&agent, confine)?;
     Ok(Some(agent))
 }

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use ares_jvm::{Error, Frame, Result, Stack};
+use ares_policy::roles::Roles;
 use ares_policy::rules::files::FileAccess;
 use ares_policy::{Request, Site};
 
@@ -182,6 +183,10 @@ impl Frames for Callers<'_, '_> {
 
     fn is_configured(&self, real: &Path) -> Result<bool> {
         self.attribution.is_configured(self.stack.env, real)
+    }
+
+    fn roles(&self) -> &Roles {
+        &self.attribution.agent.roles
     }
 
     fn site(&self) -> &Site {

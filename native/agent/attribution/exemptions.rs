@@ -8,6 +8,7 @@ use std::path::Path;
 use ares_jvm::Result;
 use ares_jvm::os::file::{RESOLVER_SETTINGS, SYSTEM_FOLDERS, is_private};
 use ares_policy::paths::covers as lies_in;
+use ares_policy::roles::Role;
 use ares_policy::rules::files::{FileAccess, Operation};
 use ares_policy::rules::network::{NetworkAccess, Use};
 use ares_policy::{Request, Site};
@@ -56,7 +57,7 @@ pub fn is_own_work(frames: &impl Frames, depth: usize, info: FrameInfo, request:
             return Ok(is_hosts_log && (info.author == Author::Jdk || has_own_logging_settings(frames)?));
         }
         Some(KnownMethod::ClassReading) => return Ok(is_reading_class(frames.site(), request)),
-        Some(KnownMethod::GrapeSetUp) => return is_reading_grape_settings(frames, request),
+        Some(KnownMethod::SettingsReading) => return is_reading_own_settings(frames, request),
         Some(KnownMethod::JdkWork(work)) if work.covers(frames, request)? => return Ok(true),
         _ => {}
     }
@@ -97,12 +98,13 @@ fn is_reading_class(site: &Site, request: &Request) -> bool {
     })
 }
 
-/// Denied those, Groovy would go on with its default repositories, for the host too.
-fn is_reading_grape_settings(frames: &impl Frames, request: &Request) -> Result<bool> {
+/// Denied those, a script runtime would go on with its defaults, for the host too.
+fn is_reading_own_settings(frames: &impl Frames, request: &Request) -> Result<bool> {
     let Request::File(access @ FileAccess { operation: Operation::Read, .. }) = request else { return Ok(false) };
     let Some(real) = access.real_path() else { return Ok(false) };
-    let usual = frames.site().real_path(frames.site().user_home.join(".groovy/grapeConfig.xml"));
-    Ok((real == usual || frames.is_configured(&real)?) && !is_chosen(frames, request)?)
+    let mut usual = frames.roles().with(Role::SettingsFile).map(|file| frames.site().user_home.join(&file.name));
+    Ok((usual.any(|file| frames.site().real_path(file) == real) || frames.is_configured(&real)?)
+        && !is_chosen(frames, request)?)
 }
 
 /// Whether the classes, pools and threads that the frame at `depth` makes are its own.

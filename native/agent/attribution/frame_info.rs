@@ -72,7 +72,7 @@ impl Attribution {
     fn work_out(&self, env: Env<'_>, method: Method) -> Result<FrameInfo> {
         let class = method.class(env)?;
         let (author, name) = (self.author(&class)?, method.name()?);
-        let row = known_methods::row(&class, author, method, &name)?;
+        let row = known_methods::row(&self.agent.roles, &class, author, method, &name)?;
         let info = FrameInfo { author, is_initialiser: name == "<clinit>", row };
         self.frame_infos.put(method.id(), info);
         Ok(info)

@@ -1,6 +1,8 @@
-//! The methods of the JDK, of logging libraries and of interpreters that mean something to a stack walk.
+//! The methods that mean something to a stack walk: the JDK's and our own by name, and libraries' by their role.
 
 use ares_jvm::{Class, Method, Result};
+
+use ares_policy::roles::{Role, Roles};
 
 use super::Author;
 use super::exemptions::JdkWork;
@@ -47,8 +49,8 @@ pub enum KnownMethod {
     Function(Scripts),
     /// Reads a class file, to compile a script against it.
     ClassReading,
-    /// Makes the one engine behind Groovy's `@Grab`, from the user's settings.
-    GrapeSetUp,
+    /// Reads a script runtime's own settings.
+    SettingsReading,
     /// Starts a worker for the pool that is its receiver.
     Pool,
     /// Starts a thread that serves the whole JVM.
@@ -81,7 +83,7 @@ impl KnownMethod {
     pub fn interpreter(self) -> Option<Scripts> {
         match self {
             Interpreter(scripts) | Function(scripts) => Some(scripts),
-            ClassReading | GrapeSetUp => Some(Compiled),
+            ClassReading | SettingsReading => Some(Compiled),
             _ => None,
         }
     }
@@ -137,22 +139,7 @@ const ROWS: &[(&str, &str, KnownMethod)] = &[
     ("sun/reflect/misc/MethodUtil", "getTrampolineClass|loadClass|findClass", Linking),
 
     ("java/util/logging/LogManager", "readPrimordialConfiguration|initializeGlobalHandlers|loadLoggerHandlers", JdkLoggingSetUp),
-    ("org/slf4j/LoggerFactory", "performInitialization", LoggingSetUp),
-    ("org/apache/logging/log4j/core/LoggerContext", "start", LoggingSetUp),
-    ("org/apache/log4j/LogManager", "<clinit>", LoggingSetUp),
-    ("ch/qos/logback/core/rolling/RollingFileAppender", "rollover", Rolling),
-    ("ch/qos/logback/core/rolling/helper/Compressor$*", "run", Rolling),
-    ("ch/qos/logback/core/rolling/helper/TimeBasedArchiveRemover$*", "run", Rolling),
-    ("ch/qos/logback/core/ContextBase", "getExecutorService|getAlternateExecutorService", Rolling),
-    ("ch/qos/logback/core/recovery/ResilientOutputStreamBase", "attemptRecovery", Rolling),
-    ("org/apache/logging/log4j/core/appender/rolling/RollingFileManager", "checkRollover|rollover", Rolling),
-    ("org/apache/logging/log4j/core/appender/FileManager", "createOutputStream", Rolling),
-    ("org/apache/logging/log4j/core/appender/rolling/action/AbstractAction", "run", Rolling),
     ("java/util/logging/FileHandler", "rotate", Rotating),
-    ("org/slf4j/*", "*", Logging),
-    ("ch/qos/logback/*", "*", Logging),
-    ("org/apache/logging/log4j/*", "*", Logging),
-    ("org/apache/log4j/*", "*", Logging),
 
     ("sun/security/provider/FileInputStreamPool", "getInputStream", Entropy),
     ("java/util/ServiceLoader$LazyClassPathLookupIterator", "parse", JdkWork(JdkWork::Services)),
@@ -207,32 +194,6 @@ const ROWS: &[(&str, &str, KnownMethod)] = &[
     ("java/lang/reflect/*", "setAccessible|trySetAccessible|checkCanSetAccessible", Opening),
     ("sun/misc/Unsafe", "*", Opening),
     ("sun/reflect/ReflectionFactory", "*", Opening),
-    ("org/junit/platform/commons/*", "*", ReflectionHelper),
-    ("org/apache/commons/lang3/reflect/*", "*", ReflectionHelper),
-    ("org/assertj/*", "*", ReflectionHelper),
-    ("org/springframework/util/ReflectionUtils*", "*", ReflectionHelper),
-    ("org/springframework/test/util/*", "*", ReflectionHelper),
-    ("org/apache/commons/lang/reflect/*", "*", ReflectionHelper),
-    ("org/mockito/internal/util/reflection/*", "*", ReflectionHelper),
-    ("org/powermock/reflect/*", "*", ReflectionHelper),
-    ("net/jqwik/engine/support/JqwikReflectionSupport", "*", ReflectionHelper),
-    ("de/tum/cit/ase/ares/api/util/*", "*", ReflectionHelper),
-    ("de/tum/cit/ase/ares/api/dynamic/*", "*", ReflectionHelper),
-    ("de/tum/in/test/api/util/*", "*", ReflectionHelper),
-    ("de/tum/in/test/api/dynamic/*", "*", ReflectionHelper),
-
-    ("org/codehaus/groovy/ast/decompiled/AsmDecompiler", "parseClass", ClassReading),
-    ("groovy/grape/Grape", "getInstance", GrapeSetUp),
-    ("groovy/lang/Closure", "call", Function(Compiled)),
-    ("org/codehaus/groovy/runtime/MethodClosure", "call|doCall", Function(Compiled)),
-    ("org/codehaus/groovy/runtime/CurriedClosure", "call|doCall", Function(Compiled)),
-    ("groovy/*", "*", Interpreter(Compiled)),
-    ("org/codehaus/groovy/*", "*", Interpreter(Compiled)),
-    ("org/apache/groovy/*", "*", Interpreter(Compiled)),
-    ("bsh/BshMethod", "invoke", Function(Interpreted)),
-    ("bsh/Interpreter", "run", Function(Interpreted)),
-    ("bsh/*", "*", Interpreter(Interpreted)),
-    ("org/mozilla/javascript/*", "*", Interpreter(Interpreted)),
 
     ("java/util/concurrent/ThreadPoolExecutor", "addWorker", Pool),
     ("java/util/concurrent/ForkJoinPool", "createWorker", Pool),
@@ -259,18 +220,27 @@ const ROWS: &[(&str, &str, KnownMethod)] = &[
 
     ("java/io/File", "createTempFile", TemporaryName),
     ("java/nio/file/TempFileHelper", "create", TemporaryName),
-    ("org/junit/jupiter/engine/extension/TempDirectory*", "*", TestFolder),
-    ("org/junit/rules/TemporaryFolder", "create", TestFolder),
 
     ("io/github/aresagent/host/Run", "within", Run),
     ("io/github/aresagent/host/Host", "privileged", Privilege),
     ("io/github/aresagent/Callbacks", "changing", Privilege),
 ];
 
-const _: () = assert!(ROWS.len() <= u8::MAX as usize, "a `FrameInfo` keeps its row in one byte");
+/// What the roles of libraries' methods mean. Their rows follow the others.
+#[rustfmt::skip]
+const BY_ROLE: &[(Role, KnownMethod)] = &[
+    (Role::LoggingSetUp, LoggingSetUp), (Role::Rolling, Rolling), (Role::Logging, Logging),
+    (Role::ReflectionHelper, ReflectionHelper), (Role::TestFolder, TestFolder),
+    (Role::Interpreter, Interpreter(Interpreted)), (Role::CallsInterpretedFunction, Function(Interpreted)),
+    (Role::ScriptRuntime, Interpreter(Compiled)), (Role::CallsCompiledFunction, Function(Compiled)),
+    (Role::ReadsClasses, ClassReading), (Role::ReadsSettings, SettingsReading),
+];
+
+const _: () = assert!(ROWS.len() + BY_ROLE.len() <= u8::MAX as usize, "a `FrameInfo` keeps its row in one byte");
 
 pub fn at(row: u8) -> Option<KnownMethod> {
-    Some(ROWS.get(usize::from(row).checked_sub(1)?)?.2)
+    let index = usize::from(row).checked_sub(1)?;
+    ROWS.get(index).map(|row| row.2).or_else(|| Some(BY_ROLE.get(index - ROWS.len())?.1))
 }
 
 /// The class and name of each method that must call `Callers::note_entry`.
@@ -284,30 +254,32 @@ pub fn methods_that_note_their_receiver() -> impl Iterator<Item = (&'static str,
 }
 
 /// The row that lists a method, counted from 1. A name means something only in the right author's class.
-pub fn row_by_name(class: &str, author: Author, name: &str) -> Option<u8> {
+pub fn row_by_name(roles: &Roles, class: &str, author: Author, name: &str) -> Option<u8> {
     let is_match = |(classes, methods, known): &(&str, &str, KnownMethod)| {
         classes.strip_suffix('*').map_or(*classes == class, |start| class.starts_with(start))
             && (*methods == "*" || methods.split('|').any(|listed| listed == name))
-            && (author == Author::Jdk
-                || (known.is_logging() && *known != JdkLoggingSetUp)
-                || known.interpreter().is_some()
-                || matches!(known, ReflectionHelper | Adapter(Holder::Target) | TestFolder | Run | Privilege))
+            && (author == Author::Jdk || matches!(known, Adapter(Holder::Target) | Run | Privilege))
     };
-    u8::try_from(ROWS.iter().position(is_match)? + 1).ok()
+    let by_role = || {
+        let class = class.replace('/', ".");
+        let found = roles.of_method(&class, name).find_map(|role| BY_ROLE.iter().position(|it| it.0 == role));
+        found.map(|index| ROWS.len() + index)
+    };
+    u8::try_from(ROWS.iter().position(is_match).or_else(|| (author != Author::Jdk).then(by_role)?)? + 1).ok()
 }
 
-/// Whether a trusted class of this internal name is part of an interpreter.
-pub fn is_interpreters(class: &str) -> bool {
-    row_by_name(class, Author::Trusted, "").and_then(at).is_some_and(|known| known.interpreter().is_some())
+/// Whether a trusted class of this binary name is part of an interpreter.
+pub fn is_interpreters(roles: &Roles, class: &str) -> bool {
+    roles.of_method(class, "").any(|role| matches!(role, Role::Interpreter | Role::ScriptRuntime))
 }
 
 /// The row of a method, counted from 1, or 0.
-pub fn row(class: &Class<'_>, author: Author, method: Method, name: &str) -> Result<u8> {
+pub fn row(roles: &Roles, class: &Class<'_>, author: Author, method: Method, name: &str) -> Result<u8> {
     if author.is_supervised() {
         return Ok(0);
     }
     let class_name = class.internal_name()?;
-    let row = match row_by_name(&class_name, author, name) {
+    let row = match row_by_name(roles, &class_name, author, name) {
         // This overload runs for each entry at each search, and leaves the opening to the other.
         Some(_)
             if name == "getLoader"

@@ -7,6 +7,7 @@ use std::path::Path;
 
 use ares_jvm::{Env, Result};
 use ares_policy::paths::covers;
+use ares_policy::roles::{Part, Role};
 use ares_policy::rules::files::{FileAccess, Operation};
 
 use super::frame_info::FrameInfo;
@@ -14,12 +15,8 @@ use super::{Attribution, Callers, KnownMethod};
 use crate::sandboxes::SandboxId;
 use crate::watch::Condition;
 
-/// How the names of the properties start that configure logging libraries.
-const PROPERTIES: &[&str] =
-    &["java.util.logging.config", "java.util.logging.manager", "logback", "log4j", "org.slf4j.simpleLogger.logFile"];
-/// A class of each library that looks for its settings on the class path, and is prepared before it does.
-const LIBRARIES: &[&str] =
-    &["org/slf4j/LoggerFactory", "org/apache/logging/log4j/LogManager", "org/apache/log4j/LogManager"];
+/// How the names of the properties start that configure `java.util.logging`.
+const JDK_PROPERTIES: [&str; 2] = ["java.util.logging.config", "java.util.logging.manager"];
 
 /// How a library is given the name of a log.
 #[derive(Clone, Copy)]
@@ -32,7 +29,9 @@ pub enum LogName {
 impl Attribution {
     /// A library can find submitted settings before any supervised class is loaded.
     pub(super) fn note_logging_library(&self, internal_name: &str) {
-        if LIBRARIES.contains(&internal_name) {
+        let is_it =
+            |part: &Part| part.name.len() == internal_name.len() && part.name == internal_name.replace('/', ".");
+        if self.agent.roles.with(Role::LoggingSetUp).any(is_it) {
             self.agent.watch.note(Condition::LoggingLibrary);
             self.agent.watch.note(Condition::Awake);
         }
@@ -51,8 +50,11 @@ impl Attribution {
             self.note_logging_configurer(
                 loader.map(|it| self.loader_author(&it)).transpose()?.and_then(|it| it.sandbox()),
             );
-            let is_setting = |name: &str, _: &str| PROPERTIES.iter().any(|start| name.starts_with(start));
-            // Nobody sees who changes a property.
+            let is_setting = |name: &str, _: &str| {
+                JDK_PROPERTIES.iter().any(|start| name.starts_with(start))
+                    || self.agent.roles.with(Role::LoggingProperty).any(|it| it.covers(name))
+            };
+            // It is not noted which sandbox has changed a property.
             self.note_logging_configurer(
                 self.changed_properties().any(is_setting).then(|| self.agent.sandboxes.when_unknown()),
             );
@@ -93,20 +95,18 @@ impl Callers<'_, '_> {
         methods.find(|known| *known != Some(KnownMethod::Logging)) == Some(Some(KnownMethod::Rolling))
     }
 
-    /// Notes if a logging library is about to read a file that supervised code provides.
-    pub fn note_reading(self, access: &FileAccess) -> Result<()> {
+    /// The sandbox that provides the file, if a logging library is about to read it for its settings.
+    pub fn provider_of_settings(self, access: &FileAccess) -> Result<Option<SandboxId>> {
         let attribution = self.attribution;
         let has_library = attribution.agent.watch.holds(Condition::LoggingLibrary);
         if !has_library || access.operation != Operation::Read || access.is_class_file() {
-            return Ok(());
+            return Ok(None);
         }
         let frames = self.jdk_frames()?;
         let is_library = self.at(frames.len())?.and_then(|reader| reader.known()).is_some_and(KnownMethod::is_logging);
         // A loader opens each jar of its path, whatever it is asked for.
         let is_search = frames.iter().any(|info| info.is(KnownMethod::Loading) || info.is(KnownMethod::BuiltInLoading));
-        if is_library && !is_search && !self.is_rolling(frames.len()) {
-            attribution.note_logging_configurer(access.real_path().and_then(|real| attribution.provider_of(&real)));
-        }
-        Ok(())
+        let is_settings = is_library && !is_search && !self.is_rolling(frames.len());
+        Ok(is_settings.then(|| attribution.provider_of(&access.real_path()?)).flatten())
     }
 }

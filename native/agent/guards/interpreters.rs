@@ -7,26 +7,21 @@ use super::owned_objects::own_instance;
 use super::{Call, Hook, patch};
 use crate::attribution::Owned;
 use crate::hooks::Outcome;
-use crate::watch::Topic::{Always, Ownership};
+use crate::watch::Topic::Ownership;
 
 #[rustfmt::skip]
 pub const HOOKS: &[Hook] = &[
-    patch(Always, "org/codehaus/groovy/runtime/MethodClosure", "<init>(", make_function).in_library(),
-    patch(Always, "org/codehaus/groovy/runtime/CurriedClosure", "<init>(", make_function).in_library(),
-    patch(Ownership, "groovy/lang/Closure", "clone(", copy_function).in_library(),
-    patch(Ownership, "bsh/BshMethod", "<init>(", |call| own_instance(call, Owned::Adapter)).in_library(),
-    patch(Ownership, "bsh/Interpreter", "<init>(", |call| own_instance(call, Owned::Adapter)).in_library(),
     patch(Ownership, "java/net/URLClassLoader", "addURL(", extend_loader),
 ];
 
 static SEARCH_PATH: Field = Field::new("java/net/URLClassLoader", "ucp");
 
-fn make_function(call: &Call<'_>) -> Outcome {
+pub fn make_function(call: &Call<'_>) -> Outcome {
     call.attribution.owners.set_trusted(&call.this()?)?;
     own_instance(call, Owned::Adapter)
 }
 
-fn copy_function(call: &Call<'_>) -> Outcome {
+pub fn copy_function(call: &Call<'_>) -> Outcome {
     let (function, owners) = (call.this()?, &call.attribution.owners);
     // One that was compiled from a closure's text has frames that say whose it is.
     if !owners.is_marked(&function)? {

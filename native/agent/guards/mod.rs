@@ -13,6 +13,7 @@ mod flight_recorder;
 mod interpreters;
 mod interrupts;
 mod jvm_settings;
+pub mod libraries;
 mod logging;
 mod native_code;
 pub mod natives;

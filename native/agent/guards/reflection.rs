@@ -71,7 +71,7 @@ fn set_accessible(call: &Call<'_>) -> Outcome {
 /// Whether an interpreter opens a part of itself.
 fn is_interpreters_own(call: &Call<'_>, class: &Class<'_>) -> Result<bool> {
     Ok(call.author(class)? == Author::Trusted
-        && is_interpreters(&class.internal_name()?)
+        && is_interpreters(&call.agent.roles, &class.name()?)
         && call.callers().is_interpreter_calling()?)
 }
 

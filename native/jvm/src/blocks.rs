@@ -21,6 +21,14 @@ impl Frame {
         })
     }
 
+    /// Whether its instruction may have the JVM initialise or link a class, which an exception must not get into.
+    pub(super) fn may_initialise(&self) -> bool {
+        const LDC: [u8; 2] = [18, 19];
+        const GETSTATIC_TO_NEW: std::ops::RangeInclusive<u8> = 178..=187;
+        let opcode = self.method.code().ok().and_then(|code| code.get(usize::try_from(self.location).ok()?).copied());
+        opcode.is_none_or(|opcode| LDC.contains(&opcode) || GETSTATIC_TO_NEW.contains(&opcode))
+    }
+
     /// Whether it is in a `synchronized` method or block, or between two such blocks.
     pub fn may_hold_monitor(&self) -> bool {
         let code = self.method.code().unwrap_or_default();

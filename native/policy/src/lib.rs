@@ -17,6 +17,7 @@ pub mod paths;
 mod place;
 mod policy;
 pub mod read;
+pub mod roles;
 pub mod rules;
 mod sandboxes;
 mod site;

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::hash::Hash;
 use std::sync::Arc;
 
+use crate::roles::Part;
 use crate::rules::environment::VisibleNames;
 use crate::rules::files::{Files, Operation};
 use crate::rules::locations::Locations;
@@ -21,6 +22,8 @@ pub struct Library {
     pub packages: Vec<ClassPattern>,
     /// What they may do when supervised code calls them.
     pub rules: Policy,
+    /// Those of its parts that have a role.
+    pub parts: Vec<Part>,
 }
 
 impl Library {

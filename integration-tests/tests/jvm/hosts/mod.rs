@@ -1,5 +1,6 @@
 //! Hosts with the libraries that real ones have.
 
+mod endings;
 mod packaging;
 mod pools;
 mod rolling;

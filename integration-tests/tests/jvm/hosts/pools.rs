@@ -48,13 +48,14 @@ fn without_an_entry_the_denial_names_it() {
     assert!(POOLS.iter().all(|(_, package)| run.read("audit.jsonl").contains(&format!(r#""library":"{package}"#))));
 
     // The threads are the plugin's if it may start them.
-    let jvm = jvm.policy(&policy("allow"));
+    let jvm = jvm
+        .policy(&policy("allow"))
+        .flag("-Dreactor.schedulers.defaultPoolSize=1")
+        .flag("-Dreactor.schedulers.defaultBoundedElasticSize=1");
     let calls = POOLS.map(|(pool, _)| [format!("compute {pool}"), format!("io.host.Pools.write {pool}")]);
     let run = jvm.run(&calls.as_flattened().iter().map(String::as_str).collect::<Vec<_>>());
     for ([_, by_host], (_, package)) in calls.iter().zip(POOLS) {
-        // Reactor takes its workers in turn, and starts each as it is needed.
-        let denial = run.outcome(by_host).denial.as_ref();
-        assert!(denial.map_or(package.starts_with("reactor"), |it| it.contains(&entry(package))), "{by_host}\n{run}");
+        assert!(run.denial(by_host).contains(&entry(package)), "{by_host}\n{run}");
     }
 }
 

@@ -10,6 +10,7 @@ mod tests;
 use std::path::Path;
 
 use ares_jvm::Result;
+use ares_policy::roles::Roles;
 use ares_policy::rules::files::FileAccess;
 use ares_policy::{Request, Site};
 
@@ -38,6 +39,7 @@ pub trait Frames {
     fn changed_properties(&self) -> Result<Changes>;
     /// Whether a system property named this very file before supervised code ran.
     fn is_configured(&self, real: &Path) -> Result<bool>;
+    fn roles(&self) -> &Roles;
     fn site(&self) -> &Site;
 }
 

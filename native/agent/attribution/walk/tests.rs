@@ -1,5 +1,9 @@
 use ares_policy::rules::files::{FileAccess, Operation};
 
+use std::sync::Arc;
+
+use ares_policy::Policy;
+
 use super::*;
 use crate::attribution::known_methods;
 
@@ -28,7 +32,7 @@ fn stack(frames: &[&str]) -> Fake {
             number => Author::Supervised(owner(number).sandbox),
         };
         let (class, method) = words.get(1).map_or(("Any", "any"), |name| name.split_once('.').unwrap());
-        let row = known_methods::row_by_name(class, author, method).unwrap_or(0);
+        let row = known_methods::row_by_name(&roles(), class, author, method).unwrap_or(0);
         (FrameInfo { author, is_initialiser: method == "<clinit>", row }, words.get(2).copied().map(owner))
     };
     let site = Site::new("/project".into(), "/jdk".into(), "/home/user".into(), "/temp".into());
@@ -67,6 +71,10 @@ impl Frames for Fake {
     fn is_configured(&self, _: &Path) -> Result<bool> {
         Ok(false)
     }
+    fn roles(&self) -> &Roles {
+        Box::leak(Box::new(roles()))
+    }
+
     fn site(&self) -> &Site {
         &self.site
     }
@@ -84,6 +92,14 @@ impl Fake {
 }
 
 const NOBODY: [u32; 0] = [];
+
+fn roles() -> Roles {
+    Roles::of(&Policy::denying(
+        Arc::new(Site::new("/project".into(), "/jdk".into(), "/home/user".into(), "/temp".into())),
+        Default::default(),
+    ))
+    .unwrap()
+}
 
 #[test]
 fn every_sandbox_on_the_stack_counts_once_and_trusted_frames_excuse_none() {

@@ -15,6 +15,7 @@ use ares_policy::rules::files::Operation::{self, *};
 
 use self::moving_folders::climbs;
 use super::{Call, Hook, gate, patch};
+use crate::guards::logging;
 use crate::hooks::Outcome;
 use crate::watch::Topic::{Always, Files};
 
@@ -84,7 +85,7 @@ fn check_all<const N: usize>(call: &Call<'_>, steps: [(Operation, PathBuf); N]) 
     let accesses = steps.map(|(operation, path)| FileAccess::new(operation, absolute(call, &path)));
     let names = moving_folders::Names::of(call, &accesses);
     for access in accesses {
-        call.callers().note_reading(&access)?;
+        logging::before_reading(call, &access)?;
         call.check(&Request::File(access))?;
     }
     names.proceed(call)

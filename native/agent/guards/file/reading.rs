@@ -14,6 +14,7 @@ use ares_policy::rules::files::Operation::Read;
 
 use super::{absolute, check, named};
 use crate::guards::Call;
+use crate::guards::logging;
 use crate::hooks::Outcome;
 
 /// For a native method that takes a name, and fills in the `FileDescriptor` in this field of its receiver.
@@ -38,7 +39,7 @@ fn read(call: &Call<'_>, path: PathBuf, hand_over: impl FnOnce(OpenFile) -> Resu
     let Some(is_permitted) = call.enforcer.is_permitted_as_spelled(call.env, &access) else {
         return check(call, Read, path);
     };
-    call.callers().note_reading(&access)?;
+    logging::before_reading(call, &access)?;
     if !is_permitted {
         return call.enforcer.check_stack_first(&call.stack, &Request::File(access));
     }

@@ -1,8 +1,10 @@
 //! Throws within code that has no polls, where and when that does the least harm.
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use ares_jvm::{Env, Frame, Method, Thread};
+use ares_policy::roles::Roles;
 
 use super::GENTLE;
 use crate::attribution::is_interpreters;
@@ -38,7 +40,7 @@ impl Runs {
     /// For a thread that runs. The first `called` of its `frames` lie above the innermost supervised one.
     pub(super) fn throw_as_last_resort(&self, thread: &Thread<'_>, summons: &Summons, frames: &[Frame], called: usize) {
         let (env, age, caller) = (thread.env(), summons.order.age(), frames.get(called).map(|frame| frame.method));
-        let (seen, mut progress) = (place(env, frames, caller), summons.progress());
+        let (seen, mut progress) = (place(env, &self.agent.roles, frames, caller), summons.progress());
         if seen != Place::Fragile {
             progress.running_away = (seen == Place::Runaway).then(|| progress.running_away.unwrap_or(age));
         }
@@ -52,7 +54,7 @@ impl Runs {
         }
         drop(progress);
         let Ok(throwable) = summons.throwable(env) else { return };
-        let is_safe = |frames: &[Frame]| match place(env, frames, caller) {
+        let is_safe = |frames: &[Frame]| match place(env, &self.agent.roles, frames, caller) {
             Place::Fragile => false,
             now => is_late || now == Place::Runaway,
         };
@@ -65,14 +67,14 @@ impl Runs {
 }
 
 /// Where a thread is, above the supervised method `caller`. It takes no lock of the agent's.
-fn place(env: Env<'_>, frames: &[Frame], caller: Option<Method>) -> Place {
+fn place(env: Env<'_>, roles: &Roles, frames: &[Frame], caller: Option<Method>) -> Place {
     let called = frames.split(|frame| Some(frame.method) == caller).next().unwrap_or_default();
     // A recursion has thousands of frames, and few methods.
-    let mut seen = std::collections::BTreeSet::new();
+    let mut seen = BTreeSet::new();
     let called: Vec<_> =
         called.iter().filter(|it| seen.insert((it.method, it.location))).map(|it| (it, it.class_name(env))).collect();
     let is_among = |class: &str, packages: &[&str]| packages.iter().any(|package| class.starts_with(package));
-    let is_runaway = |class: &str| is_among(class, RUNAWAYS) || is_interpreters(&class.replace('.', "/"));
+    let is_runaway = |class: &str| is_among(class, RUNAWAYS) || is_interpreters(roles, class);
     let is_bound = |(frame, class): &(&Frame, String)| {
         frame.method.name().is_ok_and(|name| name == "<clinit>")
             || (!is_runaway(class) && (frame.is_in_finally() || frame.may_hold_monitor()))

@@ -1,5 +1,6 @@
 //! The entries of `sandboxes` and `libraries`.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::Deserialize;
@@ -9,6 +10,7 @@ use super::with_rules;
 use crate::read::error::Fault;
 use crate::read::tree::{Node, Value};
 use crate::read::values::{LocationText, Pattern, patterns, place};
+use crate::roles::{Part, Role};
 use crate::rules::supervision::Supervision;
 use crate::rules::threads::Limit;
 use crate::{DEFAULT_SANDBOX, Library, Policy, Site};
@@ -33,6 +35,9 @@ pub struct SandboxHead {
 pub struct LibraryHead {
     /// The library's packages or classes.
     packages: Vec<Pattern>,
+    /// What its parts are to the agent. A change takes a restart.
+    #[serde(default)]
+    roles: BTreeMap<Role, Vec<String>>,
 }
 
 pub fn sandboxes(node: &Node, site: &Arc<Site>) -> Result<Vec<Policy>, Fault> {
@@ -99,5 +104,7 @@ fn library(entry: &Node, site: &Arc<Site>) -> Result<Library, Fault> {
     let packages = patterns(head.packages);
     // No sandbox has such a name, so none shares the library's temporary files.
     let name = packages.iter().fold(String::from("the library"), |name, package| format!("{name} {package}"));
-    Ok(Library { packages, rules: Policy { name, ..rules } })
+    let parts = head.roles.iter().flat_map(|(role, names)| names.iter().map(|name| Part::parse(*role, name)));
+    let parts = parts.collect::<Result<_, _>>().map_err(Fault::new)?;
+    Ok(Library { packages, parts, rules: Policy { name, ..rules } })
 }
