@@ -124,8 +124,7 @@ impl Root {
         agent.watch.note(if vm::has_debugger()? { Condition::Debugger } else { Condition::NoDebugger });
         if !agent.options.is_without_breakpoints && hooks::enable_breakpoints(&agent.watch).is_err() {
             log::warn(
-                "a debugger holds the JVM's breakpoints, so code that outlives its time limit is ended less surely. \
-                 The guards hold",
+                "a debugger holds the JVM's breakpoints, so a denial that a library swallows fails its test. The guards hold",
             );
         }
         Probe::define(env)?.rebind_early_natives(env)?;
