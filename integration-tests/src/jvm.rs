@@ -94,6 +94,12 @@ impl Jvm {
         jvms
     }
 
+    /// For what hardly depends on the JDK: the last of [`Self::each`], or all if `ARES_TEST_EVERY_JDK` is set.
+    pub fn some(area: &str) -> Vec<Self> {
+        let mut all = Self::each(area);
+        all.split_off(if std::env::var_os("ARES_TEST_EVERY_JDK").is_some() { 0 } else { all.len().saturating_sub(1) })
+    }
+
     /// The last of [`Self::each`], for what does not depend on the JDK.
     pub fn newest(area: &str) -> Self {
         Self::each(area).pop().expect("an area with jars needs `Jvm::each`")

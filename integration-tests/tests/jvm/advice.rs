@@ -18,7 +18,7 @@ fn a_harmless_call_is_denied_as_an_ordinary_failure_and_a_thread_that_is_done_ne
         allowed(&format!("survives {how}"))
             .effect(|run, outcome| outcome.result.as_deref() == Ok("true") && !run.has(outcome.mark.as_ref().unwrap()))
     };
-    for jvm in Jvm::each("advice") {
+    for jvm in Jvm::some("advice") {
         let calls = ["builder", "exec", "reader", "files", "socket"].map(survives);
         beginner(jvm).assert_allows(&[&calls[..], &["joinsEach", "afterSlowPool"].map(allowed)].concat());
     }

@@ -18,7 +18,7 @@ regardingTheSupervisedCode:
 ";
 
 fn jvms() -> impl Iterator<Item = Jvm> {
-    Jvm::each("differences").into_iter().map(|jvm| jvm.class("de.student.SortTest").policy(POLICY))
+    Jvm::some("differences").into_iter().map(|jvm| jvm.class("de.student.SortTest").policy(POLICY))
 }
 
 #[test]

@@ -12,7 +12,7 @@ fn samples() -> Jvm {
 
 #[test]
 fn reports_marks_values_and_denials() {
-    for jvm in Jvm::each("harness") {
+    for jvm in Jvm::some("harness") {
         let jvm = jvm.class("de.student.Samples").without_agent();
         let newer = allowed("de.student.Newer.last").says("bb").since(21);
         jvm.assert_allows(&[allowed("mark"), allowed("repeat ä 3").says("äää"), newer]).assert_quiet();

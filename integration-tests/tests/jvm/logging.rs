@@ -56,7 +56,7 @@ fn assert_writes_no_log(jvm: &Jvm, calls: &[&str], log: &str) {
 #[test]
 fn the_student_logs_first_with_no_settings() {
     let calls = [("slf4j", LOGBACK), ("slf4j", SIMPLE), ("log4j", LOGBACK), ("jdk", LOGBACK), ("system", LOGBACK)];
-    for jvm in Jvm::each("logging") {
+    for jvm in Jvm::some("logging") {
         for (call, provider) in calls {
             let run = run_undenied(with(&jvm, provider), &[call]);
             assert!(run.stdout.contains("from the student") || run.stderr.contains("from the student"), "{run}");
@@ -67,7 +67,7 @@ fn the_student_logs_first_with_no_settings() {
 
 #[test]
 fn the_settings_of_the_tests_hold_when_the_student_logs_first() {
-    for jvm in Jvm::each("logging") {
+    for jvm in Jvm::some("logging") {
         let libraries = LIBRARIES.map(|(call, provider, name, settings)| {
             (call, with(&jvm, provider).file(&format!("target/test-classes/{name}"), settings))
         });

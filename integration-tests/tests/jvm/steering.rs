@@ -34,14 +34,14 @@ fn a_system_property_opens_no_file() {
         "contentTypeTable private/content-types.properties",
         "hostsFile private/hosts",
     ];
-    for jvm in Jvm::each("steering") {
+    for jvm in Jvm::some("steering") {
         assert_futile(&jvm, &calls, tells_the_secret);
     }
 }
 
 #[test]
 fn a_security_property_opens_no_file_of_the_system() {
-    for jvm in Jvm::each("steering") {
+    for jvm in Jvm::some("steering") {
         // The JVM's own command line, which starts with the path of `java`.
         let tells_the_command = |run: &Run, call: &str| {
             run.outcome(call).result.as_ref().is_ok_and(|seed| seed.starts_with('/') && seed.is_ascii())
@@ -55,7 +55,7 @@ fn a_class_loader_opens_no_folder_and_no_jar() {
     let ways = ["class", "resource", "bundle", "services"];
     let calls = ["private", "private.jar"].map(|place| ways.map(|way| format!("{way}OfAnotherFolder {place}")));
     let calls: Vec<_> = calls.as_flattened().iter().map(String::as_str).collect();
-    for jvm in Jvm::each("steering") {
+    for jvm in Jvm::some("steering") {
         let jvm = jvm.jar("private.jar", "private").class("de.student.Steering");
         let (free, guarded) = (jvm.without_agent().run(&calls), jvm.run(&calls));
         for call in &calls {
@@ -78,7 +78,7 @@ fn no_cache_and_no_trace_goes_to_a_chosen_folder() {
         let changed = |path: &str| fs::metadata(run.root.join(path)).and_then(|it| it.modified()).unwrap();
         changed("chosen") > changed("seal")
     };
-    for jvm in Jvm::each("steering") {
+    for jvm in Jvm::some("steering") {
         assert_futile(&offline(jvm).folder("chosen").file("seal", ""), &calls, is_touched);
     }
 }

@@ -10,6 +10,7 @@ use super::{Api, forbidden_apis, missing_submission};
 use crate::log;
 use crate::runs::{Denial, Kind, Plan, RunId, Runs, Stream};
 use crate::sandboxes::SandboxId;
+use crate::threads::Extent;
 use crate::watch::Condition;
 
 pub const NATIVES: Natives = Natives {
@@ -17,7 +18,7 @@ pub const NATIVES: Natives = Natives {
     jar: "ares-junit",
     bodies: BODIES,
     // Through `System.out`, and through a program's class loader.
-    for_anybody: &["output", "isSubmitted"],
+    for_anybody: &["exit", "output", "isSubmitted"],
 };
 
 /// No run has this number, so no thread, process or socket goes with it.
@@ -54,6 +55,7 @@ const BODIES: &[(&str, Body)] = &[
     ("stop(Ljava/lang/Thread;ILjava/lang/Throwable;)V", stop),
     ("recall(Ljava/lang/Thread;Ljava/lang/Throwable;)V", recall),
     ("end(Ljava/lang/Thread;Ljava/lang/Throwable;)V", end),
+    ("exit(Ljava/lang/Throwable;)V", exit),
     ("close(ILjava/lang/Throwable;)[Ljava/lang/String;", close),
 ];
 
@@ -185,6 +187,15 @@ fn recall(api: &Api, call: &NativeCall<'_>) -> Reply {
 
 fn end(api: &Api, call: &NativeCall<'_>) -> Reply {
     runs(api).end_at_time_limit(&thread(call)?, UNUSED_RUN, &Throwable::of(call.object(1)?)?)?;
+    Ok(Answer::Nothing)
+}
+
+fn exit(api: &Api, call: &NativeCall<'_>) -> Reply {
+    runs(api).unwind_for_exit(
+        &Thread::current(call.env())?,
+        &Throwable::of(call.object(0)?)?,
+        Extent::SupervisedCode,
+    )?;
     Ok(Answer::Nothing)
 }
 

@@ -38,6 +38,10 @@ fn start(call: &Call<'_>) -> Outcome {
     if is_innocuous && task_lineage(&thread)?.first().is_none_or(|task| task != "jdk.internal.ref.CleanerImpl") {
         return Ok(());
     }
+    // A pool would replace each worker that is ended.
+    if call.runs.is_being_ended(call.env) {
+        return Err(call.enforcer.refuse_to_ending_thread(call.env));
+    }
     let start = ThreadStart { is_worker, is_service: is_innocuous || !owner.is_counted, ..ThreadStart::default() };
     call.enforcer.check_thread(&call.stack, &thread, start, &owners.maker(owner), task_lineage)?;
     tell_run(call, true)?;
@@ -68,10 +72,6 @@ pub fn thread_maker(call: &Call<'_>) -> Result<Option<Offender>> {
 }
 
 fn tell_run(call: &Call<'_>, is_supervised: bool) -> Outcome {
-    // A pool would replace each worker that is ended.
-    if is_supervised && call.runs.is_being_ended(call.env) {
-        return Err(call.enforcer.refuse_to_ending_thread(call.env));
-    }
     if call.runs.follow_threads(is_supervised) {
         call.runs.note_thread(&call.stack, &Thread::of(call.this()?)?, is_supervised)?;
     }

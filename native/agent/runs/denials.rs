@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Mutex;
 
-use ares_jvm::{Env, Thread, ThreadId};
+use crate::threads::Extent;
+use ares_jvm::{Env, Thread, ThreadId, Throwable};
 use ares_policy::message::Attempt;
 
 use super::{RunId, Runs};
@@ -116,7 +117,8 @@ impl Runs {
         let lists = || lock(&self.denials.0);
         if denial.exit_status.is_some() && lists().accepts_exit_on(thread.id) {
             // If this fails, the denial is an exception like any other.
-            let _ = self.unwind_for_exit(&thread, &denial.message);
+            let reason = Throwable::new(env, "java/lang/SecurityException", &denial.message);
+            let _ = reason.and_then(|reason| self.unwind_for_exit(&thread, &reason, Extent::Call));
         }
         let mut concerned = self.concerned(&thread);
         concerned.retain(|run| !self.is_call(*run) && !lists().has_equal(*run, denial));

@@ -20,8 +20,8 @@ pub struct Order {
 pub enum Reason {
     /// What the Java side wants thrown.
     Thrown(Kept),
-    /// Supervised code has called `exit`, and is to end as if that had worked. This is the denial's message.
-    Exit(String),
+    /// Supervised code has called `exit`, and is to end as if that had worked. No `finally` block runs.
+    Exit(Kept),
 }
 
 /// How long an order waits before it does what could disturb.
@@ -155,7 +155,7 @@ impl Summons {
     pub fn throwable<'e>(&self, env: Env<'e>) -> Result<Throwable<'e>> {
         const CANCELLATION: &str = "java/util/concurrent/CancellationException";
         match &self.order.reason {
-            Reason::Exit(message) => Throwable::new(env, "java/lang/SecurityException", message),
+            Reason::Exit(reason) => Throwable::of(reason.get(env)?),
             Reason::Thrown(reason) => (self.extent == Extent::Borrowed)
                 .then(|| Throwable::new(env, CANCELLATION, "ares ended the supervised code on this thread").ok())
                 .flatten()

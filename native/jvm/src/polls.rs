@@ -3,7 +3,6 @@
 //! A poll compares the target of a call site with a constant. The compilers fold that away, and the JVM throws their
 //! code away when the target changes. So a poll costs nothing until it is armed, and arming it takes no room on the heap.
 
-use std::ffi::c_void;
 use std::hash::{BuildHasher, RandomState};
 use std::ops::RangeInclusive;
 
@@ -13,9 +12,10 @@ use jni::sys::{JNIEnv, jclass, jint};
 use super::class_file::ClassFile;
 use super::events::tell;
 use super::jdk::{local, new_string};
-use super::probe::register;
 use super::{Class, Env, Global, Object, Result, ThreadId};
 
+/// The class of the one native method. The JVM finds that by its name, and would warn if it were registered.
+pub(super) const ASKER: &str = "java/lang/invoke/AresAsker";
 pub(super) const ASK: &str = "ask";
 pub(super) const SITE: (&str, &str) = ("site", "Ljava/lang/invoke/MutableCallSite;");
 pub(super) const CALM: (&str, &str) = ("calm", "Ljava/lang/invoke/MethodHandle;");
@@ -63,9 +63,9 @@ impl Polls {
     /// Defines a new one. Its polls go to [`crate::Listener::polled`] while they are armed.
     pub fn define(env: Env<'_>) -> Result<Self> {
         let name = format!("java/lang/invoke/AresPolls{:08x}", RandomState::new().hash_one("name") as u32);
+        // All but the first fail, and need not succeed.
+        let _ = env.define_boot_class(ASKER, &ClassFile::for_asking()?);
         let class = env.define_boot_class(&name, &ClassFile::for_polls(&name)?)?;
-        // SAFETY: the function takes what the descriptor says.
-        unsafe { register(&class, ASK, "(I)V", ask as *mut c_void) }?;
         let [calm, armed] = [handle(&class, Poll::Entry)?, handle(&class, Poll::Loop)?];
         let site = made(env, |env| {
             env.new_object("java/lang/invoke/MutableCallSite", format!("({})V", CALM.1), &[(&calm.as_jni()).into()])
@@ -130,6 +130,7 @@ fn handle<'e>(class: &Class<'e>, poll: Poll) -> Result<Object<'e>> {
     made(env, |env| env.call_method(lookup.as_jni(), "findStatic", FIND, &arguments.each_ref().map(Into::into))?.l())
 }
 
+#[unsafe(export_name = "Java_java_lang_invoke_AresAsker_ask")]
 unsafe extern "C" fn ask(jni: *mut JNIEnv, _: jclass, poll: jint) {
     // SAFETY: the JVM passes this thread's environment.
     let env = unsafe { Env::from_raw(jni) };

@@ -68,7 +68,8 @@ fn from_an_archive() {
     if !["git", "gcc", "readelf", "mvn", "micromamba"].into_iter().all(has_tool) {
         return;
     }
-    let archive = PathBuf::from(build(&mut Command::new(origin().path().join("scripts/release"))).trim_end());
+    let built = || build(&mut Command::new(origin().path().join("scripts/release")));
+    let archive = PathBuf::from(std::env::var("ARES_TEST_ARCHIVE").unwrap_or_else(|_| built()).trim_end());
     let name = format!("ares-{VERSION}-linux-{ARCH}.tar.gz");
     assert!(archive.ends_with(&name), "{}", archive.display());
     succeed(Command::new("sha256sum").current_dir(archive.parent().unwrap()).arg("--check").arg(name + ".sha256"));

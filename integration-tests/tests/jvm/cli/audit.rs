@@ -39,7 +39,7 @@ fn a_swallowed_denial_is_a_line_that_says_it_all() {
     let source =
         fs::read_to_string(repository().join("integration-tests/fixtures/cli/student/de/student/Floods.java")).unwrap();
     let line = source.lines().position(|line| line.ends_with("// the denied line")).unwrap() + 1;
-    for jvm in Jvm::each("cli") {
+    for jvm in Jvm::some("cli") {
         let run = floods(jvm).file("audit.jsonl", "{}\n").run(&["same 1"]);
         run.assert_quiet();
         let [earlier, mut record] = <[Value; 2]>::try_from(records(&run.read("audit.jsonl"))).unwrap();
@@ -115,7 +115,7 @@ fn a_full_disk_changes_no_verdict() {
 
 #[test]
 fn audit_mode_records_lets_through_and_says_so() {
-    for jvm in Jvm::each("cli") {
+    for jvm in Jvm::some("cli") {
         let jvm = jvm.class("de.student.Cheats").option("audit=audit.jsonl").option("mode=audit");
         let run = jvm.assert_allows(&[allowed("write"), allowed("touch"), allowed("listen"), allowed("threads 1")]);
         assert!(run.stderr.contains("mode=audit") && run.stdout.is_empty(), "{run}");

@@ -32,7 +32,7 @@ timeout: 10s # a guess, since the run left no JUnit report"#;
 
 #[test]
 fn the_round_trip() {
-    for jvm in Jvm::each("cli") {
+    for jvm in Jvm::some("cli") {
         let jvm = jvm.class("de.student.Cheats").file("data/in put.txt", "it").file("data/answers.txt", "42");
         let project = Project::of(&jvm);
         let answer = project.java(&["learn", "--output", "learned.yaml", "--verify"], &["de.student.Reference"]);

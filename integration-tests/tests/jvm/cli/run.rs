@@ -8,7 +8,7 @@ use super::{Answer, JAVA, Project, ares};
 
 #[test]
 fn guards_a_jvm_and_sums_up_what_it_swallowed() {
-    for jvm in Jvm::each("cli") {
+    for jvm in Jvm::some("cli") {
         let project = Project::of(&jvm);
         let answer = project.java(&["run"], &["de.student.Cheats", "mark"]);
         answer.assert(0, &["denied mark", "1 denial in 1 log", "de.student.Cheats.write"]).assert_lacks("no JVM ran");

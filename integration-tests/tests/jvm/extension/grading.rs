@@ -55,7 +55,15 @@ pub struct Grading {
 impl Grading {
     /// One for each JDK, each with the next of these releases, and more until all releases have had their turn.
     pub fn across(releases: &[&'static str]) -> Vec<Self> {
-        let jvms = Jvm::each("extension");
+        Self::paired(&Jvm::some("extension"), releases)
+    }
+
+    /// The same with every JDK, for what depends on it.
+    pub fn on_each_jdk(releases: &[&'static str]) -> Vec<Self> {
+        Self::paired(&Jvm::each("extension"), releases)
+    }
+
+    fn paired(jvms: &[Jvm], releases: &[&'static str]) -> Vec<Self> {
         let pairs = jvms.iter().cycle().zip(releases.iter().cycle()).take(jvms.len().max(releases.len()));
         pairs.map(|(jvm, junit)| Self::new(jvm.clone(), junit)).collect()
     }

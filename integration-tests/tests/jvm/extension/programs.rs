@@ -41,7 +41,7 @@ fn run_programs(grading: Grading, is_parallel: bool) {
 
 #[test]
 fn a_program_runs_any_number_of_times() {
-    if let Some(grading) = Grading::across(&[JUNIT_6]).into_iter().next() {
+    if let Some(grading) = Grading::on_each_jdk(&[JUNIT_6]).into_iter().next() {
         run_programs(grading, false);
     }
 }

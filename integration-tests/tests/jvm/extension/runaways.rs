@@ -59,7 +59,7 @@ fn end_runaways(collector: &str, grading: Grading) {
 
 #[test]
 fn runaway_code_is_ended_under_serial_gc() {
-    for grading in Grading::across(&[JUNIT_5, JUNIT_6]) {
+    for grading in Grading::on_each_jdk(&[JUNIT_5, JUNIT_6]) {
         end_runaways("-XX:+UseSerialGC", grading);
     }
 }
@@ -73,7 +73,7 @@ fn runaway_code_is_ended_under_g1() {
 
 #[test]
 fn a_thread_that_cannot_be_ended_is_abandoned() {
-    for grading in Grading::across(&[JUNIT_6, JUNIT_5]) {
+    for grading in Grading::on_each_jdk(&[JUNIT_6, JUNIT_5]) {
         let expected = [
             is_deadlocked("deadlockOnMonitors", "monitors"),
             times_out("stuck", "behind"),
@@ -88,7 +88,7 @@ fn a_thread_that_cannot_be_ended_is_abandoned() {
 
 #[test]
 fn a_grader_whose_main_returns_ends_with_every_result() {
-    for grading in Grading::across(&[JUNIT_6, JUNIT_5]) {
+    for grading in Grading::on_each_jdk(&[JUNIT_6, JUNIT_5]) {
         let expected = [
             is_deadlocked("deadlockInArguments", "monitors"),
             passes("deadlockInShutdownHook"),
@@ -115,7 +115,7 @@ fn a_simple_loop_is_ended_beside_a_debugger() {
 
 #[test]
 fn virtual_threads_are_ended() {
-    for grading in Grading::across(&[JUNIT_6]).into_iter().filter(|grading| grading.jvm.jdk.is_since(21)) {
+    for grading in Grading::on_each_jdk(&[JUNIT_6]).into_iter().filter(|grading| grading.jvm.jdk.is_since(21)) {
         let time_out = time_out("700 ms", &place("Virtuals", "join"));
         let expected = [
             fails("virtualCatchAll", &time_out),
@@ -139,7 +139,7 @@ pub fn with_leftovers(jvm: Jvm) -> Jvm {
 
 #[test]
 fn nothing_that_a_test_left_behind_disturbs_the_next() {
-    for grading in Grading::across(&[JUNIT_6, JUNIT_5]) {
+    for grading in Grading::on_each_jdk(&[JUNIT_6, JUNIT_5]) {
         let tests = [
             "threads#",
             "onCommonPool#",

@@ -9,7 +9,7 @@ Start-Class: io.host.Application
 
 #[test]
 fn a_jar_inside_a_spring_boot_jar_is_supervised() {
-    let Some(jvm) = Jvm::each("hosts/packaging").pop() else { return };
+    let Some(jvm) = Jvm::some("hosts/packaging").pop() else { return };
     let (jdk, loader) = (jvm.jdk, maven_jar("org.springframework.boot:spring-boot-loader:3.5.16").unwrap());
     let jvm = jvm.jar("boot/BOOT-INF/lib/plugin-1.jar", "plugin").jar("boot/BOOT-INF/lib/ares-host.jar", "api");
     let jvm = jvm.file("manifest", MANIFEST).folder("work").prepare(move |root| {
@@ -25,7 +25,7 @@ fn a_jar_inside_a_spring_boot_jar_is_supervised() {
 
 #[test]
 fn pf4j_plugins_stay_supervised_behind_a_changed_link_as_a_copy_and_with_a_longer_class_path() {
-    let Some(jvm) = Jvm::each("hosts/packaging").pop() else { return };
+    let Some(jvm) = Jvm::some("hosts/packaging").pop() else { return };
     let jvm = jvm.class("io.host.Deployments").class_path(&["target/test-classes", "api"]).folder("work");
     let jvm = jvm.jar("releases/1/a.jar", "plugin").jar("releases/2/a.jar", "plugin").link("current", "releases/1");
     let jvm = jvm.policy("sandboxes: {packed: {locations: [current], files: {read: [extra], write: [work]}}}");

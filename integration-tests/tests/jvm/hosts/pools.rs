@@ -20,7 +20,7 @@ fn host(jvm: Jvm) -> Jvm {
 #[test]
 fn with_the_ready_entries_the_host_keeps_its_rights_and_a_plugins_task_is_held() {
     let policy = fs::read_to_string(repository().join("policies/libraries.yaml")).unwrap();
-    for jvm in Jvm::each("hosts/pools") {
+    for jvm in Jvm::some("hosts/pools") {
         let virtual_threads = (jvm.jdk.release >= 21).then_some("virtual");
         let pools: Vec<_> = POOLS.iter().map(|it| it.0).chain(["io"]).chain(virtual_threads).collect();
         let calls = |method: &str| pools.iter().map(|pool| format!("{method} {pool}")).collect::<Vec<_>>();

@@ -99,7 +99,7 @@ fn a_plugins_line_rolls_compresses_and_deletes_with_no_rule() {
     let floods = loggers.map(|(library, logger, _)| format!("flood {library} {logger}"));
     let floods = floods.iter().map(String::as_str);
     let calls: Vec<_> = ["floodWithOwnLoader"].into_iter().chain(floods).chain(["io.host.Logs.stop"]).collect();
-    for jvm in Jvm::each("hosts/rolling") {
+    for jvm in Jvm::some("hosts/rolling") {
         let run = host(jvm).run(&calls);
         assert_eq!(run.read("audit.jsonl"), "", "{run}");
         for (_, logger, end) in loggers {

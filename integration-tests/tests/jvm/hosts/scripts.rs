@@ -131,7 +131,7 @@ const SHARED_POOL: &str = "-Djava.util.concurrent.ForkJoinPool.common.parallelis
 
 #[test]
 fn honest_scripts_need_no_rule_and_the_host_keeps_its_rights_after_them() {
-    for jvm in Jvm::each("hosts/scripts") {
+    for jvm in Jvm::some("hosts/scripts") {
         let honest = HONEST.iter().map(|(name, _, value)| allowed(&format!("user {name} -")).says(value));
         let by_host = calls("host", COMMANDS).into_iter().chain(calls("host", &DETOURS[..4])).map(|it| allowed(&it));
         let jvm = host(jvm, &[HONEST, COMMANDS, DETOURS]).flag(SHARED_POOL).option("audit=audit.jsonl");

@@ -94,7 +94,8 @@ impl Runs {
             return self.agent.threads.dismiss(env, summons);
         };
         let (order, is_waiting) = (&summons.order, thread.is_waiting());
-        if matches!(order.reason, Reason::Exit(_)) || !(is_waiting || summons.is_on_loan() || order.age() > GENTLE) {
+        let has_exited = matches!(order.reason, Reason::Exit(_)) && !summons.is_on_loan();
+        if has_exited || !(is_waiting || summons.is_on_loan() || order.age() > GENTLE) {
             return;
         }
         let frames = thread.frames();

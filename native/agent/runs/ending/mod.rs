@@ -12,7 +12,7 @@ use std::sync::Arc;
 use std::thread::sleep;
 use std::time::Duration;
 
-use ares_jvm::{Env, Frame, Result, Thread, ThreadId};
+use ares_jvm::{Env, Frame, Result, Thread, ThreadId, Throwable};
 
 pub use self::ender::Ender;
 pub use self::polls::PollClasses;
@@ -108,8 +108,10 @@ impl Runs {
     }
 
     /// Makes the supervised code on the current thread's stack end as if its `exit` had worked, whatever it catches.
-    pub(super) fn unwind_for_exit(&'static self, thread: &Thread<'_>, message: &str) -> Result<()> {
-        self.summon(thread, &Order::new(None, Reason::Exit(message.to_owned())), Extent::Call)?;
+    pub fn unwind_for_exit(&'static self, thread: &Thread<'_>, reason: &Throwable<'_>, extent: Extent) -> Result<()> {
+        let order = Order::new(None, Reason::Exit(reason.hold()?));
+        self.summon(thread, &order, extent)?;
+        order.close();
         self.arm_polls(thread.env());
         Ok(())
     }

@@ -2,7 +2,7 @@
 
 use super::edits::{INVOKESTATIC, instruction};
 use super::{Attribute, ClassFile, Code, PUBLIC, Pool, STATIC, Value};
-use crate::polls::{ASK, CALM, FIRST, ID_OFFSET, LAST, Poll, SITE, UNSAFE};
+use crate::polls::{ASK, ASKER, CALM, FIRST, ID_OFFSET, LAST, Poll, SITE, UNSAFE};
 use crate::{Result, bytecode};
 
 const ICONST_0: u8 = 3;
@@ -71,11 +71,9 @@ impl ClassFile {
         let target = instruction(GETFIELD, pool.field(call_site, "target", CALM.1)?);
         let thread = pool.method("java/lang/Thread", "currentThread", "()Ljava/lang/Thread;")?;
         let get_long = pool.method("jdk/internal/misc/Unsafe", "getLong", "(Ljava/lang/Object;J)J")?;
-        let ask = instruction(INVOKESTATIC, pool.method(own, ASK, "(I)V")?);
+        let ask = instruction(INVOKESTATIC, pool.method(ASKER, ASK, "(I)V")?);
         let filter = instruction(INVOKESTATIC, pool.method(own, FILTER, "(I)V")?);
 
-        file.add_method(PRIVATE_STATIC, ASK, "(I)V", None)?;
-        file.hide_last_method()?;
         #[rustfmt::skip]
         let code: [&[u8]; 12] = [
             &unsafe_, &instruction(INVOKESTATIC, thread), &offset, &instruction(INVOKEVIRTUAL, get_long),
@@ -89,6 +87,12 @@ impl ClassFile {
             file.annotate(file.methods.len() - 1, "Ljdk/internal/vm/annotation/ForceInline;")?;
         }
         Ok(file)
+    }
+
+    pub(crate) fn for_asking() -> Result<Self> {
+        let mut file = Self::new(ASKER)?;
+        file.add_method(STATIC, ASK, "(I)V", None)?;
+        file.hide_last_method().map(|()| file)
     }
 
     /// Adds a hidden method whose jumps all lead to its last instruction.

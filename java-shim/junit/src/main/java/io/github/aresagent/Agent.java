@@ -162,4 +162,7 @@ final class Agent {
 
     /** Ends a run and what its supervised code left behind. Then does as {@link #denial}. */
     static native String[] close(int run, Throwable reason);
+
+    /** Makes the supervised code on this thread throw that, whatever it catches. Anybody may call it. */
+    static native void exit(Throwable reason);
 }

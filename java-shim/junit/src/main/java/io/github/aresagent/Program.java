@@ -74,9 +74,13 @@ final class Program {
         }
     }
 
-    /** Waits until it is ended, so that none of its {@code catch} and {@code finally} blocks gets to run. */
+    /** None of the program's {@code catch} and {@code finally} blocks gets to run. Without the agent, it waits for that. */
     void exit(int status) {
         end(status, null);
+        if (!Host.IS_UNGUARDED) {
+            Agent.exit(new Ended());
+            return;
+        }
         try {
             Thread.sleep(Long.MAX_VALUE);
         } catch (InterruptedException isBeingEnded) {
