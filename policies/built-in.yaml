@@ -56,6 +56,7 @@ libraries:
       script-runtime: ["groovy.*", "org.codehaus.groovy.*", "org.apache.groovy.*"]
       reads-classes: ["org.codehaus.groovy.ast.decompiled.AsmDecompiler#parseClass"]
       reads-settings: ["groovy.grape.Grape#getInstance"]
+      generated-location: [/groovy/script, /groovy/shell]
       settings-file: [.groovy/grapeConfig.xml]
       calls-compiled-function:
         - groovy.lang.Closure#call
@@ -74,8 +75,46 @@ libraries:
     roles:
       interpreter: ["org.mozilla.javascript.*"]
 
-  - packages: [org.junit]
+  - packages: [org.apache.tomcat, org.eclipse.jetty]
     roles:
+      pool:
+        - org.apache.tomcat.util.threads.ThreadPoolExecutor#addWorker
+        - org.apache.tomcat.util.threads.VirtualThreadExecutor#execute
+        - org.eclipse.jetty.util.thread.QueuedThreadPool#startThread
+
+  - packages: [io.netty]
+    roles:
+      pool: ["io.netty.util.concurrent.SingleThreadEventExecutor#doStartThread", "io.netty.util.HashedWheelTimer#start"]
+      shared-threads: ["io.netty.util.concurrent.GlobalEventExecutor#startThread"]
+
+  - packages: [reactor.core.scheduler, io.reactivex.rxjava3]
+    roles:
+      pool:
+        - reactor.core.scheduler.BoundedElasticScheduler$BoundedServices#pick
+        - io.reactivex.rxjava3.internal.schedulers.IoScheduler$CachedWorkerPool#get
+      shared-threads: ["reactor.core.scheduler.Schedulers#cache"]
+
+  - packages: [kotlinx.coroutines]
+    roles:
+      pool: ["kotlinx.coroutines.scheduling.CoroutineScheduler#createNewWorker"]
+      shared-threads: ["kotlinx.coroutines.DefaultExecutor#createThreadSync"]
+
+  - packages: [com.zaxxer.hikari, org.postgresql]
+    roles:
+      pool: ["com.zaxxer.hikari.HikariDataSource#getConnection"]
+      shared-threads: ["org.postgresql.util.SharedTimer#getTimer", "org.postgresql.util.LazyCleaner*#startThread"]
+      sets-own-property: ["com.zaxxer.hikari.HikariConfig#generatePoolName"]
+
+  - packages: [org.junit, org.testng, org.pitest, org.apache.maven.surefire, worker.org.gradle, com.intellij, org.eclipse.jdt]
+    roles:
+      test-runner:
+        - com.intellij.rt.*
+        - org.apache.maven.surefire.*
+        - org.eclipse.jdt.internal.junit.*
+        - org.junit.*
+        - org.pitest.*
+        - org.testng.*
+        - worker.org.gradle.*
       reflection-helper: ["org.junit.platform.commons.*"]
       test-folder: ["org.junit.jupiter.engine.extension.TempDirectory*", "org.junit.rules.TemporaryFolder#create"]
 

@@ -2,7 +2,6 @@
 
 use ares_policy::{Place, Policy};
 
-use crate::attribution::names_in_jar;
 use crate::log;
 
 pub fn require_somebody(policy: &Policy) -> Result<(), String> {
@@ -19,18 +18,9 @@ pub fn require_somebody(policy: &Policy) -> Result<(), String> {
 /// Warns of each sandbox whose locations match nothing. A server may go on for months.
 pub fn report_empty(policy: &Policy) {
     for Policy { name, supervision, .. } in policy.sandboxes() {
-        if !supervision.locations.is_empty() && !supervision.locations.iter().any(has_match) {
+        if !supervision.locations.is_empty() && !supervision.locations.iter().any(Place::has_match) {
             let locations: Vec<_> = supervision.locations.iter().map(Place::to_string).collect();
             log::warn(format_args!("the locations of the sandbox {name} match nothing: {}", locations.join(", ")));
         }
     }
-}
-
-fn has_match(place: &Place) -> bool {
-    let mut is_found = !place.matches().is_empty();
-    if let Some(jar) = place.path.ancestors().find(|path| !is_found && path.is_file()) {
-        let _ =
-            names_in_jar(jar, |name| is_found = is_found || place.covers(&jar.join(&*String::from_utf8_lossy(name))));
-    }
-    is_found
 }

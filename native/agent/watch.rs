@@ -44,6 +44,8 @@ pub enum Condition {
     /// The JUnit extension has connected to the agent.
     Tests,
     TestTool,
+    /// A test runner was at work before there was any supervised class.
+    TestRunner,
     /// There is a test tool, and the JVM has a module path.
     ModulesUnderTest,
     /// An exception that skips a test may be made.

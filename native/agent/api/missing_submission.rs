@@ -2,11 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use ares_policy::class_names::classes_in;
 use ares_policy::paths::covers;
 use ares_policy::rules::supervision::Supervision;
 use ares_policy::{Place, Site};
-
-use crate::attribution::classes_in;
 
 /// What was looked for and what was found, unless supervised classes are where tests will get them from.
 pub fn describe(supervision: &Supervision, site: &Site) -> Option<String> {

@@ -34,13 +34,11 @@ pub struct CallSite {
     pub method: String,
     pub file: Option<String>,
     pub line: Option<u32>,
-    /// For the making of a thread or pool: the package of the trusted library that this place had do it.
-    pub library: Option<String>,
 }
 
 impl CallSite {
     pub fn unknown() -> Self {
-        Self { class: UNKNOWN.to_owned(), method: String::new(), file: None, line: None, library: None }
+        Self { class: UNKNOWN.to_owned(), method: String::new(), file: None, line: None }
     }
 
     pub fn of(env: Env<'_>, frame: Frame) -> Result<Self> {
@@ -53,7 +51,6 @@ impl CallSite {
             method: short(&frame.method.name()?),
             file: class.source_file().as_deref().map(short),
             line: frame.method.line(frame.location),
-            library: None,
         })
     }
 

@@ -1,6 +1,6 @@
 //! Applies the rules of the walk to the current thread's real stack.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use ares_jvm::{Error, Frame, Result, Stack};
 use ares_policy::roles::Roles;
@@ -64,6 +64,20 @@ impl Callers<'_, '_> {
         let is_its =
             |it: &Frame| self.at(it.depth).is_ok_and(|it| it.and_then(|it| it.author.sandbox()) == Some(sandbox));
         frames.into_iter().filter(is_its).map(|frame| CallSite::of(self.stack.env, frame)).collect()
+    }
+
+    /// The folder or jar of the innermost of those.
+    pub fn place_of(self, sandbox: SandboxId) -> Result<Option<PathBuf>> {
+        let mut infos = (0..).map_while(|depth| self.at(depth).ok().flatten());
+        let Some(depth) = infos.position(|info| info.author.sandbox() == Some(sandbox)) else { return Ok(None) };
+        code_sources::place_of(&self.frame(depth)?.method.class(self.stack.env)?, &self.attribution.agent.site)
+    }
+
+    /// The innermost of a trusted library's methods that says whose a new thread or pool is, with its depth.
+    pub fn library_starter(self) -> Result<Option<(KnownMethod, usize)>> {
+        let known = |depth| Some((self.at(depth).ok()??.known()?, depth));
+        let mut methods = walk::trusted_frames(&self)?.into_iter().filter_map(known);
+        Ok(methods.find(|(known, _)| matches!(known, KnownMethod::Pool | KnownMethod::SharedThread)))
     }
 
     /// See [`walk::maker`].

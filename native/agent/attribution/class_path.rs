@@ -57,10 +57,16 @@ impl Attribution {
     /// Adds what a loader searches to the site's class path, with all that manifests add. Surefire's class path is one
     /// such manifest.
     fn survey(&self, loader: &Object<'_>) -> Result<Vec<Location>> {
-        let mut locations = Vec::new();
         if self.plugin_of(loader)?.is_some() || self.loader_author(loader)?.is_supervised() {
-            return Ok(locations);
+            return Ok(Vec::new());
         }
+        let locations = self.search_path(loader)?;
+        self.agent.site.class_path().extend(&locations.iter().map(|it| it.real.clone()).collect::<Vec<_>>());
+        Ok(locations)
+    }
+
+    pub(super) fn search_path(&self, loader: &Object<'_>) -> Result<Vec<Location>> {
+        let mut locations = Vec::new();
         for (class, field) in &SEARCH_PATHS {
             let search_path = if loader.class()?.extends(class)? { field.get(loader)? } else { None };
             let Some(search_path) = search_path else { continue };
@@ -68,7 +74,6 @@ impl Attribution {
                 locations.extend(self.location_of(&BASE_URL.require(&entry?)?)?);
             }
         }
-        self.agent.site.class_path().extend(&locations.iter().map(|it| it.real.clone()).collect::<Vec<_>>());
         Ok(locations)
     }
 }

@@ -1,6 +1,6 @@
 //! Where a class came from. That is worked out once for each protection domain, and kept in the domain's tag.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use ares_jvm::{Class, Field, Getter, Object, Result, os, vm};
 use ares_policy::Site;
@@ -63,22 +63,13 @@ impl Attribution {
                     if is_linked && taker == sandbox {
                         self.note_further_place(loader, sandbox, real)?;
                     }
+                    self.loaders.note(loader, taker)?;
                     CodeSource { author: Author::Supervised(taker), neighbours: self.neighbours_in(loader)? }
                 }
                 location => CodeSource::of(self.author_elsewhere(location.map(|it| it.real).as_deref(), loader)?),
             },
         };
         Tag::CodeSource(source).put_on(domain).map(|()| source)
-    }
-
-    /// Outside the supervised locations, classes are still supervised where supervised code could have put them.
-    fn author_elsewhere(&self, real: Option<&Path>, loader: &Object<'_>) -> Result<Author> {
-        let writer = real.filter(|_| self.agent.has_supervised_class()).and_then(|it| (self.writer_of)(self.agent, it));
-        let sandbox = if writer.is_some() { writer } else { self.plugin_of(loader)? };
-        if sandbox.is_none() {
-            self.agent.site.class_path().extend(real.map(Path::to_owned).as_slice());
-        }
-        Ok(sandbox.map_or(Author::Trusted, Author::Supervised))
     }
 
     /// What a `file:` or `jar:` URL names.
@@ -104,6 +95,11 @@ fn url_of<'e>(domain: &Object<'e>) -> Result<Option<Object<'e>>> {
     CODE_SOURCE.get(domain)?.map_or(Ok(None), |code_source| LOCATION.get(&code_source))
 }
 
+/// The folder or jar that a class was loaded from.
+pub(super) fn place_of(class: &Class<'_>, site: &Site) -> Result<Option<PathBuf>> {
+    domain_of(class)?.map_or(Ok(None), |domain| url_of(&domain))?.map_or(Ok(None), |url| outer_path(&url, site))
+}
+
 pub(super) fn is_from_folder(class: &Class<'_>) -> Result<bool> {
     let Some(url) = domain_of(class)?.map_or(Ok(None), |domain| url_of(&domain))? else { return Ok(false) };
     Ok(URL_FILE.require(&url)?.ends_with("/")? && PROTOCOL.require(&url)?.text()? == "file")
@@ -126,6 +122,9 @@ fn split_url<'u>(protocol: &str, file: &'u str) -> Option<(&'u str, Option<&'u s
     let (outer, inner) = match (protocol, file.split_once(':')) {
         ("file", _) => (file, ""),
         ("nested", _) => file.split_once("/!")?,
+        // Tomcat writes `war:file:/a.war*/WEB-INF/classes/` for an archive that it has not unpacked.
+        ("war", Some(("file", rest))) => rest.split_once("*/")?,
+        ("jar", Some(("war", rest))) => rest.strip_prefix("file:")?.split_once("*/")?,
         ("jar", Some(("nested", rest))) => rest.split_once("/!")?,
         ("jar", Some(("file", rest))) => rest
             .split_once("!/")

@@ -63,6 +63,8 @@ pub enum KnownMethod {
     JarConnection,
     /// Creates a file or folder under a random name.
     TemporaryName,
+    /// Sets a system property for its library.
+    OwnSetting,
     /// Gives a test a temporary folder.
     TestFolder,
     /// Does the work of a host's run. All above it is in that run's sandbox.
@@ -231,6 +233,7 @@ const ROWS: &[(&str, &str, KnownMethod)] = &[
 const BY_ROLE: &[(Role, KnownMethod)] = &[
     (Role::LoggingSetUp, LoggingSetUp), (Role::Rolling, Rolling), (Role::Logging, Logging),
     (Role::ReflectionHelper, ReflectionHelper), (Role::TestFolder, TestFolder),
+    (Role::Pool, Pool), (Role::SharedThreads, SharedThread), (Role::SetsOwnProperty, OwnSetting),
     (Role::Interpreter, Interpreter(Interpreted)), (Role::CallsInterpretedFunction, Function(Interpreted)),
     (Role::ScriptRuntime, Interpreter(Compiled)), (Role::CallsCompiledFunction, Function(Compiled)),
     (Role::ReadsClasses, ClassReading), (Role::ReadsSettings, SettingsReading),

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use ares_jvm::{Env, Result};
 use ares_policy::paths::covers;
-use ares_policy::roles::{Part, Role};
+use ares_policy::roles::Role;
 use ares_policy::rules::files::{FileAccess, Operation};
 
 use super::frame_info::FrameInfo;
@@ -29,9 +29,7 @@ pub enum LogName {
 impl Attribution {
     /// A library can find submitted settings before any supervised class is loaded.
     pub(super) fn note_logging_library(&self, internal_name: &str) {
-        let is_it =
-            |part: &Part| part.name.len() == internal_name.len() && part.name == internal_name.replace('/', ".");
-        if self.agent.roles.with(Role::LoggingSetUp).any(is_it) {
+        if self.agent.roles.with(Role::LoggingSetUp).any(|part| part.covers_class(internal_name)) {
             self.agent.watch.note(Condition::LoggingLibrary);
             self.agent.watch.note(Condition::Awake);
         }

@@ -2,7 +2,6 @@
 
 mod call_site;
 mod callers;
-mod class_names;
 mod class_path;
 mod classes;
 mod code_sources;
@@ -20,6 +19,7 @@ mod receivers;
 mod settings;
 mod shadowing;
 mod tag;
+mod unnamed_places;
 mod walk;
 
 use std::collections::HashMap;
@@ -31,7 +31,6 @@ use ares_jvm::{Class, Stack};
 
 pub use self::call_site::{CallSite, Route};
 pub use self::callers::{Callers, Offender};
-pub use self::class_names::{classes_in, names_in_jar};
 pub use self::code_sources::outer_path;
 #[cfg(test)]
 pub use self::known_methods::methods_that_note_their_receiver;
@@ -40,8 +39,11 @@ pub use self::logging::LogName;
 pub use self::owners::{Owned, Owners};
 pub use self::properties::Changes;
 pub use self::tag::{Author, CodeSource, Neighbours, Owner};
+use ares_policy::roles::Role;
+
 use crate::agent::Agent;
 use crate::sandboxes::SandboxId;
+use crate::watch::Condition;
 
 /// The sandbox whose code may write at a real path.
 type WriterOf = fn(&Agent, &Path) -> Option<SandboxId>;
@@ -54,6 +56,7 @@ pub struct Attribution {
     pub trusted_names: shadowing::TrustedNames,
     frame_infos: frame_info::Cache,
     hosted: hosted::Hosted,
+    loaders: unnamed_places::Loaders,
     receivers: receivers::Receivers,
     call_sites: call_site::Cache,
     /// The system properties, before any supervised code ran.
@@ -75,6 +78,7 @@ impl Attribution {
             trusted_names: shadowing::TrustedNames::default(),
             frame_infos: frame_info::Cache::new(),
             hosted: hosted::Hosted::default(),
+            loaders: unnamed_places::Loaders::default(),
             receivers: receivers::Receivers::default(),
             call_sites: call_site::Cache::default(),
             first_properties: OnceLock::new(),
@@ -95,7 +99,10 @@ impl Attribution {
         self.note_logging_library(internal_name);
         // The thread that loaded the first supervised class may not have woken the hooks yet.
         if !self.agent.has_supervised_class() {
-            let _ = self.author(class);
+            let is_runner = || self.agent.roles.with(Role::TestRunner).any(|part| part.covers_class(internal_name));
+            if self.author(class) == Ok(Author::Trusted) && is_runner() {
+                self.agent.watch.note(Condition::TestRunner);
+            }
         }
     }
 }

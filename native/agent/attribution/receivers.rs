@@ -144,7 +144,7 @@ impl<'e> Callers<'_, 'e> {
         let Attribution { agent, owners, receivers, .. } = self.attribution;
         let Some((sort, holder)) = sort_and_holder(method).filter(|it| owners.has_any(it.0)) else { return Ok(None) };
         let is_generated = sort == Owned::Proxy || holder == Holder::Target;
-        if !is_generated && self.at(depth)?.is_some_and(|info| info.author == Author::Jdk) {
+        if sort == Owned::Pool || (!is_generated && self.at(depth)?.is_some_and(|info| info.author == Author::Jdk)) {
             return self.noted_owner(depth, sort);
         }
         if !agent.options.is_without_breakpoints {

@@ -18,7 +18,7 @@ const SET_UP: &[(&str, &str)] = &[
 ];
 
 impl Callers<'_, '_> {
-    /// Whether the JDK makes the call for itself, with nobody else's code and no reflection in between.
+    /// Whether the JDK or a known library makes the call for itself, with nobody else's code and no reflection in between.
     pub fn is_jdks_own_setting(self) -> Result<bool> {
         let frames = self.jdk_frames()?.into_iter().take_while(|info| !info.is(KnownMethod::Invocation));
         for (depth, info) in frames.enumerate() {
@@ -30,7 +30,7 @@ impl Callers<'_, '_> {
                 return Ok(true);
             }
         }
-        Ok(false)
+        Ok(self.at(self.jdk_frames()?.len())?.is_some_and(|caller| caller.is(KnownMethod::OwnSetting)))
     }
 
     /// Notes changes to the system properties that are going ahead, if they are supervised code's.

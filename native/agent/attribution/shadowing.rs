@@ -9,7 +9,8 @@ use std::io::{self, ErrorKind};
 use std::path::PathBuf;
 use std::sync::Mutex;
 
-use super::names_in_jar;
+use ares_policy::class_names::names_in_jar;
+
 use super::tag::Neighbours;
 use crate::log;
 use crate::sync::lock;

@@ -7,7 +7,7 @@ use ares_policy::advice::{self, Reader};
 use ares_policy::audit::{self, Details};
 use ares_policy::message::{Attempt, Kind, Language, Sentence, UNKNOWN, printable, shorten};
 use ares_policy::rules::network::NetworkAccess;
-use ares_policy::{Policy, Reason, Request};
+use ares_policy::{Policy, Reason, Request, UNKNOWN_SANDBOX};
 
 use super::Enforcer;
 use crate::attribution::{CallSite, Offender, Route};
@@ -43,12 +43,12 @@ impl Enforcer {
             route.via = used.signature();
         }
         let enforced = self.agent.enforces();
-        let (sandbox, library) = (self.sandbox_name(offender.sandbox), self.library_to_blame(stack, request, offender));
+        let (sandbox, library) = (self.sandbox_name(offender.sandbox), self.library_to_blame(stack, request));
         self.publish(stack.env, || audit::Denial {
             enforced,
             details: Details {
                 sandbox: sandbox.clone(),
-                library: library.clone().map(|it| it.0),
+                library: library.clone(),
                 temporary: self.is_about_temporary(offender.sandbox, request),
                 ..Details::of(request)
             },
@@ -62,15 +62,19 @@ impl Enforcer {
         let language = self.language(stack.env);
         let library = library.filter(|_| self.reader() == Reader::Operator);
         let further = [
-            sandbox.map(|name| format!("Sandbox: {}.", printable(&name))),
             advice,
-            library.map(|(package, key)| advice::for_library(&printable(&package), key, language)),
+            sandbox
+                .as_ref()
+                .zip(objectors.first())
+                .and_then(|(_, it)| self.remedy(stack, request, it, offender.sandbox)),
+            library.map(|package| advice::for_library(&printable(&package), language)),
         ];
         let advised = |text: String| further.iter().flatten().fold(text, |text, more| format!("{text} {more}"));
         let offender_is_default = offender.sandbox == SandboxId::DEFAULT;
         let (offender, called_by) = (&call_site.qualified_method(), route.called_by.as_deref());
         let sentence = Sentence { offender, attempt: &attempt, via: &route.via, called_by, reason };
-        let sentence = sentence.in_language(language);
+        let sentence = sandbox
+            .map_or_else(|| sentence.in_language(language), |name| sentence.for_operator(&printable(&name), language));
         let is_harmless = !objectors.is_empty() && objectors.iter().all(|it| it.is_harmless(request, self.look_up));
         if is_harmless {
             ordinary_failure(request, &route).iter().for_each(|class| stack.env.throw(class, &sentence));
@@ -170,16 +174,19 @@ impl Enforcer {
             .then(|| self.agent.sandboxes.name(sandbox).unwrap_or_else(|| UNKNOWN.to_owned()))
     }
 
-    /// The package and the key of the entry of `libraries` that would prevent a denial.
-    fn library_to_blame(
-        &self,
-        stack: &Stack<'_>,
-        request: &Request,
-        offender: &Offender,
-    ) -> Option<(String, &'static str)> {
-        let of_thread = offender.call_site.library.clone().map(|package| (package, "threads"));
-        let loading = || self.attribution.callers(stack).library().ok()?.map(|package| (package, "native-code"));
-        of_thread.or_else(|| matches!(request, Request::NativeCode(_)).then(loading)?)
+    /// The package of a trusted library that loads native code.
+    fn library_to_blame(&self, stack: &Stack<'_>, request: &Request) -> Option<String> {
+        matches!(request, Request::NativeCode(_)).then(|| self.attribution.callers(stack).library().ok()?)?
+    }
+
+    /// What an operator could write, for a denial in a named sandbox.
+    fn remedy(&self, stack: &Stack<'_>, request: &Request, objector: &Policy, sandbox: SandboxId) -> Option<String> {
+        let language = self.language(stack.env);
+        let place = (objector.name == UNKNOWN_SANDBOX)
+            .then(|| self.attribution.callers(stack).place_of(sandbox).ok()?)
+            .flatten();
+        let for_place = place.map(|place| advice::for_unknown_code(&place, &self.agent.site, language));
+        for_place.or_else(|| objector.line_to_allow(request, language)).as_deref().map(printable)
     }
 
     /// The option's language or, as in Ares, that of the display locale at this moment.

@@ -80,11 +80,27 @@ impl Enforcer {
     pub fn check_unless(&self, stack: &Stack<'_>, request: &Request, instead: Option<&Request>) -> Outcome {
         let has_say =
             |it: &Offender| instead.is_none_or(|instead| self.objection(stack.env, it.sandbox, instead).is_some());
+        self.offenders(stack, request)
+            .into_iter()
+            .filter(has_say)
+            .try_for_each(|offender| self.check_by(stack, request, offender))
+    }
+
+    /// Whether [`Self::check`] would throw. Nothing is recorded.
+    pub fn would_deny(&self, stack: &Stack<'_>, request: &Request) -> bool {
+        let objects = |offender: &Offender| !self.objectors(stack.env, offender.sandbox, request).is_empty();
+        self.agent.enforces()
+            && !self.is_permitted_to_all(stack.env, request)
+            && self.offenders(stack, request).iter().any(objects)
+            && !self.is_lent_by_library(stack, request)
+    }
+
+    fn offenders(&self, stack: &Stack<'_>, request: &Request) -> Vec<Offender> {
         let mut offenders = self.attribution.callers(stack).offenders(request);
         if matches!(&offenders[..], [nearest, _, ..] if self.reads_own_code(nearest.sandbox, request)) {
             offenders.truncate(1);
         }
-        offenders.into_iter().filter(has_say).try_for_each(|offender| self.check_by(stack, request, offender))
+        offenders
     }
 
     /// A plugin needs its own resources whoever has called it.

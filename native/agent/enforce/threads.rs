@@ -34,7 +34,6 @@ impl Enforcer {
             let starter = starter_among(&sites.iter().map(|site| site.class.as_str()).collect::<Vec<_>>(), &listed);
             maker.call_site = starter.map_or(maker.call_site, |index| sites.swap_remove(index));
         }
-        maker.call_site.library = callers.library()?.or(maker.call_site.library);
         Ok(Some(maker))
     }
 

@@ -2,14 +2,15 @@
 
 use ares_policy::roles::{Part, Role, Roles};
 
-use super::owned_objects::own_instance;
-use super::{Call, Hook, interpreters, logging, patch};
-use crate::attribution::{LogName, Owned};
+use super::owned_objects::{own_instance, own_pool};
+use super::{Call, Hook, interpreters, logging, patch, receivers};
+use crate::attribution::{KnownMethod, LogName, Owned};
 use crate::hooks::Outcome;
 use crate::watch::Topic::{self, Always, Ownership};
 
 pub fn hooks(roles: &'static Roles) -> Vec<Hook> {
-    roles.all().iter().filter_map(hook).collect()
+    let made = roles.with(Role::Pool).map(|pool| in_library(Ownership, pool, "<init>", own_pool));
+    roles.all().iter().filter_map(hook).chain(made).collect()
 }
 
 fn hook(part: &Part) -> Option<Hook> {
@@ -20,8 +21,12 @@ fn hook(part: &Part) -> Option<Hook> {
         Role::RedirectsLog => (Ownership, logging::redirect),
         Role::NamesLog => (Always, |call| logging::name(call, LogName::File)),
         Role::NamesLogPattern => (Always, |call| logging::name(call, LogName::Pattern)),
+        Role::Pool => (Ownership, |call| receivers::enter(call, KnownMethod::Pool)),
         _ => return None,
     };
-    let methods = format!("{}(", part.methods.as_deref().unwrap_or("<init>"));
-    Some(patch(topic, part.name.replace('.', "/").leak(), methods.leak(), run).in_library())
+    Some(in_library(topic, part, part.methods.as_deref().unwrap_or("<init>"), run))
+}
+
+fn in_library(topic: Topic, part: &Part, methods: &str, run: fn(&Call<'_>) -> Outcome) -> Hook {
+    patch(topic, part.name.replace('.', "/").leak(), format!("{methods}(").leak(), run).in_library()
 }

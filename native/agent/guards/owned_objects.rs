@@ -5,7 +5,7 @@ use std::ffi::CStr;
 
 use ares_jvm::{Object, Result};
 
-use super::thread::{count_service_thread, thread_maker};
+use super::thread::{count_service_thread, thread_owner};
 use super::{Call, Hook, patch};
 use crate::attribution::{KnownMethod, Owned, Owner};
 use crate::hooks::Outcome;
@@ -110,13 +110,12 @@ fn own_shutdown_hook(call: &Call<'_>) -> Outcome {
     }
 }
 
-fn own_pool(call: &Call<'_>) -> Outcome {
-    let (callers, owners) = (call.callers(), &call.attribution.owners);
-    let Some(maker) = thread_maker(call)? else { return Ok(()) };
+pub fn own_pool(call: &Call<'_>) -> Outcome {
+    let callers = call.callers();
+    let Some(owner) = thread_owner(call)? else { return Ok(()) };
     if callers.is_within(KnownMethod::SharedThread)? {
         return Ok(());
     }
-    let owner = owners.for_maker(maker);
     let owner = if callers.is_within(KnownMethod::ServiceThread)? { owner.uncounted() } else { owner };
-    Ok(owners.set(Owned::Pool, &call.this()?, owner)?)
+    Ok(call.attribution.owners.set(Owned::Pool, &call.this()?, owner)?)
 }

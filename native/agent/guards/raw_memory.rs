@@ -17,6 +17,8 @@ pub const UNSAFE: &str = "sun/misc/Unsafe";
 /// A build that opens its package would hand it to anybody, so `getUnsafe` is guarded.
 pub const INTERNAL_UNSAFE: &str = "jdk/internal/misc/Unsafe";
 const FORWARDER: &str = "java/ares/UnsafeCalls";
+/// It is judged where its argument can no longer be changed.
+const ALLOCATE_INSTANCE: &str = "sun.misc.Unsafe.allocateInstance";
 const HANDLES: &str = "java/lang/invoke/MethodHandleNatives";
 
 const IS_OF_UNSAFE: ClassTest = ClassTest { field: "clazz", names: &["sun.misc.Unsafe", "jdk.internal.misc.Unsafe"] };
@@ -26,6 +28,7 @@ pub const HOOKS: &[Hook] = &[
     patch(NativeCode, FORWARDER, "*(", forward),
     patch(NativeCode, INTERNAL_UNSAFE, "getUnsafe()", |call| check(call, &call.stack)).only_if(InternalUnsafeInReach),
     patch(NativeCode, "java/lang/reflect/Method", "invoke(Ljava/lang/Object;[Ljava/lang/Object;", invoke).only_when(ProbeTest::Class(IS_OF_UNSAFE)),
+    patch(NativeCode, UNSAFE, "allocateInstance(", allocate_instance),
     gate(NativeCode, HANDLES, "resolve(Ljava/lang/invoke/MemberName;Ljava/lang/Class;IZ)", find_handle),
     gate(NativeCode, HANDLES, "init(Ljava/lang/invoke/MemberName;Ljava/lang/Object;)", unreflect),
 ];
@@ -88,8 +91,19 @@ fn forward(call: &Call<'_>) -> Outcome {
 fn invoke(call: &Call<'_>) -> Outcome {
     let reflected = call.this()?;
     match guarded_name(METHOD_CLASS.require(&reflected)?, || METHOD_NAME.require(&reflected))? {
-        Some(_) => check(call, &call.stack.calling(0, reflected.reflected_method()?)),
-        None => Ok(()),
+        Some(name) if name != ALLOCATE_INSTANCE => check(call, &call.stack.calling(0, reflected.reflected_method()?)),
+        _ => Ok(()),
+    }
+}
+
+/// A sandbox may make instances of its own classes by reflection, as its copy of Gson does.
+fn allocate_instance(call: &Call<'_>) -> Outcome {
+    let Some(class) = call.optional(0)? else { return Ok(()) };
+    match call.callers().direct_caller()? {
+        Some(caller) if call.author(&class.into_class()?)?.sandbox() != Some(caller.sandbox) => {
+            check(call, &call.stack)
+        }
+        _ => Ok(()),
     }
 }
 

@@ -33,7 +33,7 @@ pub const HOOKS: &[Hook] = &[
     patch(Ownership, "jdk/internal/net/http/PlainHttpConnection", "connectAsync(", |call| adapt(call, Client)),
 ];
 
-fn enter(call: &Call<'_>, method: KnownMethod) -> Outcome {
+pub fn enter(call: &Call<'_>, method: KnownMethod) -> Outcome {
     Ok(call.callers().note_entry(method, || call.this())?)
 }
 

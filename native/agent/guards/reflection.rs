@@ -1,6 +1,6 @@
 //! Opening the non-public members of classes that are not supervised, judged by the direct caller.
 
-use ares_jvm::{Class, Field, Object, Result};
+use ares_jvm::{Class, Field, Object, Result, literals_in};
 use ares_policy::Request;
 
 use super::raw_memory::{INTERNAL_UNSAFE, UNSAFE};
@@ -61,11 +61,21 @@ fn set_accessible(call: &Call<'_>) -> Outcome {
     if (is_open && class.is_public()?)
         || (is_for_scripts && call.callers().is_interpreter_calling()?)
         || is_interpreters_own(call, &class)?
+        || is_for_instances(call, &class, &name)?
     {
         Ok(())
     } else {
         check(call, &class, format!("{}.{name}", class.name()?), caller)
     }
+}
+
+/// Whether a library such as Gson fetches `Unsafe` to make instances. Having it gives nothing, since each call is judged.
+fn is_for_instances(call: &Call<'_>, class: &Class<'_>, member: &str) -> Result<bool> {
+    if member != "theUnsafe" || class.internal_name()? != UNSAFE {
+        return Ok(false);
+    }
+    let Some(opener) = call.optional(0)? else { return Ok(false) };
+    Ok(literals_in(&opener.into_class()?.constant_pool()?)?.iter().any(|literal| literal == "allocateInstance"))
 }
 
 /// Whether an interpreter opens a part of itself.

@@ -1,6 +1,6 @@
 //! Starting threads: whose a new thread is, and whether the policy has room for it.
 
-use ares_jvm::{Error, Field, Object, Result, Thread, vm};
+use ares_jvm::{Field, Object, Result, Thread, vm};
 use ares_policy::rules::threads::{LAMBDA, ThreadStart};
 
 use super::native_code::check_method;
@@ -67,8 +67,17 @@ pub fn count_service_thread(call: &Call<'_>, thread: &Object<'_>) -> Outcome {
 }
 
 /// The supervised code to which the thread or pool belongs that is being made.
-pub fn thread_maker(call: &Call<'_>) -> Result<Option<Offender>> {
+fn thread_maker(call: &Call<'_>) -> Result<Option<Offender>> {
     call.callers().maker()?.map_or(Ok(None), |maker| call.enforcer.thread_maker(&call.stack, maker))
+}
+
+/// The same, unless a library's pool makes it for that pool's owner, or for everybody.
+pub fn thread_owner(call: &Call<'_>) -> Result<Option<Owner>> {
+    match call.callers().library_starter()? {
+        Some((KnownMethod::Pool, depth)) => call.callers().owner_at(depth, KnownMethod::Pool),
+        Some(_) => Ok(None),
+        None => Ok(thread_maker(call)?.map(|maker| call.attribution.owners.for_maker(maker))),
+    }
 }
 
 fn tell_run(call: &Call<'_>, is_supervised: bool) -> Outcome {
@@ -87,17 +96,19 @@ fn control(call: &Call<'_>) -> Outcome {
 /// Whose a new thread is, and whether it is a pool's worker.
 fn owner(call: &Call<'_>) -> Result<Option<(Owner, bool)>> {
     use KnownMethod::{Invocation, Pool, ServiceThread, SharedThread};
-    let (frames, owners) = (call.callers().jdk_frames()?, &call.attribution.owners);
+    let frames = call.callers().jdk_frames()?;
     let starter = frames.iter().enumerate().find_map(|(depth, info)| match info.known()? {
         known @ (Pool | SharedThread | ServiceThread | Invocation) => Some((known, depth)),
         _ => None,
     });
-    let by_caller = || Ok::<_, Error>(thread_maker(call)?.map(|maker| owners.for_maker(maker)));
     let (owner, is_worker) = match starter {
         Some((Pool, depth)) => (call.callers().owner_at(depth, Pool)?, true),
         Some((SharedThread, _)) => (None, false),
-        Some((ServiceThread, _)) => (by_caller()?.map(Owner::uncounted), false),
-        _ => (by_caller()?, frames.iter().any(|info| info.is(Pool))),
+        Some((ServiceThread, _)) => (thread_owner(call)?.map(Owner::uncounted), false),
+        _ => (
+            thread_owner(call)?,
+            frames.iter().any(|info| info.is(Pool)) || call.callers().library_starter()?.is_some(),
+        ),
     };
     Ok(owner.map(|owner| (owner, is_worker)))
 }

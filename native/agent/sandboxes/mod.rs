@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex};
 
 use arc_swap::{ArcSwap, Guard};
 use ares_policy::rules::locations::Finder;
-use ares_policy::{Policy, Site};
+use ares_policy::{Policy, Site, UNKNOWN_SANDBOX};
 
 pub use self::table::{Sandbox, Table};
 use crate::sync::lock;
@@ -103,6 +103,16 @@ impl Sandboxes {
     /// Takes the sandboxes and libraries of a policy file, in the place of those before.
     pub fn declare(&self, watch: &Watch, policy: Policy) {
         self.change(watch, |table| table.declare(policy));
+    }
+
+    /// The sandbox `unknown`, which is about to get code. Until then it costs nothing.
+    pub fn for_unknown_code(&self, watch: &Watch) -> SandboxId {
+        if self.all().id_of(UNKNOWN_SANDBOX).is_none() {
+            self.change(watch, Table::add_unknown);
+        }
+        let id = self.all().id_of(UNKNOWN_SANDBOX).unwrap_or(SandboxId::UNKNOWN);
+        self.put_to_use(watch, id);
+        id
     }
 
     /// Comes before a host puts code into a sandbox.

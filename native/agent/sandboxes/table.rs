@@ -5,7 +5,7 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use ares_policy::rules::supervision::Supervision;
-use ares_policy::{Format, Library, Policy};
+use ares_policy::{Format, Library, Policy, UNKNOWN_SANDBOX};
 
 use super::{RunRules, SandboxId};
 
@@ -82,6 +82,21 @@ impl Table {
                 self.order.push(id);
             }
         }
+    }
+
+    /// It has no rights, since the policy gives it none.
+    pub(super) fn add_unknown(&mut self) {
+        let Some(top) =
+            self.first().filter(|_| self.id_of(UNKNOWN_SANDBOX).is_none()).map(|it| it.starting_policy.clone())
+        else {
+            return;
+        };
+        let supervision = Supervision { everybody: top.supervision.everybody.clone(), ..Supervision::default() };
+        let id = self.put(Policy {
+            name: UNKNOWN_SANDBOX.to_owned(),
+            ..Policy::of_silent_sandbox(top.site.clone(), supervision)
+        });
+        self.order.push(id);
     }
 
     fn put(&mut self, policy: Policy) -> SandboxId {

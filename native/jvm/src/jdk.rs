@@ -62,6 +62,19 @@ pub fn to_array<'e>(collection: &Object<'e>) -> Result<Object<'e>> {
         .ok_or(Error::Unexpected)
 }
 
+/// What a `URLClassLoader` answers to `getURLs()`.
+pub fn urls_of<'e>(loader: &Object<'e>) -> Result<Object<'e>> {
+    local(loader.env(), |env| env.call_method(loader.as_jni(), "getURLs", "()[Ljava/net/URL;", &[])?.l())?
+        .ok_or(Error::Unexpected)
+}
+
+/// Leaves pending what the JDK's file system throws for `EACCES`.
+pub fn throw_no_access(env: Env<'_>) -> Result<()> {
+    let class = env.find_boot_class("sun/nio/fs/UnixException")?;
+    let thrown = local(env, |env| env.new_object(class.as_jni_class(), "(I)V", &[libc::EACCES.into()]))?;
+    super::Throwable::of(thrown.ok_or(Error::Unexpected)?).map(|thrown| thrown.throw())
+}
+
 /// The entry at `index` of a `URLClassPath`, which opens it if need be. None past the end.
 pub fn class_path_entry<'e>(class_path: &Object<'e>, index: i32) -> Result<Option<Object<'e>>> {
     let descriptor = "(I)Ljdk/internal/loader/URLClassPath$Loader;";

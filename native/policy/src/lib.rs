@@ -8,6 +8,7 @@
 
 pub mod advice;
 pub mod audit;
+pub mod class_names;
 pub mod command_line;
 pub mod confinement;
 mod further_rules;
@@ -28,7 +29,7 @@ mod verdict;
 
 pub use place::Place;
 pub use policy::{Format, Permission, Policy, Request, Section};
-pub use sandboxes::{DEFAULT_SANDBOX, Library};
+pub use sandboxes::{DEFAULT_SANDBOX, Library, UNKNOWN_SANDBOX};
 pub use site::{Site, Variables};
 pub use size::Size;
 pub use time_limit::TimeLimit;

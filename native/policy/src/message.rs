@@ -142,6 +142,20 @@ pub struct Sentence<'a> {
 }
 
 impl Sentence<'_> {
+    /// The exception's message for a named sandbox, which an operator reads.
+    pub fn for_operator(&self, sandbox: &str, language: Language) -> String {
+        let Self { offender, attempt: Attempt { kind, action, target }, via, .. } = self;
+        let noun = kind.noun(language);
+        match language {
+            Language::English => format!(
+                "ares: the sandbox {sandbox} may not {action} {noun} {target}. {offender} tried that via {via}."
+            ),
+            Language::German => format!(
+                "ares: Die Sandbox {sandbox} darf nicht: {action} {noun} {target}. {offender} hat das über {via} versucht."
+            ),
+        }
+    }
+
     /// The exception's message.
     pub fn in_language(&self, language: Language) -> String {
         let Self { offender, attempt: Attempt { kind, action, target }, via, called_by, reason } = self;

@@ -1,12 +1,14 @@
 //! A file or folder that a rule names, or all that match a pattern.
 
+use std::borrow::Cow;
 use std::fmt::{self, Display};
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use glob::{MatchOptions, Pattern};
 
-use crate::paths::{below, covers};
+use crate::class_names::names_in_jar;
+use crate::paths::{below, covers, resolve};
 
 /// A search for a match ends after this many files.
 const MOST_SEARCHED: usize = 20_000;
@@ -31,6 +33,23 @@ impl Place {
     /// Whether it has a `*`.
     pub fn is_pattern(&self) -> bool {
         self.pattern.is_some()
+    }
+
+    /// The place that it names now. That is another if a link on the way to it has been turned since the policy was read.
+    pub fn followed(&self) -> Cow<'_, Self> {
+        let now = (self.spelled.as_os_str() != self.path.as_os_str()).then(|| resolve(&self.spelled)).flatten();
+        now.map_or(Cow::Borrowed(self), |now| Cow::Owned(Self { path: now.real, ..self.clone() }))
+    }
+
+    /// Whether there is anything that it names, on the disk or within a jar.
+    pub fn has_match(&self) -> bool {
+        let mut is_found = !self.matches().is_empty();
+        if let Some(jar) = self.path.ancestors().find(|path| !is_found && path.is_file()) {
+            let _ = names_in_jar(jar, |name| {
+                is_found = is_found || self.covers(&jar.join(&*String::from_utf8_lossy(name)))
+            });
+        }
+        is_found
     }
 
     /// Whether the file at this real path is it, or lies in it.

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use crate::Place;
 use crate::look_up::LookUp;
 use crate::read::ForRuns;
 use crate::rules::apis::{ApiUse, Apis};
@@ -25,6 +26,8 @@ pub struct Policy {
     pub named: Vec<Policy>,
     /// What trusted code may do for itself.
     pub libraries: Vec<Library>,
+    /// The places of the host's own code, beyond what the JVM was started with.
+    pub trusted: Vec<Place>,
     /// The rules that hold once a run has given their placeholders values.
     pub for_runs: ForRuns,
     /// The format that the policy was written in.
@@ -180,6 +183,7 @@ impl Policy {
             name: DEFAULT_SANDBOX.to_owned(),
             named: Vec::new(),
             libraries: Vec::new(),
+            trusted: Vec::new(),
             for_runs: ForRuns::default(),
             format: Format::Native,
             file: None,
@@ -207,7 +211,7 @@ impl Policy {
     }
 
     /// What holds for a sandbox whose entry has no rules.
-    pub(crate) fn of_silent_sandbox(site: Arc<Site>, supervision: Supervision) -> Self {
+    pub fn of_silent_sandbox(site: Arc<Site>, supervision: Supervision) -> Self {
         Self { environment: Section::Guarded(VisibleNames::harmless_variables()), ..Self::denying(site, supervision) }
     }
 

@@ -52,6 +52,16 @@ pub enum Role {
     SettingsFile,
     /// Gives a test a temporary folder.
     TestFolder,
+    /// Runs tests. In its JVM, code from a place that the policy does not name is trusted.
+    TestRunner,
+    /// A path that stands for no file, which a library gives the classes that it generates.
+    GeneratedLocation,
+    /// Starts workers for its receiver. They are the host's unless supervised code has made that object.
+    Pool,
+    /// Starts threads or pools that serve the whole JVM.
+    SharedThreads,
+    /// Sets a system property that is its own, and takes no value from its caller.
+    SetsOwnProperty,
 }
 
 /// What has a role: a name or its start and `*`, and then perhaps `#` and methods that are joined by `|`.
@@ -67,9 +77,9 @@ pub struct Part {
 
 impl Part {
     pub(crate) fn parse(role: Role, text: &str) -> Result<Self, String> {
-        use Role::{CopiesFunction, Function, NamesLog, NamesLogPattern, Owned, RedirectsLog};
+        use Role::{CopiesFunction, Function, NamesLog, NamesLogPattern, Owned, Pool, RedirectsLog};
         let (name, methods) = text.split_once('#').map_or((text, None), |(name, methods)| (name, Some(methods)));
-        let names_methods = matches!(role, RedirectsLog | NamesLog | NamesLogPattern | CopiesFunction);
+        let names_methods = matches!(role, RedirectsLog | NamesLog | NamesLogPattern | CopiesFunction | Pool);
         let is_one_class = names_methods || matches!(role, Owned | Function);
         let start = if is_one_class { name } else { name.strip_suffix('*').unwrap_or(name) };
         let is_name = |it: &str| !it.is_empty() && it.chars().all(|c| c.is_alphanumeric() || "_$.-/<>".contains(c));
@@ -78,6 +88,14 @@ impl Part {
             return Err(format!("`{text}` cannot have this role. Write a name such as `{example}`"));
         }
         Ok(Self { role, name: name.to_owned(), methods: methods.map(str::to_owned) })
+    }
+
+    /// Whether it stands for the class of that internal name.
+    pub fn covers_class(&self, class: &str) -> bool {
+        let (start, is_whole) = self.name.strip_suffix('*').map_or((self.name.as_str(), true), |start| (start, false));
+        let is_same = |(own, other): (u8, u8)| own == other || (own, other) == (b'.', b'/');
+        (class.len() == start.len() || (class.len() > start.len() && !is_whole))
+            && start.bytes().zip(class.bytes()).all(is_same)
     }
 
     /// Whether it stands for that name.

@@ -15,6 +15,9 @@ use crate::{Permission, Policy, Request, Section, paths};
 /// The name of the sandbox that the top-level sections make.
 pub const DEFAULT_SANDBOX: &str = "default";
 
+/// The sandbox of code from a place that the policy does not name.
+pub const UNKNOWN_SANDBOX: &str = "unknown";
+
 /// An entry of `libraries`.
 #[derive(Debug, Clone)]
 pub struct Library {

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 use ares_jvm::{Object, Result, jdk};
+use ares_policy::class_names::classes_in;
 use ares_policy::rules::supervision::Supervision;
 use ares_policy::{Place, Request};
 
-use crate::attribution::classes_in;
 use crate::guards::Context;
 use crate::sync::lock;
 

@@ -136,13 +136,7 @@ impl Context {
                     Suspicion::ForReceiver(class) if mention.is_virtual_call => Some(class.clone()),
                     Suspicion::ForReceiver(_) => continue,
                 };
-                let call_site = CallSite {
-                    class: class.clone(),
-                    method: method.clone(),
-                    file: source.clone(),
-                    line,
-                    library: None,
-                };
+                let call_site = CallSite { class: class.clone(), method: method.clone(), file: source.clone(), line };
                 let place = Place { call_site, member: member.clone(), depends_on_receiver: receiver_class.is_some() };
                 marks.push(Mark { mention: mention.clone(), number: self.api_marks.number(place), receiver_class });
             }

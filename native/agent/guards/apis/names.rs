@@ -5,9 +5,9 @@ use std::fs;
 
 use ares_jvm::{Class, Object, Result, jdk};
 use ares_policy::Policy;
+use ares_policy::class_names::classes_in;
 
 use super::resolution::{dotted, lineage, member_names};
-use crate::attribution::classes_in;
 use crate::guards::Context;
 
 /// The class of a name in which nested classes follow dots too.

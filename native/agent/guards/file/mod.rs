@@ -2,6 +2,7 @@
 
 pub mod archives;
 pub mod moving_folders;
+mod permissions;
 mod reading;
 mod temporary;
 
@@ -26,6 +27,8 @@ const NIO: &str = "sun/nio/fs/UnixNativeDispatcher";
 pub const HOOKS: &[Hook] = &[
     gate(Files, "java/io/FileInputStream", "open0(Ljava/lang/String;)", |call| reading::into_field(call, &STREAM_FD)),
     gate(Files, "java/io/FileOutputStream", "open0(Ljava/lang/String;Z)", |call| check(call, Write, named(call, 0)?)),
+    gate(Files, IO, "checkAccess|checkAccess0(Ljava/io/File;I)", permissions::of_file),
+    gate(Files, NIO, "access0(JI)", permissions::of_path),
     gate(Files, "java/io/RandomAccessFile", "open0(Ljava/lang/String;I)", open_random_access),
     gate(Files, IO, "list|list0(Ljava/io/File;)", |call| check(call, Read, file(call, 0)?)),
     gate(Files, IO, "createDirectory|createDirectory0(Ljava/io/File;)", |call| check(call, Create, file(call, 0)?)),

@@ -5,12 +5,12 @@ use std::path::Path;
 use std::{env, fs};
 
 use ares_jvm::{Answer, Class, Result, jdk, vm};
+use ares_policy::class_names::names_in_jar;
 use ares_policy::paths::covers;
 use ares_policy::rules::supervision::Supervision;
 
 use super::is_test_tool;
 use crate::agent::Agent;
-use crate::attribution::names_in_jar;
 use crate::guards::{Call, Context, Hook, gate};
 use crate::hooks::Outcome;
 use crate::log;

@@ -45,9 +45,9 @@ pub fn is_unused_default(sandbox: &Policy) -> bool {
     !sandbox.named.is_empty() && sandbox.supervision.is_empty()
 }
 
-/// What lies within a jar is taken to be there.
+/// Nothing on the disk, and nothing within a jar.
 pub fn matches_nothing(place: &Place) -> bool {
-    place.matches().is_empty() && !place.path.ancestors().any(Path::is_file)
+    !place.has_match()
 }
 
 /// The warning for a sandbox that can get no class, whatever files there will be.

@@ -8,7 +8,7 @@ use ares_policy::message::Kind;
 
 use super::spelling::Speller;
 use super::yaml::{self, allow, needers};
-use super::{commands, environment, files, libraries, network, settings};
+use super::{commands, environment, files, network, settings};
 
 /// Up to this many threads may all be alive at once, however few were in this run.
 const FEW_THREADS: u64 = 32;
@@ -24,12 +24,12 @@ pub struct Draft {
 impl Draft {
     pub fn of(records: &[&Record], speller: &Speller) -> Self {
         let mut by_sandbox = BTreeMap::<&str, Vec<&Record>>::new();
-        for record in records.iter().filter(|record| libraries::remedy(record).is_none()) {
+        for record in records {
             by_sandbox.entry(declared_name(record)).or_default().push(record);
         }
         let top = sections(&by_sandbox.remove(DEFAULT_SANDBOX).unwrap_or_default(), speller);
         let sandboxes = by_sandbox.into_iter().map(|(name, records)| (name.to_owned(), sections(&records, speller)));
-        Self { top: top + &libraries::section(records), sandboxes: sandboxes.collect() }
+        Self { top, sandboxes: sandboxes.collect() }
     }
 }
 

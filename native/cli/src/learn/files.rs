@@ -1,6 +1,7 @@
 //! Learns the `files` section.
 
 use std::collections::BTreeSet;
+use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -18,8 +19,9 @@ pub fn section(records: &[&Record], speller: &Speller) -> String {
     let (temporary, records): (Vec<&Record>, Vec<&Record>) = records.iter().partition(|it| it.denial.details.temporary);
     let (mut read, mut write) = (Rules::<String>::new(), Rules::<String>::new());
     let uses = records.iter().filter_map(|record| Some((*record, Path::new(record.denial.details.path.as_ref()?))));
-    let uses: Vec<(&Record, PathBuf)> =
-        uses.map(|(record, real)| (record, speller.stable_part(real, record))).collect();
+    let uses: Vec<(&Record, PathBuf)> = uses
+        .map(|(record, real)| (record, of_any_process(real).unwrap_or_else(|| speller.stable_part(real, record))))
+        .collect();
     for is_read in [true, false] {
         // What may be written may be read.
         let mut granted: Vec<&Path> = uses
@@ -53,6 +55,20 @@ pub fn section(records: &[&Record], speller: &Speller) -> String {
     let spell = |rule: &String| yaml::scalar(rule);
     let temporary = yaml::needers(&temporary).map(|it| it.above("  ", "temporary: allow")).unwrap_or_default();
     yaml::section("files", &[yaml::list("read", &read, spell), yaml::list("write", &write, spell), temporary])
+}
+
+const PROCESSES: &str = "/proc";
+
+/// A file in `/proc`, with `*` for the number of a process or thread.
+fn of_any_process(real: &Path) -> Option<PathBuf> {
+    let is_number = |name: &OsStr| name.as_encoded_bytes().iter().all(u8::is_ascii_digit);
+    real.starts_with(PROCESSES)
+        .then(|| real.iter().map(|name| if is_number(name) { "*".as_ref() } else { name }).collect())
+}
+
+/// Whether a rule for that folder would open all that the kernel tells of every process.
+pub fn lists_processes(real: &Path) -> bool {
+    of_any_process(real).is_some_and(|rule| rule == Path::new(PROCESSES) || rule == Path::new(PROCESSES).join("*"))
 }
 
 /// The folders that were there before the run and hold nothing but what it wrote, as an earlier run leaves them. Creating

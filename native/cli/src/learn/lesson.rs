@@ -14,7 +14,7 @@ use super::base::Base;
 use super::draft::{Draft, declared_name};
 use super::requests::request;
 use super::spelling::Speller;
-use super::{children, commands, environment, keep, libraries, network, settings, yaml};
+use super::{children, commands, environment, files, keep, network, settings, yaml};
 use crate::{log, surroundings, words};
 
 /// What a run has taught.
@@ -92,6 +92,8 @@ fn is_spellable(record: &Record, speller: &Speller) -> bool {
     let has_words = match denial.kind {
         Kind::Refusal | Kind::Api => false,
         Kind::Command => denial.details.words.iter().all(|word| commands::is_literal(word)),
+        Kind::Network if network::names_this_machine(record) => false,
+        Kind::File if denial.details.path.as_ref().is_some_and(|path| files::lists_processes(Path::new(path))) => false,
         Kind::Network if denial.action == "resolve" => network::host_to_look_up(record).is_some(),
         Kind::Variable | Kind::Property => environment::is_spellable(&denial.target),
         Kind::Setting => match settings::setting(record) {
@@ -116,7 +118,7 @@ fn only_remedy(Record { denial, .. }: &Record) -> Option<&'static str> {
 
 /// The warning for a rule that one match of a `separate` sandbox needs.
 fn shared_rule(record: &Record) -> Option<String> {
-    let name = record.denial.details.sandbox.as_deref().filter(|_| libraries::remedy(record).is_none())?;
+    let name = record.denial.details.sandbox.as_deref()?;
     let (declared, _) = name.split_once('/')?;
     Some(format!("all of {declared} gets the rules that {name} needs; a sandbox of its own would keep them to it"))
 }
@@ -137,12 +139,7 @@ impl<'s> Readings<'s> {
     }
 
     fn verdict(&self, record: &Record) -> Option<Verdict<'_>> {
-        let request = request(record)?;
-        let of_library = libraries::remedy(record).and_then(|(package, _)| {
-            let entries = self.policy(record).libraries.iter().filter(|library| library.has(package));
-            entries.map(|library| library.rules.decide(&request, look_up::never)).find(Verdict::is_allowed)
-        });
-        of_library.or_else(|| Some(self.sandbox(record)?.decide(&request, look_up::never)))
+        Some(self.sandbox(record)?.decide(&request(record)?, look_up::never))
     }
 
     fn allows(&self, record: &Record) -> bool {

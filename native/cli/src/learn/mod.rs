@@ -11,7 +11,6 @@ mod evidence;
 mod files;
 mod keep;
 mod lesson;
-mod libraries;
 mod network;
 mod output;
 mod requests;

@@ -1,6 +1,8 @@
 //! Learns the `network` section.
 
+use std::fs;
 use std::net::IpAddr;
+use std::net::UdpSocket;
 use std::path::Path;
 
 use ares_policy::audit::Record;
@@ -89,4 +91,21 @@ fn address(ip: IpAddr) -> String {
 /// Whether a rule can name `host`, and means that host alone by it.
 fn is_host(host: &str) -> bool {
     host != "unix" && !host.contains(['*', '/', '$']) && ares_policy::read::is_endpoint(&format!("{host}:1"))
+}
+
+/// Whether the record is about this machine's own name or address, which no other machine shares.
+pub fn names_this_machine(Record { denial, .. }: &Record) -> bool {
+    let own =
+        fs::read_to_string("/proc/sys/kernel/hostname").map(|name| canonical_name(name.trim())).unwrap_or_default();
+    let host =
+        if denial.action == "resolve" { &denial.target } else { denial.target.rsplit_once(':').map_or("", |it| it.0) };
+    let is_own_name =
+        |name: &str| own != "localhost" && canonical_name(name).split('.').next() == own.split('.').next();
+    match host.trim_matches(['[', ']']).parse::<IpAddr>() {
+        Ok(address) if address.is_loopback() || address.is_unspecified() || address.is_multicast() => {
+            denial.details.names.iter().any(|name| is_own_name(name))
+        }
+        Ok(address) => UdpSocket::bind((address, 0)).is_ok(),
+        Err(_) => is_own_name(host),
+    }
 }

@@ -1,13 +1,16 @@
 //! The plain sentence after Ares's, which says what to do about a denial.
 
 mod files;
+mod lines;
 
 use std::net::SocketAddr;
+use std::path::Path;
 
 use crate::message::Language;
 use crate::rules::network::{Endpoint, NetworkAccess, Use};
 use crate::rules::threads::{Limit, ThreadStart};
 use crate::{Policy, Request};
+use crate::{Site, Verdict, look_up};
 
 /// A list in a sentence has at most this many items.
 const MOST_LISTED: usize = 5;
@@ -34,16 +37,29 @@ fn list(items: impl Iterator<Item = String>) -> Option<String> {
     (!items.is_empty()).then(|| shown.collect::<Vec<_>>().join(", "))
 }
 
-/// For a denial that an entry of `libraries` for this package would prevent. `key` is the entry's section.
-pub fn for_library(package: &str, key: &str, language: Language) -> String {
-    let entry = format!("libraries: [{{packages: [{package}], {key}: allow}}]");
+/// For a denial of native code to a trusted library of this package.
+pub fn for_library(package: &str, language: Language) -> String {
+    let entry = format!("libraries: [{{packages: [{package}], native-code: allow}}]");
     match language {
         Language::English => format!("If that library works for the host, give it rights of its own with {entry}."),
         Language::German => format!("Wenn diese Bibliothek für den Host arbeitet, gib ihr eigene Rechte mit {entry}."),
     }
 }
 
+/// For a denial to code from this folder or jar, which the policy does not name.
+pub fn for_unknown_code(real: &Path, site: &Site, language: Language) -> String {
+    let Advice(english, german) = lines::to_place(real, site);
+    if language == Language::German { german } else { english }
+}
+
 impl Policy {
+    /// The line that would allow `request`, which this policy has denied. None if a `deny` or a fixed rule is the cause.
+    pub fn line_to_allow(&self, request: &Request, language: Language) -> Option<String> {
+        let has_ground = matches!(self.decide(request, look_up::never), Verdict::Deny(_, Some(_)));
+        let Advice(english, german) = lines::to_allow(request, &self.site).filter(|_| !has_ground)?;
+        Some(if language == Language::German { german } else { english })
+    }
+
     /// What to do about `request`, which this policy has denied.
     pub fn advice(&self, request: &Request, reader: Reader, language: Language) -> Option<String> {
         let for_anybody = match request {

@@ -40,7 +40,7 @@ pub(super) fn translate(
         }
     }
     for grant in &rules.grants {
-        let matches = grant.place.matches();
+        let matches = grant.place.followed().matches();
         if grant.place.is_pattern() {
             walk.note(Difference::Pattern(grant.place.clone()));
         } else if matches.is_empty() {

@@ -166,7 +166,8 @@ pub fn is_in_temp_dir(site: &Site, real: &Path) -> bool {
 impl Files {
     /// The innermost grant of `right` on this real path, before `deny` is taken into account.
     pub fn grant(&self, right: Right, real: &Path) -> Option<&Grant> {
-        let grants = self.grants.iter().filter(|grant| grant.place.covers(real) && grant.rights.contains(&right));
+        let grants =
+            self.grants.iter().filter(|grant| grant.rights.contains(&right) && grant.place.followed().covers(real));
         grants.max_by_key(|grant| grant.place.path.as_os_str().len())
     }
 }
@@ -208,6 +209,7 @@ impl<'p> FileJudge<'p, '_> {
     pub fn judge(&self, operation: &Operation, spelled: &Path, real: &Path, links: &[PathBuf]) -> Verdict<'p> {
         let is_denied = |rule: &&DenyRule| {
             rule.0.covers(real)
+                || rule.0.followed().covers(real)
                 || links.iter().any(|link| rule.0.covers(link))
                 || (operation.moves_a_tree() && rule.0.may_lie_in(real))
         };

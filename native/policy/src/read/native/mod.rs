@@ -38,6 +38,8 @@ struct Head {
     _version: Option<Version>,
     /// Whom the policy applies to. Without locations or packages, that is the build's main output.
     supervise: SuperviseSection,
+    /// Folders and jars of the host's own code, beyond what the JVM was started with. All other code is in the sandbox unknown.
+    trusted: Vec<LocationText>,
     /// The time limit of each test, such as 30s or 500ms, or unlimited. 10s if left out. The JUnit extension enforces it.
     timeout: Option<Timeout>,
     /// How much of each test's stdout and stderr is kept, such as 64KB, or unlimited. The JUnit extension keeps 1MB if left out.
@@ -109,6 +111,7 @@ pub(super) fn read(root: &Node, site: Arc<Site>) -> Result<Policy, Fault> {
     Ok(Policy {
         named,
         libraries: under(LIBRARIES).map_or(Ok(Vec::new()), |node| sandboxes::libraries(node, &site))?,
+        trusted: head.trusted.iter().map(|text| place(&text.0, &site, &[])).collect(),
         timeout: head.timeout.map(|timeout| timeout.0),
         output: head.output.map(|amount| amount.0),
         memory: head.memory.map(|amount| amount.0),
