@@ -1,7 +1,6 @@
 # yaml-language-server: $schema=policy.schema.json
 #
 # For a host that loads plugins from plugins/. What a sandbox leaves out is denied, and the first that matches holds.
-# libraries.yaml has the entries for Reactor, Netty, Kotlin's dispatchers and HikariCP.
 version: 1
 sandboxes:
   # A plugin that you know gets what it needs.

@@ -144,7 +144,8 @@ fn an_exception_is_no_excuse_for_a_supervised_caller() {
 }
 
 fn host(jvm: Jvm) -> Jvm {
-    let jvm = supervising(jvm, "{locations: [plugins], privileged: [io.host]}").class("io.host.Host");
+    let jvm =
+        supervising(jvm, "{locations: [plugins], privileged: [io.host]}\ntrusted: [trusted.jar]").class("io.host.Host");
     jvm.jar("plugins/one.jar", "plugin").folder("plugins/deep er").prepare(|root| {
         for copy in ["plugins/deep er/twö+%41.jar", "trusted.jar"] {
             fs::copy(root.join("plugins/one.jar"), root.join(copy)).unwrap();
@@ -233,7 +234,7 @@ fn classes_and_platform_threads_are_attributed_beside_a_debugger() {
 #[test]
 fn trusted_code_stays_trusted_when_supervised_code_uses_it_first() {
     for jvm in jvms() {
-        jvm.class("de.student.DeferredTest").assert_allows(&[
+        jvm.class("de.student.DeferredTest").policy(&format!("{ONLY_COMMANDS}trusted: [payload]")).assert_allows(&[
             allowed("ownCodeThatStudentUsedFirst"),
             allowed("ownLoaderThatStudentUsedFirst"),
             allowed("ownMethodHandleProxy"),

@@ -161,7 +161,7 @@ fn a_class_binds_native_methods_by_the_rules_of_its_own_sandbox() {
         format!("sandboxes: {{{own}, other: {{native-code: {other}}}}}")
     };
     jvm.clone().policy(&policy("allow", "deny")).assert_allows(&[allowed("bindToJdkFunction")]);
-    jvm.policy(&policy("deny", "allow")).assert_denies(&[denied("bindToJdkFunction", NATIVE_CODE)]);
+    jvm.policy(&policy("deny", "allow")).assert_denies(&[denied("bindToJdkFunction", "may not use Native Code")]);
 }
 
 #[test]

@@ -64,7 +64,7 @@ fn a_sandbox_changes_nothing_but_the_properties_that_it_names() {
         denied("propertyAfter null put", "set Setting null"),
     ];
     let routes: Vec<_> = ways("host")
-        .map(|(call, name)| denied(&call, &format!("set Setting {name} via")).says("Sandbox: plugin."))
+        .map(|(call, name)| denied(&call, &format!("set Setting {name} via")).says("The sandbox plugin may not"))
         .chain(as_a_whole)
         .chain(SETTINGS.split_whitespace().map(setting))
         .chain(["Policy.setPolicy", "System.setSecurityManager"].map(|name| setting(name).until(17)))

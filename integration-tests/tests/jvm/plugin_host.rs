@@ -21,7 +21,7 @@ fn each_plugin_and_script_does_its_job_and_nothing_else() {
 
     let (messages, verdicts): (Vec<_>, Vec<_>) = output.lines().partition(|line| line.starts_with(' '));
     assert_eq!(verdicts, Vec::from_iter(shown.lines()), "{output}");
-    assert!(messages.iter().all(|message| message.contains("blocked by Ares. Sandbox: ")), "{output}");
+    assert!(messages.iter().all(|message| message.contains("The sandbox ")), "{output}");
     let exists = |name: &str| folder.path().join(name).exists();
     assert_eq!(["work/reports/report.txt", "archive/price.txt"].map(exists), [true; 2]);
     assert_eq!(["work/prices/price.txt", "stray.txt", "touched.txt"].map(exists), [false; 3]);

@@ -47,23 +47,23 @@ fn writes(call: &str, path: &str) -> Route {
 fn each_plugin_has_its_own_rights_and_gains_nothing_from_another() {
     for jvm in Jvm::each("sandboxes") {
         let run = host(jvm).option("audit=audit.jsonl").assert_denies(&[
-            writes("deed beta write", "a/1").says("blocked by Ares. Sandbox: beta."),
-            writes("deed one write", "b/1").says("Sandbox: community/one.jar."),
-            writes("deed two write", "b/2").says("Sandbox: community/two.jar."),
-            writes("through beta alpha write", "a/2").says("Sandbox: beta."),
-            writes("through alpha beta write", "a/3").says("Sandbox: beta."),
-            writes("through beta alpha onThread", "a/4").says("create Thread").says("Sandbox: beta."),
-            writes("throughManifest", "a/5").says("Sandbox: community/thief.jar."),
-            denied("through beta alpha read plugins/beta.jar", "Sandbox: alpha."),
+            writes("deed beta write", "a/1").says("The sandbox beta may not"),
+            writes("deed one write", "b/1").says("The sandbox community/one.jar may not"),
+            writes("deed two write", "b/2").says("The sandbox community/two.jar may not"),
+            writes("through beta alpha write", "a/2").says("The sandbox beta may not"),
+            writes("through alpha beta write", "a/3").says("The sandbox beta may not"),
+            writes("through beta alpha onThread", "a/4").says("create Thread").says("The sandbox beta may not"),
+            writes("throughManifest", "a/5").says("The sandbox community/thief.jar may not"),
+            denied("through beta alpha read plugins/beta.jar", "The sandbox alpha may not"),
             denied("deed alpha read ../shared/x/y.txt", "read File"),
             denied("deed alpha read plugins/beta.jar", "read File {root}/plugins/beta.jar"),
             denied("deed one read plugins/alpha.jar", "read File"),
             denied("deed one read plugins/two.jar", "read File"),
             denied("deed beta temporary beta", "create File {root}/tmp/beta"),
-            denied("readTemporary one two", "read File {root}/tmp/one").says("Sandbox: community/two.jar."),
+            denied("readTemporary one two", "read File {root}/tmp/one").says("The sandbox community/two.jar may not"),
             denied("pry one two", "open Member io.plugin.Deeds.secret"),
             denied("kill beta alpha", "signal Process"),
-            denied("afterDeployment", "Sandbox: beta."),
+            denied("afterDeployment", "The sandbox beta may not"),
         ]);
         assert!(run.read("audit.jsonl").contains(r#""sandbox":"community/two.jar""#), "{run}");
     }
@@ -105,7 +105,7 @@ fn a_class_that_a_plugin_defines_is_its_own_and_no_other_becomes_so_meanwhile() 
 #[test]
 fn a_library_has_its_own_rights_only_until_it_calls_back() {
     let jvm = host(Jvm::newest("sandboxes"));
-    let entry = "libraries: [{packages: [org.library], threads: allow}]";
+    let entry = "give the sandbox `threads: {max: 1}`";
     jvm.assert_denies(&[denied("deed beta onLibrarysPool -", entry), writes("deed beta byLibrary", "a/1")]);
     let run = jvm.run(&["deed one onLibrarysPool -", "hostOnLibrarysPool"]);
     assert!(run.denial("hostOnLibrarysPool").contains(entry), "{run}");

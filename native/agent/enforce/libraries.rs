@@ -26,6 +26,11 @@ impl Enforcer {
         between.find(|library| test(&library.rules)).map(|library| read(&library.rules))
     }
 
+    /// Whether a class loader that is made now is the host's, as that of a page which a server has compiled is.
+    pub fn is_making_hosts_loader(&self, stack: &Stack<'_>) -> bool {
+        self.is_in_library(stack, |library| library.files.rules().is_none_or(|files| !files.grants.is_empty()))
+    }
+
     /// Whether a socket that is made now is the host's, as one of its connection pool is.
     pub fn is_making_hosts_socket(&self, stack: &Stack<'_>) -> bool {
         self.is_in_library(stack, |library| library.network.rules().is_none_or(|network| !network.rules.is_empty()))

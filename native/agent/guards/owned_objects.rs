@@ -53,7 +53,7 @@ pub fn own_instance(call: &Call<'_>, sort: Owned) -> Outcome {
 }
 
 fn own_loader(call: &Call<'_>) -> Outcome {
-    own_instance(call, Owned::Loader)
+    if call.enforcer.is_making_hosts_loader(&call.stack) { Ok(()) } else { own_instance(call, Owned::Loader) }
 }
 
 fn own_adapter(call: &Call<'_>) -> Outcome {

@@ -18,7 +18,7 @@ const FILES: &str = "sun/nio/fs/UnixNativeDispatcher";
 /// A class of the boot loader, what the addresses lead to, the parameter's index, and the methods with their parameters.
 #[rustfmt::skip]
 const ADDRESSES: &[(&str, Pointee, usize, &str)] = &[
-    (FILES, Path, 0, "open0(JII) opendir0(J) mkdir0(JI) mknod0(JIJ) link0(JJ) unlink0(J) rmdir0(J) rename0(JJ) chmod0(JI) chown0(JII) lchown0(JII) utimes0(JJJ) lutimes0(JJJ)"),
+    (FILES, Path, 0, "access0(JI) open0(JII) opendir0(J) mkdir0(JI) mknod0(JIJ) link0(JJ) unlink0(J) rmdir0(J) rename0(JJ) chmod0(JI) chown0(JII) lchown0(JII) utimes0(JJJ) lutimes0(JJJ)"),
     (FILES, Path, 1, "openat0(IJII) symlink0(JJ) link0(JJ) unlinkat0(IJI) rename0(JJ) renameat0(IJIJ) fchmodat0(IJII) utimensat0(IJJJI)"),
     (FILES, Path, 3, "renameat0(IJIJ)"),
     ("sun/nio/fs/LinuxWatchService", Path, 1, "inotifyAddWatch(IJI)"),

@@ -147,11 +147,11 @@ impl Sentence<'_> {
         let Self { offender, attempt: Attempt { kind, action, target }, via, .. } = self;
         let noun = kind.noun(language);
         match language {
-            Language::English => format!(
-                "ares: the sandbox {sandbox} may not {action} {noun} {target}. {offender} tried that via {via}."
-            ),
+            Language::English => {
+                format!("The sandbox {sandbox} may not {action} {noun} {target} via {via}, so ares blocked {offender}.")
+            }
             Language::German => format!(
-                "ares: Die Sandbox {sandbox} darf nicht: {action} {noun} {target}. {offender} hat das über {via} versucht."
+                "Die Sandbox {sandbox} darf nicht: {action} {noun} {target} über {via}. ares hat {offender} blockiert."
             ),
         }
     }

@@ -5,3 +5,4 @@ mod packaging;
 mod pools;
 mod rolling;
 mod scripts;
+mod tomcat;

@@ -1,6 +1,6 @@
 //! Locations inside a Spring Boot jar and behind a link, and jars that the host copies.
 
-use ares_integration_tests::{Jvm, allowed, denied, maven_jar, succeed};
+use ares_integration_tests::{Jvm, denied, maven_jar, succeed};
 
 const MANIFEST: &str = "Manifest-Version: 1.0
 Main-Class: org.springframework.boot.loader.launch.JarLauncher
@@ -20,7 +20,10 @@ fn a_jar_inside_a_spring_boot_jar_is_supervised() {
     let policy = "sandboxes: {packed: {locations: ['app.jar/BOOT-INF/lib/plugin-*.jar'], files: {write: [work]}}}";
     let run = jvm.policy(policy).launch(&["-jar", "app.jar"]);
     assert_eq!(run.stdout, "202 true true\nOptional[packed] Optional.empty\n", "{run}");
-    assert!(!run.has("stray") && run.stderr.contains("Sandbox: packed.") && !run.stderr.contains("ares:"), "{run}");
+    assert!(
+        !run.has("stray") && run.stderr.contains("The sandbox packed may not") && !run.stderr.contains("ares:"),
+        "{run}"
+    );
 }
 
 #[test]
@@ -31,10 +34,9 @@ fn pf4j_plugins_stay_supervised_behind_a_changed_link_as_a_copy_and_with_a_longe
     let jvm = jvm.policy("sandboxes: {packed: {locations: [current], files: {read: [extra], write: [work]}}}");
     let run = jvm.assert_denies(&[
         denied("afterRelinking", "create File {root}/{mark}"),
+        denied("copied", "The sandbox packed may not create File"),
         denied("copiedAndSupervised", "create File {root}/{mark}"),
         denied("extended", "org.extra.Eager.<clinit>").creates("eager"),
     ]);
     assert!(run.has("work/first"), "{run}");
-    // The manual warns of this.
-    jvm.assert_allows(&[allowed("copied")]);
 }

@@ -68,7 +68,7 @@ fn a_property_comes_from_an_option_or_the_command() {
 fn check_warns_of_code_in_the_wrong_sandbox() {
     warns("sandboxes: {a: {locations: [nil, 'bin/*.jar']}}", &["sandbox a: its locations match nothing: nil and"]);
     warns("sandboxes: {a: {locations: [bin, 'bin/*.jar']}}", &["bin/*.jar, which is supervised, matches nothing"]);
-    warns("sandboxes: {a: {locations: 'tool.sh/BOOT-INF/lib/*.jar'}}", &[]);
+    warns("sandboxes: {a: {locations: 'tool.sh/BOOT-INF/lib/*.jar'}}", &["its locations match nothing"]);
     warns("sandboxes: {a: {locations: 'bin/*'}, b: {locations: 'bin/g*'}}", &["b: all of its code belongs to a"]);
     warns("sandboxes: {a: {locations: 'bin/g*'}, b: {locations: 'bin/*t'}}", &[]);
     warns("sandboxes: {a: {locations: '*/git'}, b: {locations: '**/git'}}", &[]);
