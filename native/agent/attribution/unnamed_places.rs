@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use ares_jvm::{Object, Result, Weak, jdk, vm};
+use ares_policy::Place;
 use ares_policy::paths::covers;
 use ares_policy::roles::Role;
 
@@ -63,7 +64,9 @@ impl Attribution {
         }
         let sandbox = self.sandbox_by_lineage(loader)?.or_else(|| only(self.originals_of(real?)));
         let sandbox = sandbox.unwrap_or_else(|| self.agent.sandboxes.for_unknown_code(&self.agent.watch));
-        real.map(|real| self.note_further_place(loader, sandbox, real.to_owned())).transpose()?;
+        if let Some(real) = real.filter(|real| self.further_place(loader.env(), sandbox, || Some(real.to_path_buf())).is_none()) {
+            self.note_further_place(loader, sandbox, self.copy_around(real, sandbox).unwrap_or(real).to_owned())?;
+        }
         Ok(Author::Supervised(sandbox))
     }
 
@@ -142,6 +145,14 @@ impl Attribution {
         urls.elements()?
             .filter_map(|url| url.and_then(|url| url.map_or(Ok(None), |url| self.location_of(&url))).transpose())
             .collect()
+    }
+
+    /// The folder around `real` that is a copy of a whole application of the sandbox's, with its pages.
+    fn copy_around<'r>(&self, real: &'r Path, sandbox: SandboxId) -> Option<&'r Path> {
+        let sandboxes = &self.agent.sandboxes;
+        let matches = || sandboxes.with(sandbox, |it| it.supervision().locations.iter().flat_map(Place::matches).collect());
+        let originals: Vec<PathBuf> = sandboxes.own_place(sandbox).map(|own| vec![own.to_path_buf()]).or_else(matches)?;
+        real.ancestors().find(|folder| originals.iter().any(|original| is_same(original, folder)))
     }
 
     /// The sandboxes that have the same folder or jar, of which this is then a copy.
