@@ -64,7 +64,9 @@ impl Attribution {
         }
         let sandbox = self.sandbox_by_lineage(loader)?.or_else(|| only(self.originals_of(real?)));
         let sandbox = sandbox.unwrap_or_else(|| self.agent.sandboxes.for_unknown_code(&self.agent.watch));
-        if let Some(real) = real.filter(|real| self.further_place(loader.env(), sandbox, || Some(real.to_path_buf())).is_none()) {
+        if let Some(real) =
+            real.filter(|real| self.further_place(loader.env(), sandbox, || Some(real.to_path_buf())).is_none())
+        {
             self.note_further_place(loader, sandbox, self.copy_around(real, sandbox).unwrap_or(real).to_owned())?;
         }
         Ok(Author::Supervised(sandbox))
@@ -150,8 +152,10 @@ impl Attribution {
     /// The folder around `real` that is a copy of a whole application of the sandbox's, with its pages.
     fn copy_around<'r>(&self, real: &'r Path, sandbox: SandboxId) -> Option<&'r Path> {
         let sandboxes = &self.agent.sandboxes;
-        let matches = || sandboxes.with(sandbox, |it| it.supervision().locations.iter().flat_map(Place::matches).collect());
-        let originals: Vec<PathBuf> = sandboxes.own_place(sandbox).map(|own| vec![own.to_path_buf()]).or_else(matches)?;
+        let matches =
+            || sandboxes.with(sandbox, |it| it.supervision().locations.iter().flat_map(Place::matches).collect());
+        let originals: Vec<PathBuf> =
+            sandboxes.own_place(sandbox).map(|own| vec![own.to_path_buf()]).or_else(matches)?;
         real.ancestors().find(|folder| originals.iter().any(|original| is_same(original, folder)))
     }
 

@@ -6,3 +6,4 @@ mod pools;
 mod rolling;
 mod scripts;
 mod tomcat;
+mod unknown;

@@ -258,7 +258,7 @@ fn the_ready_made_policies_load() {
     let files = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../policies")).unwrap();
     let policies = files.map(|file| file.unwrap().path()).filter(|path| path.extension().unwrap() == "yaml");
     let formats: Vec<Format> = policies.map(|path| Policy::load(&path, site.clone()).unwrap().format).collect();
-    assert_eq!(formats, [Format::Native; 6]);
+    assert_eq!(formats, [Format::Native; 8]);
 }
 
 #[test]
