@@ -262,8 +262,10 @@ impl Jvm {
         }
         flags.extend_from_slice(&self.flags_before_agent);
         if let Some(library) = library {
-            let equals = if self.options.is_empty() { "" } else { "=" };
-            flags.push(format!("-agentpath:{}{equals}{}", library.display(), self.options.join(",")));
+            let verify = std::env::var_os("ARES_TEST_VERIFY_STACKS").map(|_| "stack-check=verify".to_owned());
+            let options: Vec<_> = self.options.iter().cloned().chain(verify).collect();
+            let equals = if options.is_empty() { "" } else { "=" };
+            flags.push(format!("-agentpath:{}{equals}{}", library.display(), options.join(",")));
         }
         flags.extend_from_slice(&self.flags);
         let jars = self.area.jars.iter().map(|jar| jar.display().to_string());

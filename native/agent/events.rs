@@ -66,6 +66,7 @@ impl Listener for Root {
     }
 
     fn class_file(&'static self, class: &NewClass<'_>) -> Edit {
+        self.context.attribution.stack_check.note_new_methods();
         self.context.edit(class).unwrap_or_else(|cause| log::stop(format_args!("cannot guard {}: {cause}", class.name)))
     }
 
@@ -74,6 +75,7 @@ impl Listener for Root {
     }
 
     fn class_loaded(&'static self, class: &Class<'_>) {
+        self.context.attribution.stack_check.note_new_methods();
         self.context.attribution.on_load(class);
     }
 
@@ -131,6 +133,7 @@ impl Root {
         properties::define_test(env)?;
         Properties::of_system(env)?.watch()?;
         self.context.attribution.note_given_properties(env)?;
+        self.context.attribution.stack_check.start(env);
         agent.watch.note(Condition::Started);
         [Event::ClassFile, Event::ClassLoad, Event::ClassPrepare].into_iter().try_for_each(vm::enable)?;
         // An AOT cache or another agent may have brought supervised classes already.

@@ -8,7 +8,18 @@ use ares_policy::confinement::Confine;
 use ares_policy::message::Language;
 
 const GRAMMAR: &str = "the options are POLICY[,audit=FILE][,mode=enforce|audit][,lang=en|de][,breakpoints=on|off]\
-                       [,imports=enforce|ignore][,confine=true|best-effort|false][,trace=commands][,main=PATH]...[,tests=PATH]...";
+                       [,imports=enforce|ignore][,confine=true|best-effort|false][,trace=commands]\
+                       [,stack-check=on|off|verify][,main=PATH]...[,tests=PATH]...";
+
+/// Whether the agent reads a stack by itself, to spare JVMTI those with nothing of interest.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum StackCheck {
+    #[default]
+    On,
+    Off,
+    /// It asks JVMTI too, and stops the JVM if that finds more.
+    Verify,
+}
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Options {
@@ -22,6 +33,7 @@ pub struct Options {
     pub language: Option<Language>,
     /// Whether the agent never asks for breakpoints and local variables, which cost the compiler some optimisations.
     pub is_without_breakpoints: bool,
+    pub stack_check: StackCheck,
     /// The tests' sources and reports, besides the usual folders.
     pub test_folders: Vec<PathBuf>,
     /// Whether Ares 2's `regardingPackageImports` does not hold.
@@ -76,6 +88,9 @@ impl Options {
                 (b"lang", Some(b"en")) => options.language = Some(Language::English),
                 (b"lang", Some(b"de")) => options.language = Some(Language::German),
                 (b"breakpoints", Some(value @ (b"on" | b"off"))) => options.is_without_breakpoints = value == b"off",
+                (b"stack-check", Some(b"on")) => options.stack_check = StackCheck::On,
+                (b"stack-check", Some(b"off")) => options.stack_check = StackCheck::Off,
+                (b"stack-check", Some(b"verify")) => options.stack_check = StackCheck::Verify,
                 (b"imports", Some(value @ (b"enforce" | b"ignore"))) => options.ignores_imports = value == b"ignore",
                 (b"confine", Some(b"true")) => options.confine = Confine::On,
                 (b"confine", Some(b"best-effort")) => options.confine = Confine::BestEffort,
@@ -84,7 +99,7 @@ impl Options {
                 (b"launcher", Some(b"ares")) => options.is_launched = true,
                 (
                     b"audit" | b"main" | b"tests" | b"mode" | b"lang" | b"breakpoints" | b"imports" | b"confine"
-                    | b"trace" | b"launcher",
+                    | b"stack-check" | b"trace" | b"launcher",
                     Some(_),
                 ) => {
                     return Err(Error::BadValue(shown()));
@@ -122,6 +137,7 @@ mod tests {
             mode: Mode::Audit,
             language: Some(Language::German),
             is_without_breakpoints: true,
+            stack_check: StackCheck::Off,
             ignores_imports: true,
             test_folders: vec!["t".into()],
             confine: Confine::On,
@@ -130,7 +146,7 @@ mod tests {
         };
         assert_eq!(
             parse(
-                "./a=b/p.yaml,audit=x=1.log,mode=audit,lang=de,breakpoints=off,imports=ignore,tests=t,main=out,main=a.jar"
+                "./a=b/p.yaml,audit=x=1.log,mode=audit,lang=de,breakpoints=off,stack-check=off,imports=ignore,tests=t,main=out,main=a.jar"
             ),
             Ok(Options { policy: Some("./a=b/p.yaml".into()), ..expected })
         );

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use ares_jvm::{Env, Method, Result};
 
 use super::known_methods::{self, KnownMethod};
+use super::receivers::has_receiver;
 use super::{Attribution, Author};
 
 const INDEX_BITS: u32 = 14;
@@ -25,6 +26,14 @@ impl FrameInfo {
 
     pub fn is(self, method: KnownMethod) -> bool {
         self.known() == Some(method)
+    }
+
+    /// Whether a walk could find a sandbox at such a frame.
+    pub(super) fn may_add_sandbox(self) -> bool {
+        let is_for_others = |it: KnownMethod| {
+            it == KnownMethod::Run || it.is_logging() || (it != KnownMethod::Pool && has_receiver(it))
+        };
+        self.author.is_supervised() || self.known().is_some_and(is_for_others)
     }
 
     /// Whether the frame's author is all there is to know.

@@ -18,6 +18,7 @@ mod properties;
 mod receivers;
 mod settings;
 mod shadowing;
+mod stack_check;
 mod tag;
 mod unnamed_places;
 mod walk;
@@ -52,6 +53,7 @@ pub struct Attribution {
     agent: &'static Agent,
     writer_of: WriterOf,
     pub owners: Owners,
+    pub stack_check: stack_check::StackCheck,
     pub definitions: definitions::Definitions,
     pub trusted_names: shadowing::TrustedNames,
     frame_infos: frame_info::Cache,
@@ -74,6 +76,7 @@ impl Attribution {
             agent,
             writer_of,
             owners: Owners::default(),
+            stack_check: stack_check::StackCheck::default(),
             definitions: definitions::Definitions::default(),
             trusted_names: shadowing::TrustedNames::default(),
             frame_infos: frame_info::Cache::new(),

@@ -53,6 +53,11 @@ fn sort_and_holder(method: KnownMethod) -> Option<(Owned, Holder)> {
     })
 }
 
+/// Whether it works for whoever has made its receiver.
+pub(super) fn has_receiver(method: KnownMethod) -> bool {
+    sort_and_holder(method).is_some()
+}
+
 impl Attribution {
     /// Says that an instance of `class` has this owner, or works for an object that has.
     pub fn note_owned_instance(&self, class: &Class<'_>, owner: Owner) -> Result<()> {

@@ -24,6 +24,10 @@ use crate::sandboxes::SandboxId;
 pub trait Frames {
     /// None past the outermost frame.
     fn info(&self, depth: usize) -> Result<Option<FrameInfo>>;
+    /// Whether it is certain, without a look at any frame, that none can add a sandbox.
+    fn is_plain(&self) -> bool;
+    /// Says that the walk has found that.
+    fn note_plain(&self);
     fn has_parameters(&self, depth: usize) -> Result<bool>;
     /// The owner of the object for which a known method works.
     fn receiver_owner(&self, depth: usize, method: KnownMethod) -> Result<Option<Owner>>;
@@ -65,6 +69,9 @@ fn walk(
     mut is_own_work: impl FnMut(usize, FrameInfo) -> Result<bool>,
 ) -> Result<Vec<Cause>> {
     let mut causes = Vec::<Cause>::new();
+    if frames.is_plain() && frames.thread_owner()?.is_none() {
+        return Ok(causes);
+    }
     let mut add = |cause: Cause| {
         if causes.iter().all(|known| known.sandbox() != cause.sandbox()) {
             causes.push(cause);
@@ -72,12 +79,16 @@ fn walk(
         causes.len() >= most
     };
     // A loader that compiles a script runs what the script says, which is not loading.
-    let mut is_in_script = false;
+    let (mut is_in_script, mut is_plain) = (false, true);
     for depth in 0.. {
         let Some(info) = frames.info(depth)? else {
             frames.thread_owner()?.map(Cause::Owner).map(&mut add);
+            if is_plain {
+                frames.note_plain();
+            }
             break;
         };
+        is_plain &= !info.may_add_sandbox();
         is_in_script |= info.known().is_some_and(|known| known.interpreter().is_some());
         let is_over = match info.author {
             Author::Supervised(sandbox) => add(Cause::Frame { sandbox, depth }),
