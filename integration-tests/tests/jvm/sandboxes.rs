@@ -105,10 +105,17 @@ fn a_class_that_a_plugin_defines_is_its_own_and_no_other_becomes_so_meanwhile() 
 #[test]
 fn a_library_has_its_own_rights_only_until_it_calls_back() {
     let jvm = host(Jvm::newest("sandboxes"));
-    let entry = "give the sandbox `threads: {max: 1}`";
-    jvm.assert_denies(&[denied("deed beta onLibrarysPool -", entry), writes("deed beta byLibrary", "a/1")]);
+    let entry = "libraries: [{packages: [org.library], threads: allow}]";
+    jvm.assert_denies(&[
+        denied("deed beta onLibrarysPool -", "`threads: {max: 1}`"),
+        writes("deed beta byLibrary", "a/1"),
+    ]);
     let run = jvm.run(&["deed one onLibrarysPool -", "hostOnLibrarysPool"]);
-    assert!(run.denial("hostOnLibrarysPool").contains(entry), "{run}");
+    assert!(run.denial("hostOnLibrarysPool").contains("The sandbox community/one.jar may not"), "{run}");
+    let with_role = entry.replace("threads: allow", "roles: {shared-threads: ['org.library.*']}");
+    let run =
+        jvm.clone().policy(&format!("{POLICY}{with_role}")).run(&["deed one onLibrarysPool -", "hostOnLibrarysPool"]);
+    assert!(run.outcome("hostOnLibrarysPool").denial.is_none(), "{run}");
 
     let jvm = jvm.policy(&format!("{POLICY}{}", entry.replace("threads", "files: {write: [a]}, threads")));
     jvm.assert_allows(&[

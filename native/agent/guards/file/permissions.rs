@@ -13,12 +13,16 @@ use crate::hooks::{Outcome, Stop};
 
 /// The bits of a question, which are the same for `java.io` and for the kernel.
 const QUESTIONS: [(i32, Operation); 2] = [(4, Operation::Read), (2, Operation::Write)];
+/// What the JDK asks on its way to a real use gets the kernel's answer, so that the use itself is denied.
+const ASKERS: [&str; 5] = ["canRead", "canWrite", "checkAccess", "isReadable", "isWritable"];
 const EACCES: i64 = 13;
 
 fn is_denied(call: &Call<'_>, path: &Path, bits: i32) -> bool {
     let mut asked = QUESTIONS.into_iter().filter(|(bit, _)| bits & bit != 0);
-    asked
-        .any(|(_, it)| call.enforcer.would_deny(&call.stack, &Request::File(FileAccess::new(it, absolute(call, path)))))
+    let would_deny =
+        |it| call.enforcer.would_deny(&call.stack, &Request::File(FileAccess::new(it, absolute(call, path))));
+    let entry = || call.stack.frame(call.callers().jdk_frames().ok()?.len().checked_sub(1)?).ok()??.method.name().ok();
+    asked.any(|(_, operation)| would_deny(operation)) && entry().is_some_and(|name| ASKERS.contains(&name.as_str()))
 }
 
 pub fn of_file(call: &Call<'_>) -> Outcome {
