@@ -167,7 +167,9 @@ impl Frames for Callers<'_, '_> {
     #[inline]
     fn is_plain(&self) -> bool {
         let Attribution { agent, stack_check, .. } = self.attribution;
-        let is_plain = agent.options.stack_check != StackCheck::Off && stack_check.is_plain(self.stack.env);
+        let is_plain = agent.options.stack_check != StackCheck::Off
+            && stack_check.is_plain(self.stack.env)
+            && !self.may_run_task();
         if is_plain && agent.options.stack_check == StackCheck::Verify {
             let found = (0..).map_while(|depth| self.at(depth).ok().flatten()).position(FrameInfo::may_add_sandbox);
             found.inspect(|depth| log::stop(format_args!("the stack check has missed the frame at depth {depth}")));

@@ -28,10 +28,12 @@ impl FrameInfo {
         self.known() == Some(method)
     }
 
-    /// Whether a walk could find a sandbox at such a frame.
+    /// Whether a walk could find a sandbox at such a frame, on a thread that runs no task for one.
     pub(super) fn may_add_sandbox(self) -> bool {
         let is_for_others = |it: KnownMethod| {
-            it == KnownMethod::Run || it.is_logging() || (it != KnownMethod::Pool && has_receiver(it))
+            it == KnownMethod::Run
+                || it.is_logging()
+                || (!matches!(it, KnownMethod::Pool | KnownMethod::Task) && has_receiver(it))
         };
         self.author.is_supervised() || self.known().is_some_and(is_for_others)
     }

@@ -53,6 +53,8 @@ pub enum KnownMethod {
     SettingsReading,
     /// Starts a worker for the pool that is its receiver.
     Pool,
+    /// Runs a task for whoever has handed that over.
+    Task,
     /// Starts a thread that serves the whole JVM.
     SharedThread,
     /// Starts a thread that serves one object of the JDK, and is not counted.
@@ -196,6 +198,12 @@ const ROWS: &[(&str, &str, KnownMethod)] = &[
     ("java/lang/reflect/*", "setAccessible|trySetAccessible|checkCanSetAccessible", Opening),
     ("sun/misc/Unsafe", "*", Opening),
     ("sun/reflect/ReflectionFactory", "*", Opening),
+
+    ("java/util/concurrent/ThreadPoolExecutor", "runWorker", Task),
+    ("java/util/concurrent/ForkJoinTask$*", "exec", Task),
+    ("java/util/concurrent/CompletableFuture$Async*", "run", Task),
+    ("java/util/concurrent/CompletableFuture$*", "tryFire", Task),
+    ("java/awt/event/InvocationEvent", "dispatch", Task),
 
     ("java/util/concurrent/ThreadPoolExecutor", "addWorker", Pool),
     ("java/util/concurrent/ForkJoinPool", "createWorker", Pool),

@@ -22,6 +22,8 @@ pub enum Owned {
     Proxy,
     /// Runs a method that its data chooses.
     Adapter,
+    /// Has been handed to another thread.
+    Task,
 }
 
 #[derive(Default)]
@@ -59,6 +61,25 @@ impl Owners {
     pub fn set(&self, sort: Owned, object: &Object<'_>, owner: Owner) -> Result<()> {
         self.note_sort(sort);
         Tag::Owner(owner).put_on(object)
+    }
+
+    /// Says whose a task is from now on. One that is a thread or an adapter too keeps the owner that it has for that.
+    pub fn set_for_task(&self, task: &Object<'_>, owner: Option<Owner>) -> Result<()> {
+        if owner.is_none() && !self.has_any(Owned::Task) {
+            return Ok(());
+        }
+        match (Tag::of(task)?, owner) {
+            (None | Some(Tag::Task(_)), Some(owner)) => {
+                self.note_sort(Owned::Task);
+                Tag::Task(owner).put_on(task)
+            }
+            (Some(Tag::Task(_)), None) => task.set_tag(0),
+            _ => Ok(()),
+        }
+    }
+
+    pub(super) fn of_task(&self, task: &Object<'_>) -> Result<Option<Owner>> {
+        Ok(if let Some(Tag::Task(owner) | Tag::Owner(owner)) = Tag::of(task)? { Some(owner) } else { None })
     }
 
     /// Tells an object that trusted code has made from a copy, which has no tag.

@@ -45,6 +45,7 @@ fn sort_and_holder(method: KnownMethod) -> Option<(Owned, Holder)> {
     Some(match method {
         KnownMethod::Loading => (Owned::Loader, Holder::Itself),
         KnownMethod::Proxy => (Owned::Proxy, Holder::Itself),
+        KnownMethod::Task => (Owned::Task, Holder::Itself),
         KnownMethod::Pool => (Owned::Pool, Holder::Itself),
         KnownMethod::Adapter(holder) => (Owned::Adapter, holder),
         KnownMethod::Rolling => (Owned::Adapter, Holder::Itself),
@@ -109,7 +110,10 @@ impl<'e> Callers<'_, 'e> {
     pub fn note_entry(self, method: KnownMethod, receiver: impl FnOnce() -> Result<Object<'e>>) -> Result<()> {
         let Attribution { owners, receivers, .. } = self.attribution;
         let Some((sort, holder)) = sort_and_holder(method).filter(|it| owners.has_any(it.0)) else { return Ok(()) };
-        let owner = self.attribution.owner_through(receiver()?, holder)?;
+        let owner = match sort {
+            Owned::Task => owners.of_task(&receiver()?)?,
+            _ => self.attribution.owner_through(receiver()?, holder)?,
+        };
         if owner.is_none() && !receivers.has_notes.load(Ordering::Acquire) {
             return Ok(());
         }
@@ -160,6 +164,18 @@ impl<'e> Callers<'_, 'e> {
         let types = if holder == Holder::Target { class.interfaces()? } else { vec![class] };
         let names = types.iter().map(Class::internal_name).collect::<Result<Vec<_>>>()?;
         Ok(names.iter().find_map(|name| lock(&receivers.by_class).get(name).copied()))
+    }
+
+    /// Whether the current thread may be running a task of supervised code's.
+    pub(super) fn may_run_task(self) -> bool {
+        let Attribution { owners, receivers, .. } = self.attribution;
+        let has_note = |thread: Thread<'_>| {
+            lock(&receivers.notes)
+                .by_thread
+                .get(&thread.id)
+                .is_some_and(|(_, own)| own.iter().any(|it| it.sort == Owned::Task))
+        };
+        owners.has_any(Owned::Task) && Thread::current(self.stack.env).map_or(true, has_note)
     }
 
     fn noted_owner(self, depth: usize, sort: Owned) -> Result<Option<Owner>> {

@@ -10,6 +10,8 @@ pub(super) enum Tag {
     Author(Author),
     /// On a thread, pool, loader or adapter that supervised code made.
     Owner(Owner),
+    /// On a task that supervised code was the last to hand over.
+    Task(Owner),
     /// On a protection domain.
     CodeSource(CodeSource),
 }
@@ -104,6 +106,7 @@ impl Tag {
         let (author, variant, number) = match self {
             Self::Author(author) => (author, 0, 0),
             Self::CodeSource(source) => (source.author, 1, source.neighbours.0),
+            Self::Task(owner) => (Author::Supervised(owner.sandbox), 4, owner.call_site.into()),
             Self::Owner(owner) => {
                 (Author::Supervised(owner.sandbox), 2 + u64::from(owner.is_counted), owner.call_site.into())
             }
@@ -113,9 +116,10 @@ impl Tag {
 
     fn unpack(bits: u64) -> Option<Self> {
         let (author, number) = (Author::unpack(bits)?, (bits >> 32) as u32);
-        Some(match bits >> Author::BITS & 3 {
+        Some(match bits >> Author::BITS & 7 {
             0 => Self::Author(author),
             1 => Self::CodeSource(CodeSource { author, neighbours: Neighbours(number) }),
+            4 => Self::Task(Owner { sandbox: author.sandbox()?, is_counted: true, call_site: number as u16 }),
             variant => {
                 Self::Owner(Owner { sandbox: author.sandbox()?, is_counted: variant == 3, call_site: number as u16 })
             }

@@ -26,6 +26,10 @@ impl Enforcer {
         between.find(|library| test(&library.rules)).map(|library| read(&library.rules))
     }
 
+    pub fn is_in_any_library(&self, stack: &Stack<'_>) -> bool {
+        self.is_in_library(stack, |_| true)
+    }
+
     /// Whether a class loader that is made now is the host's, as that of a page which a server has compiled is.
     pub fn is_making_hosts_loader(&self, stack: &Stack<'_>) -> bool {
         self.is_in_library(stack, |library| library.files.rules().is_none_or(|files| !files.grants.is_empty()))

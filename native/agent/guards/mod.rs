@@ -25,6 +25,7 @@ mod receivers;
 mod reflection;
 mod signal;
 mod standard_streams;
+mod tasks;
 pub mod test_tools;
 mod thread;
 mod virtual_threads;
@@ -62,6 +63,9 @@ pub const HOOKS: &[&[Hook]] = &[
     reflection::HOOKS,
     signal::HOOKS,
     standard_streams::HOOKS,
+    tasks::HOOKS,
+    tasks::SELF_RUNNING,
+    tasks::STAGES,
     test_tools::aborts::HOOKS,
     test_tools::module_services::HOOKS,
     test_tools::resources::HOOKS,

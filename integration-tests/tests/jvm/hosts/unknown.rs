@@ -43,3 +43,13 @@ fn an_honest_plugin_needs_no_further_rule() {
         );
     }
 }
+
+#[test]
+fn a_task_keeps_the_sandbox_that_has_handed_it_over_and_the_next_is_free() {
+    let ways = ["execute", "submit", "schedule", "executeInCommon", "submitInCommon", "async", "stage", "asyncStage"];
+    let routes = ways.map(|way| format!("io.host.Workers.inTurn {way}"));
+    for jvm in Jvm::each("hosts/unknown") {
+        let run = host(jvm, "").run(&routes.each_ref().map(String::as_str));
+        assert!(routes.iter().all(|route| run.value(route) == "false true"), "{run}");
+    }
+}

@@ -79,7 +79,7 @@ fn walk(
         causes.len() >= most
     };
     // A loader that compiles a script runs what the script says, which is not loading.
-    let (mut is_in_script, mut is_plain) = (false, true);
+    let (mut is_in_script, mut is_plain, mut is_in_task) = (false, true, false);
     for depth in 0.. {
         let Some(info) = frames.info(depth)? else {
             frames.thread_owner()?.map(Cause::Owner).map(&mut add);
@@ -96,6 +96,8 @@ fn walk(
             _ if info.is(KnownMethod::Run) => {
                 add(Cause::Frame { sandbox: frames.run_sandbox()?.unwrap_or(SandboxId::UNKNOWN), depth })
             }
+            // A task that completes a future runs the stages that others have added.
+            _ if info.is(KnownMethod::Task) && std::mem::replace(&mut is_in_task, true) => false,
             Author::Privileged => true,
             _ if info.is(KnownMethod::Privilege) => true,
             Author::Jdk | Author::Trusted => match receiver_owner(frames, depth, info)? {

@@ -1,0 +1,95 @@
+//! Tasks that supervised code hands to somebody else's thread. They keep its sandbox, whoever wrote their class.
+//!
+//! A task gets an owner when it is handed over or made, and the frame that runs it notes that owner.
+
+use ares_jvm::{Field, Object, Stack};
+
+use super::thread::thread_owner;
+use super::{Call, Hook, filter, patch};
+use crate::attribution::KnownMethod::{ServiceThread, SharedThread, Task};
+use crate::hooks::Outcome;
+use crate::watch::Topic::Ownership;
+
+const POOL: &str = "java/util/concurrent/ThreadPoolExecutor";
+
+const fn made(class: &'static str) -> Hook {
+    patch(Ownership, class, "<init>(", |call| hand_over(call, &call.this()?))
+}
+
+const fn run(class: &'static str, method: &'static str) -> Hook {
+    patch(Ownership, class, method, |call| Ok(call.callers().note_entry(Task, || call.this())?))
+}
+
+/// A class that runs its own objects.
+macro_rules! task {
+    ($class:literal, $method:literal) => {
+        [made(concat!("java/", $class)), run(concat!("java/", $class), $method)]
+    };
+}
+
+macro_rules! stages {
+    ($($stage:literal)*) => {
+        &[
+            made("java/util/concurrent/CompletableFuture$UniCompletion"),
+            $(run(concat!("java/util/concurrent/CompletableFuture$", $stage), "tryFire("),)*
+        ]
+    };
+}
+
+#[rustfmt::skip]
+pub const HOOKS: &[Hook] = &[
+    patch(Ownership, POOL, "execute(", to_pool),
+    patch(Ownership, "java/util/concurrent/ScheduledThreadPoolExecutor", "delayedExecute(", to_pool),
+    patch(Ownership, POOL, "runWorker(", first_task),
+    filter(Ownership, POOL, "getTask()", next_task),
+    made("java/util/concurrent/ForkJoinTask$RunnableExecuteAction").until(21),
+    run("java/util/concurrent/ForkJoinTask$RunnableExecuteAction", "exec(").until(21),
+    made("java/util/concurrent/ForkJoinTask$AdaptedInterruptibleCallable").until(21),
+    run("java/util/concurrent/ForkJoinTask$AdaptedInterruptibleCallable", "exec(").until(21),
+    made("java/util/concurrent/ForkJoinTask$InterruptibleTask").since(22),
+    run("java/util/concurrent/ForkJoinTask$InterruptibleTask", "exec(").since(22),
+];
+
+pub const SELF_RUNNING: &[Hook] = [
+    task!("util/concurrent/ForkJoinTask$AdaptedRunnable", "exec("),
+    task!("util/concurrent/ForkJoinTask$AdaptedRunnableAction", "exec("),
+    task!("util/concurrent/ForkJoinTask$AdaptedCallable", "exec("),
+    task!("util/concurrent/CompletableFuture$AsyncRun", "run("),
+    task!("util/concurrent/CompletableFuture$AsyncSupply", "run("),
+    task!("awt/event/InvocationEvent", "dispatch("),
+]
+.as_flattened();
+
+pub const STAGES: &[Hook] = stages!(
+    "UniApply" "UniAccept" "UniRun" "UniWhenComplete" "UniHandle" "UniExceptionally" "UniComposeExceptionally" "UniCompose"
+    "BiApply" "BiAccept" "BiRun" "OrApply" "OrAccept" "OrRun"
+);
+
+static FIRST_TASK: Field = Field::new("java/util/concurrent/ThreadPoolExecutor$Worker", "firstTask");
+
+fn to_pool(call: &Call<'_>) -> Outcome {
+    call.optional(0)?.map_or(Ok(()), |task| hand_over(call, &task))
+}
+
+/// The JDK's shared threads and a library with rights of its own do the host's work.
+fn hand_over(call: &Call<'_>, task: &Object<'_>) -> Outcome {
+    let callers = call.callers();
+    let is_plugins = callers.making_sandbox()?.is_some()
+        && !callers.is_within(SharedThread)?
+        && !callers.is_within(ServiceThread)?
+        && !call.enforcer.is_in_any_library(&call.stack);
+    let owner = if is_plugins { thread_owner(call)? } else { None };
+    Ok(call.attribution.owners.set_for_task(task, owner)?)
+}
+
+fn first_task(call: &Call<'_>) -> Outcome {
+    let worker = call.object(0)?;
+    Ok(call.callers().note_entry(Task, || Ok(FIRST_TASK.get(&worker)?.unwrap_or(worker)))?)
+}
+
+/// The note is for the frame below, which runs all of a worker's tasks.
+fn next_task(call: &Call<'_>) -> Outcome {
+    let worker = Stack::without_top(call.env, 2);
+    let task = || call.filtered()?.result().map_or_else(|| call.this(), Ok);
+    Ok(call.attribution.callers(&worker).note_entry(Task, task)?)
+}
