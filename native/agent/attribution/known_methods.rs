@@ -203,6 +203,7 @@ const ROWS: &[(&str, &str, KnownMethod)] = &[
     ("java/util/concurrent/ForkJoinTask$*", "exec", Task),
     ("java/util/concurrent/CompletableFuture$Async*", "run", Task),
     ("java/util/concurrent/CompletableFuture$*", "tryFire", Task),
+    ("java/util/stream/*", "compute", Task),
     ("java/awt/event/InvocationEvent", "dispatch", Task),
 
     ("java/util/concurrent/ThreadPoolExecutor", "addWorker", Pool),

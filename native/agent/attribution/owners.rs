@@ -9,6 +9,7 @@ use ares_jvm::{Object, Result};
 use super::tag::Tag;
 use super::{Author, CallSite, Offender, Owner};
 use crate::sync::lock;
+use crate::threads::RunId;
 
 /// Past this many different places in the code, an owner names none. It still owns.
 const MAX_CALL_SITES: u16 = 1 << 14;
@@ -64,22 +65,26 @@ impl Owners {
     }
 
     /// Says whose a task is from now on. One that is a thread or an adapter too keeps the owner that it has for that.
-    pub fn set_for_task(&self, task: &Object<'_>, owner: Option<Owner>) -> Result<()> {
+    pub fn set_for_task(&self, task: &Object<'_>, owner: Option<(Owner, RunId)>) -> Result<()> {
         if owner.is_none() && !self.has_any(Owned::Task) {
             return Ok(());
         }
         match (Tag::of(task)?, owner) {
-            (None | Some(Tag::Task(_)), Some(owner)) => {
+            (None | Some(Tag::Task(..)), Some((owner, run))) => {
                 self.note_sort(Owned::Task);
-                Tag::Task(owner).put_on(task)
+                Tag::Task(owner, run).put_on(task)
             }
-            (Some(Tag::Task(_)), None) => task.set_tag(0),
+            (Some(Tag::Task(..)), None) => task.set_tag(0),
             _ => Ok(()),
         }
     }
 
-    pub(super) fn of_task(&self, task: &Object<'_>) -> Result<Option<Owner>> {
-        Ok(if let Some(Tag::Task(owner) | Tag::Owner(owner)) = Tag::of(task)? { Some(owner) } else { None })
+    pub(super) fn of_task(&self, task: &Object<'_>) -> Result<Option<(Owner, Option<RunId>)>> {
+        Ok(match Tag::of(task)? {
+            Some(Tag::Task(owner, run)) => Some((owner, Some(run))),
+            Some(Tag::Owner(owner)) => Some((owner, None)),
+            _ => None,
+        })
     }
 
     /// Tells an object that trusted code has made from a copy, which has no tag.

@@ -6,13 +6,14 @@
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use ares_jvm::{Class, Method, Object, Result, Thread, ThreadId, Weak};
+use ares_jvm::{Class, Frame, Method, Object, Result, Thread, ThreadId, Weak};
 use rustc_hash::FxHashMap;
 
 use super::known_methods::Holder;
 use super::{Attribution, Author, CallSite, Callers, KnownMethod, Offender, Owned, Owner};
 use crate::sandboxes::SandboxId;
 use crate::sync::lock;
+use crate::threads::RunId;
 
 #[derive(Default)]
 pub(super) struct Receivers {
@@ -39,6 +40,8 @@ struct Note {
     method: Method,
     sort: Owned,
     owner: Owner,
+    /// The one in which a task was handed over.
+    run: Option<RunId>,
 }
 
 fn sort_and_holder(method: KnownMethod) -> Option<(Owned, Holder)> {
@@ -60,6 +63,24 @@ pub(super) fn has_receiver(method: KnownMethod) -> bool {
 }
 
 impl Attribution {
+    /// The sandbox and the run in which the task was handed over that `thread` runs now.
+    pub fn task_on(&self, thread: &Thread<'_>) -> Option<(SandboxId, RunId)> {
+        let notes = self.owners.has_any(Owned::Task).then(|| lock(&self.receivers.notes))?;
+        let of_tasks = notes
+            .by_thread
+            .get(&thread.id)?
+            .1
+            .iter()
+            .filter_map(|it| Some((it.height, it.method, it.owner.sandbox, it.run?)));
+        let of_tasks: Vec<_> = of_tasks.collect();
+        drop(notes);
+        let frames = (!of_tasks.is_empty()).then(|| thread.frames())?;
+        let is_task =
+            |frame: &&Frame| self.frame_info(thread.env(), frame.method).is_ok_and(|it| it.is(KnownMethod::Task));
+        let innermost = frames.iter().find(is_task).map(|frame| (frames.len() - frame.depth, frame.method))?;
+        of_tasks.into_iter().find(|it| (it.0, it.1) == innermost).map(|(.., sandbox, run)| (sandbox, run))
+    }
+
     /// Says that an instance of `class` has this owner, or works for an object that has.
     pub fn note_owned_instance(&self, class: &Class<'_>, owner: Owner) -> Result<()> {
         if self.agent.options.is_without_breakpoints {
@@ -112,7 +133,7 @@ impl<'e> Callers<'_, 'e> {
         let Some((sort, holder)) = sort_and_holder(method).filter(|it| owners.has_any(it.0)) else { return Ok(()) };
         let owner = match sort {
             Owned::Task => owners.of_task(&receiver()?)?,
-            _ => self.attribution.owner_through(receiver()?, holder)?,
+            _ => self.attribution.owner_through(receiver()?, holder)?.map(|owner| (owner, None)),
         };
         if owner.is_none() && !receivers.has_notes.load(Ordering::Acquire) {
             return Ok(());
@@ -143,7 +164,7 @@ impl<'e> Callers<'_, 'e> {
         }
         if let Some((_, own)) = by_thread.get_mut(&thread.id) {
             own.retain(is_on_stack);
-            own.extend(owner.map(|owner| Note { height, method, sort, owner }));
+            own.extend(owner.map(|(owner, run)| Note { height, method, sort, owner, run }));
         }
         Ok(())
     }

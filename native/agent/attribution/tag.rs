@@ -3,6 +3,7 @@
 use ares_jvm::{Object, Result};
 
 use crate::sandboxes::SandboxId;
+use crate::threads::RunId;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Tag {
@@ -10,8 +11,8 @@ pub(super) enum Tag {
     Author(Author),
     /// On a thread, pool, loader or adapter that supervised code made.
     Owner(Owner),
-    /// On a task that supervised code was the last to hand over.
-    Task(Owner),
+    /// On a task that supervised code was the last to hand over, in that run.
+    Task(Owner, RunId),
     /// On a protection domain.
     CodeSource(CodeSource),
 }
@@ -106,7 +107,12 @@ impl Tag {
         let (author, variant, number) = match self {
             Self::Author(author) => (author, 0, 0),
             Self::CodeSource(source) => (source.author, 1, source.neighbours.0),
-            Self::Task(owner) => (Author::Supervised(owner.sandbox), 4, owner.call_site.into()),
+            // The run's number fills what the others leave free.
+            Self::Task(owner, run) => {
+                let [low, middle, high, _] = run.to_le_bytes();
+                let number = u32::from(owner.call_site) | u32::from_le_bytes([0, 0, middle, high]);
+                (Author::Supervised(owner.sandbox), 4 | u64::from(low) << 3, number)
+            }
             Self::Owner(owner) => {
                 (Author::Supervised(owner.sandbox), 2 + u64::from(owner.is_counted), owner.call_site.into())
             }
@@ -119,7 +125,13 @@ impl Tag {
         Some(match bits >> Author::BITS & 7 {
             0 => Self::Author(author),
             1 => Self::CodeSource(CodeSource { author, neighbours: Neighbours(number) }),
-            4 => Self::Task(Owner { sandbox: author.sandbox()?, is_counted: true, call_site: number as u16 }),
+            4 => {
+                let [.., low, _, _, middle, high] = bits.to_le_bytes();
+                Self::Task(
+                    Owner { sandbox: author.sandbox()?, is_counted: true, call_site: number as u16 },
+                    RunId::from_le_bytes([low, middle, high, 0]),
+                )
+            }
             variant => {
                 Self::Owner(Owner { sandbox: author.sandbox()?, is_counted: variant == 3, call_site: number as u16 })
             }

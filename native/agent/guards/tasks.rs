@@ -1,4 +1,4 @@
-//! Tasks that supervised code hands to somebody else's thread. They keep its sandbox, whoever wrote their class.
+//! Tasks that supervised code hands to somebody else's thread. They keep its sandbox and its run, whoever wrote their class.
 //!
 //! A task gets an owner when it is handed over or made, and the frame that runs it notes that owner.
 
@@ -42,6 +42,7 @@ pub const HOOKS: &[Hook] = &[
     patch(Ownership, "java/util/concurrent/ScheduledThreadPoolExecutor", "delayedExecute(", to_pool),
     patch(Ownership, POOL, "runWorker(", first_task),
     filter(Ownership, POOL, "getTask()", next_task),
+    run("java/util/stream/AbstractShortCircuitTask", "compute()"),
     made("java/util/concurrent/ForkJoinTask$RunnableExecuteAction").until(21),
     run("java/util/concurrent/ForkJoinTask$RunnableExecuteAction", "exec(").until(21),
     made("java/util/concurrent/ForkJoinTask$AdaptedInterruptibleCallable").until(21),
@@ -56,6 +57,9 @@ pub const SELF_RUNNING: &[Hook] = [
     task!("util/concurrent/ForkJoinTask$AdaptedCallable", "exec("),
     task!("util/concurrent/CompletableFuture$AsyncRun", "run("),
     task!("util/concurrent/CompletableFuture$AsyncSupply", "run("),
+    task!("util/stream/AbstractTask", "compute()"),
+    task!("util/stream/ForEachOps$ForEachTask", "compute()"),
+    task!("util/stream/ForEachOps$ForEachOrderedTask", "compute()"),
     task!("awt/event/InvocationEvent", "dispatch("),
 ]
 .as_flattened();
@@ -79,7 +83,7 @@ fn hand_over(call: &Call<'_>, task: &Object<'_>) -> Outcome {
         && !callers.is_within(ServiceThread)?
         && !call.enforcer.is_in_any_library(&call.stack);
     let owner = if is_plugins { thread_owner(call)? } else { None };
-    Ok(call.attribution.owners.set_for_task(task, owner)?)
+    Ok(call.attribution.owners.set_for_task(task, owner.map(|owner| (owner, call.runs.handing_run(call.env))))?)
 }
 
 fn first_task(call: &Call<'_>) -> Outcome {

@@ -196,16 +196,20 @@ impl Runs {
         !has_left
     }
 
-    /// Nothing says for which call a worker of a parallel stream is busy, unless there is just this one.
+    /// The threads of others that run its tasks. A task of the plugin's own class on the common pool does not say for which
+    /// call it is, so it counts only if there is just this one.
     fn helpers_of<'e>(&self, env: Env<'e>, run: &Run) -> Result<Vec<Target<'e>>> {
         let is_alone = lock(&self.tree).calls_into(run.plan.sandbox).all(|other| other.id == run.id);
-        let is_shared = |it: &Thread<'_>| is_fork_join_worker(it) && matches!(self.attribution.owners.of(it), Ok(None));
-        let is_other = |it: &Thread<'_>| run.call().is_some_and(|call| call.thread != it.id);
-        if is_alone {
-            self.borrowed_by(env, run.plan.sandbox, |it| is_other(it) && is_shared(it))
-        } else {
-            Ok(Vec::new())
+        if !is_alone && !run.has_handed_over.load(Ordering::Acquire) {
+            return Ok(Vec::new());
         }
+        let is_shared = |it: &Thread<'_>| is_fork_join_worker(it) && matches!(self.attribution.owners.of(it), Ok(None));
+        let is_helper = |it: &Thread<'_>| match self.attribution.task_on(it) {
+            _ if run.call().is_some_and(|call| call.thread == it.id) => false,
+            Some(task) => task == (run.plan.sandbox, run.id),
+            None => is_alone && is_shared(it),
+        };
+        self.borrowed_by(env, run.plan.sandbox, is_helper)
     }
 
     /// Ends a sandbox's calls, threads, processes and sockets, and throws its code out of the threads of others.

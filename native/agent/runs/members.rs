@@ -1,14 +1,37 @@
 //! Which run a thread works for.
 
-use ares_jvm::{Result, Stack, Thread};
+use std::sync::atomic::Ordering;
+
+use ares_jvm::{Env, Result, Stack, Thread};
 
 use super::{NO_RUN, RunId, Runs};
 use crate::attribution::KnownMethod;
+use crate::sandboxes::SandboxId;
 use crate::sync::lock;
 use crate::threads::{Member, Tie};
 use crate::watch::Condition;
 
 impl Runs {
+    /// A thread works for the run of the task that it runs, unless it is doing a run's own work.
+    pub(super) fn member(&self, thread: &Thread<'_>) -> Option<Member> {
+        let own = self.agent.threads.member(thread.id);
+        if own.is_some_and(|it| matches!(it.tie, Tie::Assigned | Tie::Calling(_))) {
+            return own;
+        }
+        let is_open =
+            |(sandbox, run): &(SandboxId, RunId)| self.run(*run).is_some_and(|it| it.plan.sandbox == *sandbox);
+        let of_task = self.attribution.task_on(thread).filter(is_open);
+        of_task.map(|(_, run)| Member { run, tie: Tie::Supervised }).or(own)
+    }
+
+    /// The run that a task gets which the current thread hands over. None if that could be one of several.
+    pub fn handing_run(&self, env: Env<'_>) -> RunId {
+        let concerned = self.are_in_use().then(|| Thread::current(env).ok()).flatten().map(|it| self.concerned(&it));
+        let Some(&[run]) = concerned.as_deref() else { return NO_RUN };
+        self.run(run).iter().for_each(|run| run.has_handed_over.store(true, Ordering::Release));
+        run
+    }
+
     /// Makes `thread` do the work of `run`, and returns the run that it worked for.
     pub fn assign(&self, thread: &Thread<'_>, run: RunId) -> Result<RunId> {
         let before = self.agent.threads.set_member(thread, Some(Member { run, tie: Tie::Assigned }))?;

@@ -133,13 +133,13 @@ impl Runs {
 
     /// The runs whose rules hold for the current thread. There are several if it may be working for any of them.
     pub fn rules_for_thread(&self, env: Env<'_>, sandbox: SandboxId) -> Vec<(RunId, RunRules)> {
-        let member = Thread::current(env).ok().and_then(|thread| self.agent.threads.member(thread.id));
+        let member = Thread::current(env).ok().and_then(|thread| self.member(&thread));
         lock(&self.tree).rules_for(member, sandbox)
     }
 
     /// The runs for which a thread may be acting. Only with parallel runs can there be several.
     pub fn concerned(&self, thread: &Thread<'_>) -> Vec<RunId> {
-        let member = self.agent.threads.member(thread.id);
+        let member = self.member(thread);
         lock(&self.tree).concerned(member)
     }
 

@@ -9,7 +9,7 @@ use ares_jvm::ThreadId;
 
 use super::calls::Call;
 use crate::sandboxes::{RunRules, SandboxId};
-use crate::threads::{Member, RunId, Tie};
+use crate::threads::{LAST_RUN, Member, RunId, Tie};
 
 pub const NO_RUN: RunId = 0;
 
@@ -35,6 +35,7 @@ pub struct Run {
     pub id: RunId,
     pub plan: Plan,
     pub has_started_something: AtomicBool,
+    pub has_handed_over: AtomicBool,
     /// The threads that were running supervised code before it began.
     busy_before: Vec<ThreadId>,
 }
@@ -71,9 +72,15 @@ pub struct Tree {
 
 impl Tree {
     pub fn open(&mut self, plan: Plan, busy_before: Vec<ThreadId>) -> RunId {
-        let mut numbers = iter::successors(Some(self.last), |run| Some(run.checked_add(1).unwrap_or(1))).skip(1);
+        let mut numbers = iter::successors(Some(self.last), |run| Some(run % LAST_RUN + 1)).skip(1);
         self.last = numbers.find(|run| !self.is_open(*run)).unwrap_or(NO_RUN);
-        let run = Run { id: self.last, plan, has_started_something: AtomicBool::new(false), busy_before };
+        let run = Run {
+            id: self.last,
+            plan,
+            has_started_something: AtomicBool::new(false),
+            has_handed_over: AtomicBool::new(false),
+            busy_before,
+        };
         self.runs.insert(self.last, Arc::new(run));
         self.last
     }

@@ -14,6 +14,9 @@ use crate::sandboxes::SandboxId;
 /// No two runs that are open have the same.
 pub type RunId = i32;
 
+/// After that the numbers start again, since a task's tag has room for no more.
+pub const LAST_RUN: RunId = (1 << 24) - 1;
+
 /// A thread's part in a run, which may be over.
 #[derive(Debug, Clone, Copy)]
 pub struct Member {

@@ -24,3 +24,14 @@ fn the_hosts_invariants_hold_after_endings_at_random_moments() {
         run.assert_quiet();
     }
 }
+
+#[test]
+fn a_task_on_a_shared_thread_has_its_runs_values_and_limit() {
+    for jvm in Jvm::each("hosts/endings") {
+        let jvm = jvm.class_path(&["target/test-classes", "target/classes", "api"]).folder("work");
+        let jvm = jvm.policy("sandboxes: {plugin: {locations: [target/classes], files: {write: ['${run.folder}']}}}");
+        let run = jvm.run(&["io.host.Endings.onHostsPool"]);
+        assert_eq!(run.value("io.host.Endings.onHostsPool"), "free");
+        assert_eq!(run.root.join("work").read_dir().unwrap().count(), 21);
+    }
+}
