@@ -66,6 +66,7 @@ pub const HOOKS: &[&[Hook]] = &[
     tasks::HOOKS,
     tasks::SELF_RUNNING,
     tasks::STAGES,
+    tasks::STREAMS,
     test_tools::aborts::HOOKS,
     test_tools::module_services::HOOKS,
     test_tools::resources::HOOKS,

@@ -11,6 +11,7 @@ use crate::hooks::Outcome;
 use crate::watch::Topic::Ownership;
 
 const POOL: &str = "java/util/concurrent/ThreadPoolExecutor";
+const STREAM_ROOT: &str = "<init>(Ljava/util/stream/PipelineHelper;";
 
 const fn made(class: &'static str) -> Hook {
     patch(Ownership, class, "<init>(", |call| hand_over(call, &call.this()?))
@@ -42,7 +43,6 @@ pub const HOOKS: &[Hook] = &[
     patch(Ownership, "java/util/concurrent/ScheduledThreadPoolExecutor", "delayedExecute(", to_pool),
     patch(Ownership, POOL, "runWorker(", first_task),
     filter(Ownership, POOL, "getTask()", next_task),
-    run("java/util/stream/AbstractShortCircuitTask", "compute()"),
     made("java/util/concurrent/ForkJoinTask$RunnableExecuteAction").until(21),
     run("java/util/concurrent/ForkJoinTask$RunnableExecuteAction", "exec(").until(21),
     made("java/util/concurrent/ForkJoinTask$AdaptedInterruptibleCallable").until(21),
@@ -51,15 +51,24 @@ pub const HOOKS: &[Hook] = &[
     run("java/util/concurrent/ForkJoinTask$InterruptibleTask", "exec(").since(22),
 ];
 
+/// A stream splits into many tasks. They all have the owner of the first.
+#[rustfmt::skip]
+pub const STREAMS: &[Hook] = &[
+    patch(Ownership, "java/util/stream/AbstractTask", STREAM_ROOT, to_stream),
+    patch(Ownership, "java/util/stream/ForEachOps$ForEachTask", STREAM_ROOT, to_stream),
+    patch(Ownership, "java/util/stream/ForEachOps$ForEachOrderedTask", STREAM_ROOT, to_stream),
+    patch(Ownership, "java/util/stream/AbstractTask", "compute()", in_stream),
+    patch(Ownership, "java/util/stream/AbstractShortCircuitTask", "compute()", in_stream),
+    patch(Ownership, "java/util/stream/ForEachOps$ForEachTask", "compute()", in_stream),
+    patch(Ownership, "java/util/stream/ForEachOps$ForEachOrderedTask", "compute()", in_stream),
+];
+
 pub const SELF_RUNNING: &[Hook] = [
     task!("util/concurrent/ForkJoinTask$AdaptedRunnable", "exec("),
     task!("util/concurrent/ForkJoinTask$AdaptedRunnableAction", "exec("),
     task!("util/concurrent/ForkJoinTask$AdaptedCallable", "exec("),
     task!("util/concurrent/CompletableFuture$AsyncRun", "run("),
     task!("util/concurrent/CompletableFuture$AsyncSupply", "run("),
-    task!("util/stream/AbstractTask", "compute()"),
-    task!("util/stream/ForEachOps$ForEachTask", "compute()"),
-    task!("util/stream/ForEachOps$ForEachOrderedTask", "compute()"),
     task!("awt/event/InvocationEvent", "dispatch("),
 ]
 .as_flattened();
@@ -70,6 +79,22 @@ pub const STAGES: &[Hook] = stages!(
 );
 
 static FIRST_TASK: Field = Field::new("java/util/concurrent/ThreadPoolExecutor$Worker", "firstTask");
+static PARENT_TASK: Field = Field::new("java/util/concurrent/CountedCompleter", "completer");
+
+fn to_stream(call: &Call<'_>) -> Outcome {
+    hand_over(call, &call.this()?)
+}
+
+fn in_stream(call: &Call<'_>) -> Outcome {
+    let root = || {
+        let mut task = call.this()?;
+        while let Some(parent) = PARENT_TASK.get(&task)? {
+            task = parent;
+        }
+        Ok(task)
+    };
+    Ok(call.callers().note_entry(Task, root)?)
+}
 
 fn to_pool(call: &Call<'_>) -> Outcome {
     call.optional(0)?.map_or(Ok(()), |task| hand_over(call, &task))
