@@ -14,7 +14,7 @@ const POOL: &str = "java/util/concurrent/ThreadPoolExecutor";
 const STREAM_ROOT: &str = "<init>(Ljava/util/stream/PipelineHelper;";
 
 const fn made(class: &'static str) -> Hook {
-    patch(Ownership, class, "<init>(", |call| hand_over(call, &call.this()?))
+    patch(Ownership, class, "<init>(", new_task)
 }
 
 const fn run(class: &'static str, method: &'static str) -> Hook {
@@ -54,9 +54,9 @@ pub const HOOKS: &[Hook] = &[
 /// A stream splits into many tasks. They all have the owner of the first.
 #[rustfmt::skip]
 pub const STREAMS: &[Hook] = &[
-    patch(Ownership, "java/util/stream/AbstractTask", STREAM_ROOT, to_stream),
-    patch(Ownership, "java/util/stream/ForEachOps$ForEachTask", STREAM_ROOT, to_stream),
-    patch(Ownership, "java/util/stream/ForEachOps$ForEachOrderedTask", STREAM_ROOT, to_stream),
+    patch(Ownership, "java/util/stream/AbstractTask", STREAM_ROOT, new_task),
+    patch(Ownership, "java/util/stream/ForEachOps$ForEachTask", STREAM_ROOT, new_task),
+    patch(Ownership, "java/util/stream/ForEachOps$ForEachOrderedTask", STREAM_ROOT, new_task),
     patch(Ownership, "java/util/stream/AbstractTask", "compute()", in_stream),
     patch(Ownership, "java/util/stream/AbstractShortCircuitTask", "compute()", in_stream),
     patch(Ownership, "java/util/stream/ForEachOps$ForEachTask", "compute()", in_stream),
@@ -81,7 +81,7 @@ pub const STAGES: &[Hook] = stages!(
 static FIRST_TASK: Field = Field::new("java/util/concurrent/ThreadPoolExecutor$Worker", "firstTask");
 static PARENT_TASK: Field = Field::new("java/util/concurrent/CountedCompleter", "completer");
 
-fn to_stream(call: &Call<'_>) -> Outcome {
+fn new_task(call: &Call<'_>) -> Outcome {
     hand_over(call, &call.this()?)
 }
 

@@ -41,6 +41,12 @@ pub struct Call {
     state: Mutex<State>,
 }
 
+impl Call {
+    fn has_left(&self) -> bool {
+        matches!(*lock(&self.state), State::Left)
+    }
+}
+
 #[derive(Default)]
 enum State {
     #[default]
@@ -183,7 +189,7 @@ impl Runs {
 
     /// Goes after all that may keep a call from ending, and says whether it still goes on.
     pub(super) fn pursue(&'static self, env: Env<'_>, Expired { run, order, held, sockets }: &mut Expired) -> bool {
-        let has_left = run.call().is_none_or(|call| matches!(*lock(&call.state), State::Left));
+        let has_left = run.call().is_none_or(Call::has_left);
         if !has_left && order.age() > OTHERS_AFTER {
             let mut others = self.helpers_of(env, run).unwrap_or_default();
             if run.has_started_something.load(Ordering::Acquire) {
@@ -232,12 +238,12 @@ impl Runs {
             let mut targets: Vec<_> = started.collect();
             let is_known = |it: &Thread<'_>| {
                 targets.iter().any(|(other, _)| other.id == it.id)
-                    || calls().any(|call| call.thread == it.id && !matches!(*lock(&call.state), State::Left))
+                    || calls().any(|call| call.thread == it.id && !call.has_left())
             };
             let borrowed = self.borrowed_by(env, sandbox, |thread| !is_known(thread))?;
             targets.extend(borrowed);
             targets.retain(|(thread, _)| thread.id != own && !is_later(thread));
-            let going_on = calls().filter(|call| !matches!(*lock(&call.state), State::Left));
+            let going_on = calls().filter(|call| !call.has_left());
             targets
                 .extend(going_on.filter_map(|call| Some((self.agent.threads.thread(env, call.thread)?, Extent::Call))));
             Ok(targets)

@@ -85,11 +85,6 @@ impl<'e> Thread<'e> {
         self.is_in_state(JVMTI_THREAD_STATE_WAITING)
     }
 
-    /// Whether it runs a native method, which may be waiting in the kernel.
-    pub fn is_in_native_code(&self) -> bool {
-        self.is_in_state(JVMTI_THREAD_STATE_IN_NATIVE)
-    }
-
     /// Whether it waits to enter a `synchronized` block.
     pub fn is_blocked(&self) -> bool {
         self.is_in_state(JVMTI_THREAD_STATE_BLOCKED_ON_MONITOR_ENTER)

@@ -18,7 +18,7 @@ pub fn warnings(sandbox: &Policy, policy: &Policy) -> Vec<String> {
             "it is chosen by packages alone, and a plugin chooses its own package names; name its locations".to_owned(),
         );
     }
-    if !rules.locations.is_empty() && rules.locations.iter().all(matches_nothing) {
+    if !rules.locations.is_empty() && !rules.locations.iter().any(Place::has_match) {
         let places = rules.locations.iter().map(|place| words::path(&place.written(), site));
         warnings.push(format!("its locations match nothing: {}", list(places)));
     }
@@ -43,11 +43,6 @@ pub fn warnings(sandbox: &Policy, policy: &Policy) -> Vec<String> {
 /// Whether this is the top level of a policy whose code is all in named sandboxes.
 pub fn is_unused_default(sandbox: &Policy) -> bool {
     !sandbox.named.is_empty() && sandbox.supervision.is_empty()
-}
-
-/// Nothing on the disk, and nothing within a jar.
-pub fn matches_nothing(place: &Place) -> bool {
-    !place.has_match()
 }
 
 /// The warning for a sandbox that can get no class, whatever files there will be.

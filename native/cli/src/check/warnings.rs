@@ -9,7 +9,6 @@ use ares_policy::rules::files::{FileAccess, Files, Operation, Right};
 use ares_policy::{Permission, Place, Policy, Request, look_up};
 use walkdir::WalkDir;
 
-use super::sandboxes::matches_nothing;
 use super::{children, describe, programs};
 use crate::words;
 
@@ -90,7 +89,7 @@ impl Review<'_> {
 
     fn supervision(&mut self, is_alone: bool) {
         let rules = &self.policy.supervision;
-        let (empty, found): (Vec<&Place>, Vec<&Place>) = rules.locations.iter().partition(|it| matches_nothing(it));
+        let (empty, found): (Vec<&Place>, Vec<&Place>) = rules.locations.iter().partition(|it| !it.has_match());
         // A sandbox that has nothing at all gets one warning for that.
         for place in empty.into_iter().filter(|_| is_alone || !found.is_empty()) {
             let fault = if place.is_pattern() { "matches nothing" } else { "does not exist" };

@@ -27,6 +27,13 @@ pub enum Reader {
 /// One sentence in both languages.
 struct Advice(String, String);
 
+impl Advice {
+    fn in_language(self, language: Language) -> String {
+        let Self(english, german) = self;
+        if language == Language::German { german } else { english }
+    }
+}
+
 fn advice(english: &str, german: &str) -> Advice {
     Advice(english.to_owned(), german.to_owned())
 }
@@ -48,16 +55,14 @@ pub fn for_library(package: &str, language: Language) -> String {
 
 /// For a denial to code from this folder or jar, which the policy does not name.
 pub fn for_unknown_code(real: &Path, site: &Site, language: Language) -> String {
-    let Advice(english, german) = lines::to_place(real, site);
-    if language == Language::German { german } else { english }
+    lines::to_place(real, site).in_language(language)
 }
 
 impl Policy {
     /// The line that would allow `request`, which this policy has denied. None if a `deny` or a fixed rule is the cause.
     pub fn line_to_allow(&self, request: &Request, language: Language) -> Option<String> {
         let has_ground = matches!(self.decide(request, look_up::never), Verdict::Deny(_, Some(_)));
-        let Advice(english, german) = lines::to_allow(request, &self.site).filter(|_| !has_ground)?;
-        Some(if language == Language::German { german } else { english })
+        Some(lines::to_allow(request, &self.site).filter(|_| !has_ground)?.in_language(language))
     }
 
     /// What to do about `request`, which this policy has denied.
@@ -71,9 +76,8 @@ impl Policy {
             ) => self.listening_everywhere(*address),
             _ => None,
         };
-        let Advice(english, german) =
-            for_anybody.or_else(|| (reader == Reader::Student).then(|| self.for_student(request)))?;
-        Some(if language == Language::German { german } else { english })
+        let advice = for_anybody.or_else(|| (reader == Reader::Student).then(|| self.for_student(request)))?;
+        Some(advice.in_language(language))
     }
 
     fn for_student(&self, request: &Request) -> Advice {
