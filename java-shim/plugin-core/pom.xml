@@ -21,6 +21,16 @@
     <cargo.target>${project.basedir}/../../target</cargo.target>
   </properties>
 
+  <dependencies>
+    <!-- It goes into this jar, so that a build needs no repository but the one with the plugin. -->
+    <dependency>
+      <groupId>org.snakeyaml</groupId>
+      <artifactId>snakeyaml-engine</artifactId>
+      <version>2.10</version>
+      <optional>true</optional>
+    </dependency>
+  </dependencies>
+
   <profiles>
     <profile>
       <id>cargo-target</id>
@@ -103,6 +113,35 @@
                   </files>
                 </requireFilesSize>
               </rules>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+        <version>3.6.1</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
+              <filters>
+                <filter>
+                  <artifact>org.snakeyaml:*</artifact>
+                  <includes>
+                    <include>org/**</include>
+                  </includes>
+                </filter>
+              </filters>
+              <!-- Gradle's plugins share a class loader, and another may bring another version. -->
+              <relocations>
+                <relocation>
+                  <pattern>org.snakeyaml</pattern>
+                  <shadedPattern>io.github.aresagent.plugin.snakeyaml</shadedPattern>
+                </relocation>
+              </relocations>
             </configuration>
           </execution>
         </executions>

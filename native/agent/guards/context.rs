@@ -143,7 +143,7 @@ impl Context {
                 self.hooks.patch(class.name, class.bytes).map(Edit::Changed)
             }
             Ok(Author::Supervised(sandbox)) => Ok(self.guard_calls(class, Some(sandbox), needs_marks)),
-            Ok(_) => Ok(Edit::Unchanged),
+            Ok(_) => Ok(super::test_tools::ares2::edit(class)),
             Err(_) => Ok(self.guard_calls(class, None, needs_marks)),
         }
     }

@@ -1,6 +1,7 @@
 //! Keeps supervised code from swaying the tools that test it.
 
 pub mod aborts;
+pub mod ares2;
 pub mod module_services;
 pub mod resources;
 pub mod uncaught;

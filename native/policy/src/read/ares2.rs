@@ -1,5 +1,6 @@
 //! Ares 2's `SecurityPolicy.yaml`.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -43,6 +44,22 @@ struct SupervisedCode {
     test_classes: Vec<ClassName>,
     #[serde(rename = "theFollowingResourceAccessesArePermitted")]
     permitted: Permitted,
+    #[serde(rename = "theFollowingTestBehaviorIsConfigured")]
+    _test_behaviour: Option<TestBehaviour>,
+}
+
+/// It has no keys up to Ares 2.2.1. A later one may ask for a limit, and so is never passed over.
+struct TestBehaviour;
+
+impl<'de> Deserialize<'de> for TestBehaviour {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        match BTreeMap::<String, de::IgnoredAny>::deserialize(deserializer)?.first_key_value() {
+            Some((key, _)) => Err(Fault::new(format!("`{key}` is newer than Ares 2.2.1, whose policies this ares reads"))
+                .help("write `{}` here, and use the annotations, such as `@StrictTimeout`")
+                .raise()),
+            None => Ok(Self),
+        }
+    }
 }
 
 #[derive(Deserialize)]
@@ -255,7 +272,8 @@ impl Permitted {
         }
         let of_tests = test_classes.iter().filter_map(|class| Some(class.0.as_str().rsplit_once('.')?.0));
         let listed = self.imports.iter().map(|entry| entry.package.trim_end_matches(['.', '*']));
-        Apis::only(listed.chain(of_tests).map(str::to_owned))
+        // As in Ares, woven code may call AspectJ's runtime.
+        Apis::only(listed.chain(of_tests).chain(["org.aspectj"]).map(str::to_owned))
     }
 
     fn commands(&self, site: &Site) -> Commands {

@@ -16,6 +16,10 @@
           <role>org.apache.maven.toolchain.ToolchainManager</role>
           <field-name>toolchains</field-name>
         </requirement>
+        <requirement>
+          <role>org.apache.maven.project.ProjectDependenciesResolver</role>
+          <field-name>resolver</field-name>
+        </requirement>
       </requirements>
     </component>
   </components>

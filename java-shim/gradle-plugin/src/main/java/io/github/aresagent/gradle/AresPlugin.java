@@ -8,6 +8,7 @@ import java.util.List;
 import org.gradle.api.Plugin;
 import org.gradle.api.Project;
 import org.gradle.api.file.FileCollection;
+import org.gradle.api.plugins.ExtraPropertiesExtension;
 import org.gradle.api.plugins.JavaPlugin;
 import org.gradle.api.provider.Provider;
 import org.gradle.api.tasks.SourceSet;
@@ -45,6 +46,7 @@ public final class AresPlugin implements Plugin<Project> {
         project.afterEvaluate(evaluated -> {
             FileCollection noProcessors = project.files(unpack.flatMap(Unpack::getEmptyFolder));
             project.getTasks().withType(JavaCompile.class).configureEach(task -> shield(task, noProcessors));
+            Ares2Setup.leaveOutAspects(project);
             guardTests(project);
         });
     }
@@ -75,9 +77,17 @@ public final class AresPlugin implements Plugin<Project> {
         });
     }
 
-    /** From {@code -P}, {@code gradle.properties} or {@code ext}, or else from {@code -D}. */
+    /**
+     * From {@code -P}, {@code gradle.properties} or {@code ext} of the nearest project that has it, or else from
+     * {@code -D}. Gradle 10's {@code findProperty} no longer asks a project's parents.
+     */
     static String property(Project project, String name) {
-        Object value = project.findProperty(name);
-        return value == null ? project.getProviders().systemProperty(name).getOrNull() : value.toString();
+        for (Project it = project; it != null; it = it.getParent()) {
+            ExtraPropertiesExtension own = it.getExtensions().getExtraProperties();
+            if (own.has(name) && own.get(name) != null) {
+                return own.get(name).toString();
+            }
+        }
+        return project.getProviders().systemProperty(name).getOrNull();
     }
 }

@@ -61,6 +61,7 @@ final class GuardAction implements Action<Task>, Spec<Task> {
             throw new GradleException("ares: the class path of " + test.getPath() + " lacks the JUnit extension, which"
                     + " keeps the time limit. Build it on the runtimeClasspath of a source set other than main.");
         }
+        Ares2Setup.leaveOutAgent(test);
         File java = test.getJavaLauncher().get().getExecutablePath().getAsFile();
         Set<File> testFolders = new LinkedHashSet<>(testSources);
         testFolders.add(test.getReports().getJunitXml().getOutputLocation().get().getAsFile());

@@ -3,6 +3,7 @@ package io.github.aresagent.gradle;
 import java.io.File;
 import java.util.Collections;
 import java.util.LinkedHashSet;
+import java.util.Locale;
 import java.util.Set;
 import org.gradle.api.Project;
 import org.gradle.api.artifacts.component.ProjectComponentIdentifier;
@@ -39,9 +40,15 @@ final class Submission {
         return main(project).getAllSource().getSrcDirs();
     }
 
+    /** Those of {@code test}, and of further source sets such as Artemis's {@code behaviorTest}. */
     static Set<File> testSources(Project project) {
-        SourceSetContainer all = project.getExtensions().getByType(SourceSetContainer.class);
-        return all.getByName(SourceSet.TEST_SOURCE_SET_NAME).getJava().getSrcDirs();
+        Set<File> folders = new LinkedHashSet<>();
+        for (SourceSet sources : project.getExtensions().getByType(SourceSetContainer.class)) {
+            if (sources.getName().toLowerCase(Locale.ROOT).contains("test")) {
+                folders.addAll(sources.getJava().getSrcDirs());
+            }
+        }
+        return folders;
     }
 
     private static SourceSet main(Project project) {

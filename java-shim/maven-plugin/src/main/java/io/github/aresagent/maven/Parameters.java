@@ -11,8 +11,8 @@ record Parameters(MojoExecutionEvent goal) {
     /** Null if it is not set, or if this version of the goal has no such parameter. */
     Object get(String name) throws SetupException {
         try {
-            Field field = field(name);
-            return field == null ? null : field.get(goal.getMojo());
+            Field field = field(mojo(), name);
+            return field == null ? null : field.get(mojo());
         } catch (IllegalAccessException cause) {
             throw unknown(name);
         }
@@ -36,19 +36,34 @@ record Parameters(MojoExecutionEvent goal) {
     }
 
     void set(String name, Object value) throws SetupException {
-        Field field = field(name);
+        Field field = field(mojo(), name);
         if (field == null) {
             throw unknown(name);
         }
         try {
-            field.set(goal.getMojo(), value);
+            field.set(mojo(), value);
         } catch (IllegalAccessException | IllegalArgumentException cause) {
             throw unknown(name);
         }
     }
 
-    private Field field(String name) {
-        for (Class<?> type = goal.getMojo().getClass(); type != null; type = type.getSuperclass()) {
+    /** Whether the goal is written for Maven 4's own API. */
+    boolean isOfMaven4() throws SetupException {
+        return mojo() != goal.getMojo();
+    }
+
+    /** Maven 4 hands listeners a wrapper around a goal of its own API. */
+    private Object mojo() throws SetupException {
+        Field wrapped = field(goal.getMojo(), "mojoV4");
+        try {
+            return wrapped == null ? goal.getMojo() : wrapped.get(goal.getMojo());
+        } catch (IllegalAccessException cause) {
+            throw unknown("mojoV4");
+        }
+    }
+
+    private static Field field(Object owner, String name) {
+        for (Class<?> type = owner.getClass(); type != null; type = type.getSuperclass()) {
             for (Field field : type.getDeclaredFields()) {
                 if (field.getName().equals(name) && field.trySetAccessible()) {
                     return field;

@@ -1,6 +1,7 @@
 package io.github.aresagent.maven;
 
 import io.github.aresagent.plugin.AgentOptions;
+import io.github.aresagent.plugin.Ares2;
 import io.github.aresagent.plugin.Guard;
 import io.github.aresagent.plugin.Learning;
 import io.github.aresagent.plugin.Platform;
@@ -12,6 +13,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import org.apache.maven.artifact.Artifact;
 import org.apache.maven.execution.MojoExecutionEvent;
 import org.apache.maven.plugin.logging.Log;
@@ -21,6 +24,9 @@ import org.apache.maven.toolchain.ToolchainManager;
 
 /** A goal that is about to start JVMs for tests. */
 final class TestGoal {
+    /** One argument in an {@code argLine}, with its quotes. */
+    private static final Pattern WORD = Pattern.compile("(?:\"[^\"]*\"|'[^']*'|\\S)++");
+
     private final MojoExecutionEvent goal;
     private final MavenProject project;
     private final Parameters parameters;
@@ -45,9 +51,20 @@ final class TestGoal {
             own = own.replace("@{argLine}", "");
         }
         File directory = parameters.get("workingDirectory") instanceof File named ? named : project.getBasedir();
+        own = withoutAres2(own, directory);
         StringBuilder line = new StringBuilder(own);
         arguments(directory, List.of(own)).forEach(argument -> line.append(" \"").append(argument).append('"'));
         parameters.set("argLine", line.toString().strip());
+    }
+
+    private String withoutAres2(String line, File directory) {
+        String whole = line.replace("@{argLine}", project.getProperties().getProperty("argLine", ""));
+        List<String> words = WORD.matcher(whole).results().map(MatchResult::group).toList();
+        if (!Ares2.isReplacedIn(words, directory)) {
+            return line;
+        }
+        goal.getMojo().getLog().info(Ares2.NOTICE);
+        return String.join(" ", Ares2.leaveOut(words, directory));
     }
 
     void guardPit() throws SetupException {

@@ -49,7 +49,7 @@ public record Guard(Platform platform, PolicyFile policy, boolean isLearning, Co
             throw new SetupException("learning a policy takes the agent, which needs Linux. Use a container or WSL.");
         }
         NOTICE.lines().forEach(warn);
-        return List.of("-Dares.timeout=" + Timeouts.millisecondsIn(policy.text()));
+        return List.of("-Dares.timeout=" + Timeouts.millisecondsIn(policy));
     }
 
     private List<String> withAgent(TestRun run) throws IOException, SetupException {

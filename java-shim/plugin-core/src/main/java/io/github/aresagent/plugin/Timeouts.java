@@ -1,46 +1,84 @@
 package io.github.aresagent.plugin;
 
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.text.NumberFormat;
+import java.text.ParsePosition;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import org.snakeyaml.engine.v2.api.Load;
+import org.snakeyaml.engine.v2.api.LoadSettings;
+import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
+import org.snakeyaml.engine.v2.schema.CoreSchema;
 
-/** Reads a policy's time limit where there is no agent to do so. It knows the usual spellings, not all of YAML. */
+/** Reads a policy's time limit where there is no agent to do so. */
 final class Timeouts {
     private static final long DEFAULT = 10_000;
     private static final long NONE = 0;
 
-    private static final Pattern COMMENT = Pattern.compile("(?m)(^|\\s)#.*$");
-    private static final Pattern KEY = Pattern.compile("(?<![\\w./-])timeout[\"']?\\s*:[ \\t]*[\"']?([^\\r\\n\"',\\]}]*)");
-    private static final Pattern PART =
-            Pattern.compile("(\\d{1,9}(?:\\.\\d+)?) *(ms|msec|millis|s|secs?|seconds?|m|mins?|minutes?|h)(?![a-z]) *");
-    /** Ares's settings are about commands alone. */
-    private static final Pattern ARES_SETTINGS = Pattern.compile("(aopMode|restrictedPackage)[\"']?\\s*:");
-
     private Timeouts() {
     }
 
-    /** 0 for no limit. That also stands for a spelling that it does not know, so that no honest test fails for it. */
-    static long millisecondsIn(String policy) {
-        String text = COMMENT.matcher(policy).replaceAll("");
-        return KEY.matcher(text).results().map(found -> found.group(1).strip()).filter(value -> !value.isEmpty())
-                .mapToLong(Timeouts::milliseconds).min().orElse(ARES_SETTINGS.matcher(text).find() ? NONE : DEFAULT);
-    }
-
-    /** Ares 2's are plain numbers. */
-    private static long milliseconds(String value) {
-        if (value.matches("\\d{1,15}")) {
-            return Long.parseLong(value);
+    /** 0 for no limit. That also stands for a time that only the agent can read, so that no honest test fails for it. */
+    static long millisecondsIn(PolicyFile policy) throws SetupException {
+        Object root = parse(policy);
+        if (at(root, "aopMode") != null || at(root, "restrictedPackage") != null) {
+            // Ares's settings are about commands alone.
+            return NONE;
         }
-        Matcher parts = PART.matcher(value);
-        return !parts.replaceAll("").isEmpty() ? NONE : parts.reset().results()
-                .mapToLong(part -> Math.round(Double.parseDouble(part.group(1)) * unit(part.group(2)))).sum();
+        Object ofAres2 =
+                at(root, "regardingTheSupervisedCode", "theFollowingResourceAccessesArePermitted", "regardingTimeouts");
+        if (ofAres2 instanceof List<?> entries) {
+            return entries.stream().mapToLong(it -> milliseconds(at(it, "timeout") + "ms")).min().orElse(DEFAULT);
+        }
+        return at(root, "timeout") == null ? DEFAULT : milliseconds(at(root, "timeout").toString().strip());
     }
 
-    private static long unit(String name) {
+    private static Object parse(PolicyFile policy) throws SetupException {
+        LoadSettings settings =
+                LoadSettings.builder().setLabel(policy.file().getPath()).setSchema(new CoreSchema()).build();
+        try {
+            return new Load(settings).loadFromString(policy.text());
+        } catch (YamlEngineException mistake) {
+            throw new SetupException(policy.file() + " is no valid YAML: " + mistake.getMessage().strip());
+        }
+    }
+
+    /** Null if a key is missing. */
+    private static Object at(Object node, String... keys) {
+        Object value = node;
+        for (String key : keys) {
+            value = value instanceof Map<?, ?> map ? map.get(key) : null;
+        }
+        return value;
+    }
+
+    /** Of numbers with units, such as {@code 1m 30s}. */
+    private static long milliseconds(String time) {
+        NumberFormat numbers = NumberFormat.getInstance(Locale.ROOT);
+        double sum = 0;
+        for (String rest = time; !rest.isEmpty();) {
+            ParsePosition end = new ParsePosition(0);
+            Number amount = numbers.parse(rest, end);
+            rest = rest.substring(end.getIndex()).stripLeading();
+            int letters = (int) rest.chars().takeWhile(Character::isLetter).count();
+            TimeUnit unit = unit(rest.substring(0, letters));
+            if (amount == null || amount.doubleValue() < 0 || unit == null) {
+                return NONE;
+            }
+            sum += amount.doubleValue() * unit.toMillis(1);
+            rest = rest.substring(letters).stripLeading();
+        }
+        return Math.round(sum);
+    }
+
+    private static TimeUnit unit(String name) {
         return switch (name) {
-            case "ms", "msec", "millis" -> 1;
-            case "m", "min", "mins", "minute", "minutes" -> 60_000;
-            case "h" -> 3_600_000;
-            default -> 1000;
+            case "ms", "msec", "millis" -> TimeUnit.MILLISECONDS;
+            case "s", "sec", "secs", "second", "seconds" -> TimeUnit.SECONDS;
+            case "m", "min", "mins", "minute", "minutes" -> TimeUnit.MINUTES;
+            case "h", "hr", "hrs", "hour", "hours" -> TimeUnit.HOURS;
+            default -> null;
         };
     }
 }
