@@ -23,10 +23,14 @@ public final class PluginCases {
         System.out.println("os.name: " + Platform.current());
         show("no policy on a laptop", Platform.LAPTOP, find(null), false, null, "");
         for (String line : List.of("timeout: 1m 30s # long", "timeout: \"500ms\"", "timeout: 2 minutes",
-                "  - timeout: 3000", "# timeout: 1s", "timeout: unlimited", "timeout: 1day",
-                "{\"timeout\": \"2s\"}", "regardingTimeouts: [{timeout: 700}, {timeout: 600}]", "aopMode: ASPECTJ")) {
-            show(line, Platform.LAPTOP, write("policy.yaml", "version: 1\r\n" + line + "\r\n"), false, null, "");
+                "timeout: >-\n  1.5s", "apis: {hint: 'timeout: 1s'}", "# timeout: 1s", "timeout: unlimited",
+                "timeout: ${env.LIMIT}", "{\"timeout\": \"2s\"}")) {
+            onLaptop(line.replace("\n", "\\n"), line);
         }
+        onLaptop("Ares 2", "regardingTheSupervisedCode: {theFollowingResourceAccessesArePermitted:"
+                + " {regardingTimeouts: [{timeout: 700}, {timeout: 600}]}}");
+        onLaptop("aopMode: ASPECTJ", "aopMode: ASPECTJ");
+        onLaptop("timeout: [1s", "timeout: [1s");
         show("learning on a laptop", Platform.LAPTOP, find(null), true, null, "");
 
         show("named and missing", Platform.GUARDED, find("gone.yaml"), false, null, "");
@@ -48,6 +52,9 @@ public final class PluginCases {
             show("stray", Platform.GUARDED, find(null), false, null, "");
             Files.delete(root.resolve(stray));
         }
+        PolicyFile withProperty = write("policy.yaml", "timeout: ${property.limit}");
+        String given = outcome(Platform.GUARDED, withProperty, false, null, "-Dlimit=1s");
+        System.out.println("a property in the policy: " + (given.contains("-agentpath") ? "it is given" : given));
         write("policy.yaml", "");
 
         Path elsewhere = Files.createDirectory(root.resolve("elsewhere"));
@@ -56,6 +63,10 @@ public final class PluginCases {
         String outcome = outcome(Platform.GUARDED, policy, false, null, "");
         boolean isKeptOut = outcome.contains("-agentpath") && elsewhere.toFile().list().length == 0;
         System.out.println("a link as its folder: " + (isKeptOut ? "nothing is written there" : outcome));
+    }
+
+    private static void onLaptop(String name, String text) throws IOException {
+        show(name, Platform.LAPTOP, write("policy.yaml", "\uFEFF# saved on Windows\r\n" + text + "\r\n"), false, null, "");
     }
 
     private static PolicyFile find(String name) {
@@ -85,7 +96,7 @@ public final class PluginCases {
             List<String> given = new Guard(platform, policy, isLearning, line -> { }, warnings::add).arguments(run);
             return given + (warnings.toString().contains("UNGUARDED") ? " after a notice" : "");
         } catch (SetupException cause) {
-            return cause.getMessage();
+            return cause.getMessage().lines().findFirst().orElseThrow();
         }
     }
 }

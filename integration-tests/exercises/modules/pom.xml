@@ -8,12 +8,15 @@
   <modules>
     <module>library</module>
     <module>app</module>
+    <module>artemis</module>
     <module>cheat</module>
     <module>mistake</module>
     <module>misspelt</module>
     <module>unforked</module>
   </modules>
   <properties>
+    <ares.lang>de</ares.lang>
+    <compiler.version>3.14.1</compiler.version>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
   </properties>
@@ -33,7 +36,7 @@
       </plugin>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
-        <version>3.14.1</version>
+        <version>${compiler.version}</version>
       </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>

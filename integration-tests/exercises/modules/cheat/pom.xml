@@ -7,6 +7,7 @@
   </parent>
   <artifactId>cheat</artifactId>
   <properties>
+    <ares.lang>en</ares.lang>
     <ares.policy>rules/text.yaml</ares.policy>
   </properties>
   <build>
@@ -17,5 +18,16 @@
         <directory>assignment/resources</directory>
       </resource>
     </resources>
+    <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <!-- From version 4 on, the tests get these in place of compilerArgs. -->
+          <testCompilerArgs>
+            <arg>-Xlint:all</arg>
+          </testCompilerArgs>
+        </configuration>
+      </plugin>
+    </plugins>
   </build>
 </project>

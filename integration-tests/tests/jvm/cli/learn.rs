@@ -27,7 +27,7 @@ network:
   listen:
     - "127.0.0.1:*"
 threads:
-  max: 3 # 3 started, at most 3 at once
+  max: 64 # with room for others: this run started 3, at most 3 at once
 timeout: 10s # a guess, since the run left no JUnit report"#;
 
 #[test]

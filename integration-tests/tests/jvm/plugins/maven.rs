@@ -3,9 +3,10 @@
 use std::fs;
 use std::process::Command;
 
-use ares_integration_tests::{cli, has_tool, newest_jdk, tune_build_tools};
+use ares_integration_tests::{cli, has_tool, maven_jar, newest_jdk, succeed, tune_build_tools};
 
 use super::{Build, modules, new_exercise, write};
+use crate::extension::builds::cheating;
 use crate::extension::grading::maven;
 use crate::extension::results::{fails, passes, time_out};
 
@@ -22,6 +23,23 @@ fn the_block_guards_every_module() {
     build.assert_results("app/target/failsafe-reports", &integration);
     build.assert(false, &["with forkCount=0 the tests would run in Maven's own JVM"]);
     build.assert_results("unforked/target/surefire-reports", &[]);
+}
+
+#[test]
+fn the_block_guards_maven_4_and_its_compiler_plugin() {
+    if !has_tool("mvn") {
+        return;
+    }
+    let (folder, home) = (modules(), super::folder());
+    let archive = maven_jar("org.apache.maven:apache-maven:4.0.0-rc-4:tar.gz:bin").unwrap();
+    succeed(Command::new("tar").arg("-xf").arg(archive).args(["--strip-components=1", "-C"]).arg(home.path()));
+    fs::create_dir(folder.path().join(".mvn")).unwrap();
+    let mut mvn = Command::new(home.path().join("bin/mvn"));
+    tune_build_tools(&mut mvn).env("JAVA_HOME", &newest_jdk().home).args(maven(newest_jdk()).get_args());
+    let build = Build::of(mvn.args(["-Dcompiler.version=4.0.0-beta-4", "--projects", "cheat", "test"]), folder.path());
+    build.assert(false, &["compiler:4.0.0-beta-4:testCompile"]);
+    build.assert_results("cheat/target/surefire-reports", &cheating());
+    assert!(!build.log.contains("ran in the compiler"), "{}", build.log);
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! The Maven and the Gradle plugin, in real builds. A build takes seconds, so each holds many cases.
 
+mod ares2;
 mod examples;
 mod gradle;
 mod maven;
@@ -15,7 +16,7 @@ use tempfile::TempDir;
 
 use crate::extension::builds::{cheating, exercises};
 use crate::extension::grading::{maven, shim};
-use crate::extension::results::{Expected, Results, passes};
+use crate::extension::results::{Expected, Results, fails, passes};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
@@ -91,13 +92,19 @@ impl Build {
         let of_app = ["supervisesItsOwnModule", "supervisesTheOtherModule", "keepsTheBuildsArguments", "mocks"];
         self.assert_results(&format!("app/{reports}"), &of_app.map(passes));
         self.assert_results(&format!("cheat/{reports}"), &cheating());
+        // The language is the parent project's.
+        let denied = fails("cheats", "…Ares Sicherheitsfehler…wrote-a-file…");
+        let honest = ["reads", "keepsTheOtherExtensions", "keepsTheOtherArguments"].map(passes);
+        self.assert_results(&format!("artemis/{reports}"), &Vec::from_iter(honest.into_iter().chain([denied])));
+        self.assert(false, &["ares: taking the place of Ares 2's Java agent"]);
         self.assert_results(&format!("mistake/{reports}"), &[]);
         let covered = fs::read(self.root.join("app").join(coverage)).unwrap();
         assert!(String::from_utf8_lossy(&covered).contains("app/App"));
-        for trace in ["app/wrote-a-file", "cheat/wrote-a-file", "cheat/ran-a-command"] {
+        for trace in ["app/wrote-a-file", "artemis/wrote-a-file", "cheat/wrote-a-file", "cheat/ran-a-command"] {
             assert!(!self.root.join(trace).exists(), "{trace} is there\n{}", self.log);
         }
-        for text in ["ran in the compiler", "saying goodbye", "non-zero exit value", "AresFailure at "] {
+        for text in ["ran in the compiler", "saying goodbye", "non-zero exit value", "AresFailure at ", "ares: warning"]
+        {
             assert!(!self.log.contains(text), "it says `{text}`\n{}", self.log);
         }
         let report = succeed(Command::new(cli()).arg("report").arg(&self.root));
@@ -120,6 +127,7 @@ fn modules() -> TempDir {
         let test = "class AnyTest { @org.junit.jupiter.api.Test void any() {} }";
         write(&root.join(module).join("src/test/java/AnyTest.java"), test);
     }
+    ares2::install();
     init(root, &[]);
     fs::remove_file(root.join("policy.yaml")).unwrap();
     folder

@@ -13,13 +13,15 @@ no policy on a laptop: [-Dares.timeout=10000] after a notice
 timeout: 1m 30s # long: [-Dares.timeout=90000] after a notice
 timeout: \"500ms\": [-Dares.timeout=500] after a notice
 timeout: 2 minutes: [-Dares.timeout=120000] after a notice
-  - timeout: 3000: [-Dares.timeout=3000] after a notice
+timeout: >-\\n  1.5s: [-Dares.timeout=1500] after a notice
+apis: {hint: 'timeout: 1s'}: [-Dares.timeout=10000] after a notice
 # timeout: 1s: [-Dares.timeout=10000] after a notice
 timeout: unlimited: [-Dares.timeout=0] after a notice
-timeout: 1day: [-Dares.timeout=0] after a notice
+timeout: ${env.LIMIT}: [-Dares.timeout=0] after a notice
 {\"timeout\": \"2s\"}: [-Dares.timeout=2000] after a notice
-regardingTimeouts: [{timeout: 700}, {timeout: 600}]: [-Dares.timeout=600] after a notice
+Ares 2: [-Dares.timeout=600] after a notice
 aopMode: ASPECTJ: [-Dares.timeout=0] after a notice
+timeout: [1s: ares: ROOT/policy.yaml is no valid YAML: while parsing a flow sequence
 learning on a laptop: ares: learning a policy takes the agent, which needs Linux. Use a container or WSL.
 named and missing: ares: ares.policy names ROOT/gone.yaml, and there is no such file
 among the sources: ares: the policy ROOT/src/p.yaml lies in ROOT/src, which is the submission's. Move it beside the \
@@ -38,6 +40,7 @@ stray: ares: ROOT/policy.yaml.txt looks like the policy, and is not read. Move i
 If it is something else, put a policy there: the line `version: 1` will do.
 stray: ares: ROOT/src/test/resources/policy.yaml looks like the policy, and is not read. Move it to ROOT/policy.yaml. \
 If it is something else, put a policy there: the line `version: 1` will do.
+a property in the policy: it is given
 a link as its folder: nothing is written there
 ";
 

@@ -13,6 +13,8 @@ use tempfile::NamedTempFile;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
+/// Where Artemis's templates have their policy.
+const OF_ARES_2: &str = "SecurityPolicy.yaml";
 const POLICY: &str = include_str!("templates/policy.yaml");
 const POM: &str = include_str!("templates/pom.xml");
 const BUILD_GRADLE: &str = include_str!("templates/build.gradle");
@@ -59,6 +61,12 @@ impl Init {
         }
         let learn = if tool == "mvn" { "mvn ares:learn" } else { "gradle aresLearn" };
         writeln!(out, "`{tool} test` runs the tests under policy.yaml, and `{learn}` writes what the solution needs.")?;
+        if self.has(OF_ARES_2) {
+            writeln!(
+                out,
+                "Tests whose @Policy names {OF_ARES_2} keep its rules, and ares enforces them in Ares 2's place."
+            )?;
+        }
         Ok(0)
     }
 
@@ -87,7 +95,9 @@ impl Init {
                 changes.extend(self.edit(settings, "", gradle::with_repository)?);
             }
         }
-        let files = NEW_FILES.into_iter().filter(|_| is_new).chain([("policy.yaml", POLICY)]);
+        // The plugins refuse to choose between the two endings.
+        let policy = Some(("policy.yaml", POLICY)).filter(|_| !self.has("policy.yml"));
+        let files = NEW_FILES.into_iter().filter(|_| is_new).chain(policy);
         changes.extend(files.filter(|(name, _)| !self.has(name)).map(|(name, text)| (name, text.to_owned())));
         Ok((changes, if is_gradle { "gradle" } else { "mvn" }))
     }

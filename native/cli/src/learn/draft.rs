@@ -10,8 +10,10 @@ use super::spelling::Speller;
 use super::yaml::{self, allow, needers};
 use super::{commands, environment, files, network, settings};
 
-/// Up to this many threads may all be alive at once, however few were in this run.
-const FEW_THREADS: u64 = 32;
+/// A solution that needs threads may have one for each processor of a large machine.
+const FEW_THREADS: u64 = 64;
+/// Up to this many, a solution may start all at once what this one has started in turn.
+const MANY_THREADS: u64 = 1024;
 
 /// Learned sections, each at the left edge.
 #[derive(Default)]
@@ -55,7 +57,7 @@ fn sections(records: &[&Record], speller: &Speller) -> String {
     text + &settings::section(&of(Kind::Setting))
 }
 
-/// How many threads are alive at once is a matter of timing, so the limit leaves room.
+/// The limit is against a flood of threads. How many a correct solution has is a matter of its design and of timing.
 fn threads(records: &[&Record]) -> Option<String> {
     let mut by_process = HashMap::<_, u64>::new();
     for record in records {
@@ -64,7 +66,7 @@ fn threads(records: &[&Record]) -> Option<String> {
     }
     let peak = u64::from(records.iter().filter_map(|record| record.denial.details.threads).max().unwrap_or(1));
     let started = by_process.into_values().max()?.max(peak);
-    let max = started.min(FEW_THREADS.max(2 * peak));
-    let line = format!("max: {max} # {started} started, at most {peak} at once");
+    let max = started.saturating_mul(2).clamp(FEW_THREADS, MANY_THREADS).max(2 * peak);
+    let line = format!("max: {max} # with room for others: this run started {started}, at most {peak} at once");
     Some(yaml::section("threads", &[needers(records)?.above("  ", &line)]))
 }

@@ -12,8 +12,11 @@ use super::spelling::Speller;
 use super::yaml::{self, Rules};
 use crate::surroundings::TEST_OUTPUT;
 
-/// A folder takes the place of its files if at least this many, and all that it has, are used.
+/// A folder takes the place of its files if at least this many, and all that it has, are read. One that holds nothing
+/// but output always does, since another solution may write a second file there and rename it.
 const MIN_SIBLINGS: usize = 3;
+/// These keep an empty folder in a repository.
+const PLACEHOLDERS: [&str; 3] = [".gitkeep", ".keep", ".gitignore"];
 
 pub fn section(records: &[&Record], speller: &Speller) -> String {
     let (temporary, records): (Vec<&Record>, Vec<&Record>) = records.iter().partition(|it| it.denial.details.temporary);
@@ -31,7 +34,7 @@ pub fn section(records: &[&Record], speller: &Speller) -> String {
             .collect();
         granted.sort();
         granted.dedup();
-        let whole = whole_folders(&granted, &speller.site.project_root);
+        let whole = whole_folders(&granted, if is_read { MIN_SIBLINGS } else { 1 }, &speller.site.project_root);
         for (record, real) in uses.iter().filter(|(it, _)| (it.denial.action == "read") == is_read) {
             let real = real.parent().filter(|folder| whole.contains(folder)).unwrap_or(real);
             if is_read { &mut read } else { &mut write }.entry(speller.path(real, record)).or_default().add(record);
@@ -96,19 +99,16 @@ fn folders_around(rule: &str) -> impl Iterator<Item = String> {
     })
 }
 
-/// The folders in the project that hold nothing but files of the sorted `used`.
-fn whole_folders<'a>(used: &[&'a Path], project: &Path) -> Vec<&'a Path> {
+/// The folders in the project that hold nothing but files of the sorted `used`, and `least` of those or more.
+fn whole_folders<'a>(used: &[&'a Path], least: usize, project: &Path) -> Vec<&'a Path> {
     let mut parents: Vec<&Path> = used.iter().filter_map(|path| path.parent()).collect();
     parents.sort();
     let is_whole = |folder: &&Path| {
-        let is_used =
-            |entry: std::io::Result<fs::DirEntry>| entry.is_ok_and(|it| used.binary_search(&&*it.path()).is_ok());
+        let is_used = |entry: std::io::Result<fs::DirEntry>| {
+            let is_placeholder = |it: &fs::DirEntry| PLACEHOLDERS.iter().any(|name| it.file_name() == *name);
+            entry.is_ok_and(|it| is_placeholder(&it) || used.binary_search(&&*it.path()).is_ok())
+        };
         folder.starts_with(project) && *folder != project && fs::read_dir(folder).is_ok_and(|mut it| it.all(is_used))
     };
-    parents
-        .chunk_by(PartialEq::eq)
-        .filter(|same| same.len() >= MIN_SIBLINGS)
-        .map(|same| same[0])
-        .filter(is_whole)
-        .collect()
+    parents.chunk_by(PartialEq::eq).filter(|same| same.len() >= least).map(|same| same[0]).filter(is_whole).collect()
 }

@@ -15,6 +15,8 @@ use super::yaml::{self, Rules};
 pub const FIRST_EPHEMERAL_PORT: u16 = 32768;
 /// Nothing listens there, so a rule with this port allows the look-up and no more.
 const LOOK_UP_ONLY: &str = "0";
+/// To a rule it means the same as `[::]`, and it is there on every machine.
+const EVERY_INTERFACE: &str = "0.0.0.0";
 
 /// A host and port, or `unix` and a path.
 type Endpoint = (String, String);
@@ -33,6 +35,10 @@ pub fn section(records: &[&Record], speller: &Speller) -> String {
     // Whoever may connect may take a port to do it from.
     let is_client = !connect.is_empty();
     with_action(&["listen"]).filter(|it| !(it.denial.details.client && is_client)).for_each(|it| add(&mut listen, it));
+    // Another solution may take the same port on loopback alone, which is less.
+    for ((_, port), needers) in listen.clone().into_iter().filter(|((host, _), _)| host == EVERY_INTERFACE) {
+        listen.entry(("localhost".to_owned(), port)).or_default().join(needers);
+    }
     if listen.is_empty() {
         with_action(&["receive"]).for_each(|record| add(&mut connect, record));
     }
@@ -81,8 +87,7 @@ fn endpoint(record: &Record, has_own_server: bool, speller: &Speller) -> Option<
 
 fn address(ip: IpAddr) -> String {
     match ip {
-        // The two mean the same to a rule, and this one is there on every machine.
-        _ if ip.is_unspecified() => "0.0.0.0".to_owned(),
+        _ if ip.is_unspecified() => EVERY_INTERFACE.to_owned(),
         IpAddr::V4(ip) => ip.to_string(),
         IpAddr::V6(ip) => format!("[{ip}]"),
     }

@@ -4,8 +4,8 @@ use std::fs;
 use std::path::Path;
 use std::time::SystemTime;
 
-use ares_policy::Policy;
 use ares_policy::audit::Record;
+use ares_policy::{Policy, look_up};
 use insta::assert_snapshot;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -14,6 +14,7 @@ use tempfile::TempDir;
 
 use super::base::Base;
 use super::lesson::Lesson;
+use super::requests::request;
 use super::spelling::{Speller, looks_generated};
 use super::yaml;
 use crate::properties::Properties;
@@ -46,15 +47,24 @@ fn network(action: &str, target: &str, more: Value) -> Value {
     denial("network", action, target, more)
 }
 
-/// The policy, without its heading and the usual comment, for a project that had `files` before the run.
-fn learn(files: &[&str], records: &[Value]) -> String {
+fn project(files: &[&str]) -> TempDir {
     let project = TempDir::new().unwrap();
     for path in files.iter().map(|file| project.path().join(file)) {
         fs::create_dir_all(path.parent().unwrap()).and_then(|()| fs::write(path, "")).unwrap();
     }
+    project
+}
+
+fn records(denials: &[Value], speller: &Speller) -> Vec<Record> {
+    serde_json::from_str(&json!(denials).to_string().replace("ROOT", speller.site.project_root.to_str().unwrap()))
+        .unwrap()
+}
+
+/// The policy, without its heading and the usual comment, for a project that had `files` before the run.
+fn learn(files: &[&str], denials: &[Value]) -> String {
+    let project = project(files);
     let speller = speller(project.path());
-    let root = speller.site.project_root.to_str().unwrap();
-    let records: Vec<Record> = serde_json::from_str(&json!(records).to_string().replace("ROOT", root)).unwrap();
+    let (root, records) = (speller.site.project_root.to_str().unwrap(), records(denials, &speller));
     let text =
         Lesson::from_records(&records, &Base::new(None, &[], &[]), "", &speller).unwrap().text.replace(root, "ROOT");
     let lines = text.lines().skip(4).filter(|line| !line.ends_with("# needed by a.Main.run"));
@@ -120,7 +130,42 @@ fn threads_get_room_and_switches_say_who_needs_them() {
     let exits = (1..=5).map(|line| denial("exit", "exit", "with status 0", json!({"file": "Main.java", "line": line})));
     let threads = |count: u32| denial("thread", "create", "a.Task", json!({"threads": 2, "count": count}));
     assert_snapshot!(learn(&[], &exits.chain([threads(6)]).collect::<Vec<_>>()));
-    assert!(learn(&[], &[threads(1000)]).contains("max: 32 "));
+    for (started, max) in [(1, 64), (100, 200), (100_000, 1024)] {
+        assert!(learn(&[], &[threads(started)]).contains(&format!("max: {max} ")), "{started}");
+    }
+}
+
+#[test]
+fn another_correct_solution_passes_under_what_is_learned() {
+    let files = ["out/.gitkeep", "out/result.txt", "data/answers.txt", "data/log.txt"];
+    let threads = |alive: u32| denial("thread", "create", "a.Task", json!({"threads": alive}));
+    let reference = [
+        threads(2),
+        file("overwrite", "ROOT/out/result.txt"),
+        file("overwrite", "ROOT/data/log.txt"),
+        network("listen", "0.0.0.0:0", json!({})),
+        network("connect", "127.0.0.1:43211", json!({})),
+    ];
+    let other = [
+        threads(64),
+        file("create", "ROOT/out/result.txt.part"),
+        network("listen", "127.0.0.1:0", json!({})),
+        network("listen", ":::0", json!({})),
+        network("resolve", "localhost", json!({})),
+        network("connect", "127.0.0.1:50000", json!({"names": ["localhost"]})),
+    ];
+    let cheat = [threads(65), file("read", "ROOT/data/answers.txt"), network("connect", "192.0.2.1:80", json!({}))];
+
+    let project = project(&files);
+    let speller = speller(project.path());
+    let lesson =
+        Lesson::from_records(&records(&reference, &speller), &Base::new(None, &[], &[]), "", &speller).unwrap();
+    for (attempts, is_allowed) in [(&other[..], true), (&cheat[..], false)] {
+        for record in records(attempts, &speller) {
+            let verdict = lesson.policy.decide(&request(&record).unwrap(), look_up::never);
+            assert_eq!(verdict.is_allowed(), is_allowed, "{:?}\n{}", record.denial, lesson.text);
+        }
+    }
 }
 
 #[test]

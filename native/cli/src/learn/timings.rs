@@ -8,8 +8,8 @@ use walkdir::{DirEntry, WalkDir};
 
 /// A correct solution on a busy grading machine may be this much slower than the reference solution here.
 const MARGIN: f64 = 10.0;
-/// In seconds. Longer limits are whole minutes.
-const LIMITS: [u64; 5] = [5, 10, 20, 30, 60];
+/// In seconds, from the limit that holds without a policy. Longer ones are whole minutes.
+const LIMITS: [u64; 4] = [10, 20, 30, 60];
 /// Deep enough for the reports of a module within a module.
 const MAX_DEPTH: usize = 8;
 
@@ -56,7 +56,7 @@ impl Timings {
     pub fn timeout(&self, whole_run: f64) -> String {
         let (needed, why) = match self.slowest {
             Some(seconds) => (seconds * MARGIN, format!("the slowest test took {seconds:.2} s")),
-            None => (whole_run.max(10.0), "a guess, since the run left no JUnit report".to_owned()),
+            None => (whole_run, "a guess, since the run left no JUnit report".to_owned()),
         };
         let limit = LIMITS.iter().find(|limit| **limit as f64 >= needed);
         let limit = limit.map_or_else(|| format!("{}m", (needed / 60.0).ceil()), |seconds| format!("{seconds}s"));
@@ -78,6 +78,6 @@ mod tests {
             timings.timeout(15.0).split(' ').nth(1).unwrap().to_owned()
         };
         let runs: [&[&str]; 5] = [&["0.01"], &["0.1", "1.2", "0.3"], &["7"], &["1,200.0"], &[]];
-        assert_eq!(runs.map(limit), ["5s", "20s", "2m", "200m", "20s"]);
+        assert_eq!(runs.map(limit), ["10s", "20s", "2m", "200m", "20s"]);
     }
 }

@@ -52,6 +52,14 @@ fn keeps_the_users_policy_encoding_and_line_ends() {
 }
 
 #[test]
+fn says_which_policy_holds_and_adds_no_second() {
+    let project = Project::new().file("pom.xml", "<project/>").file("policy.yml", "").file("SecurityPolicy.yaml", "");
+    let answer = project.ares("init");
+    assert!(answer.stdout.contains("@Policy names SecurityPolicy.yaml keep its rules"), "{answer}");
+    assert!(!project.root.join("policy.yaml").exists());
+}
+
+#[test]
 fn what_it_cannot_do_changes_nothing() {
     let off = "<project><build><plugins><plugin><artifactId>ares-maven-plugin</artifactId></plugin>\
                </plugins></build></project>";

@@ -126,7 +126,12 @@ fn a_literal_never_becomes_a_pattern_or_a_placeholder() {
     let rules: Vec<&str> = new.lines().map(str::trim).filter(|it| !it.is_empty() && !it.starts_with('#')).collect();
     assert_eq!(
         rules,
-        ["jvm-settings:", r#"- "\u001b[2J\u000a#""#, "threads:", "max: 1 # 1 started, at most 1 at once"]
+        [
+            "jvm-settings:",
+            r#"- "\u001b[2J\u000a#""#,
+            "threads:",
+            "max: 64 # with room for others: this run started 1, at most 1 at once"
+        ]
     );
 }
 
@@ -156,7 +161,7 @@ fn under_tests_a_librarys_threads_stay_the_submissions() {
         .file("target/TEST-a.xml", "<testsuite><testcase time='1'/></testsuite>");
     let answer = project.ares("learn-step finish new target/ares/log");
     let new = read(&project, "new");
-    assert!(new.contains("max: 1") && !new.contains("libraries"), "{answer}\n{new}");
+    assert!(new.contains("max: 64") && !new.contains("libraries"), "{answer}\n{new}");
 }
 
 #[test]

@@ -54,9 +54,11 @@ struct TestBehaviour;
 impl<'de> Deserialize<'de> for TestBehaviour {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         match BTreeMap::<String, de::IgnoredAny>::deserialize(deserializer)?.first_key_value() {
-            Some((key, _)) => Err(Fault::new(format!("`{key}` is newer than Ares 2.2.1, whose policies this ares reads"))
-                .help("write `{}` here, and use the annotations, such as `@StrictTimeout`")
-                .raise()),
+            Some((key, _)) => {
+                Err(Fault::new(format!("`{key}` is newer than Ares 2.2.1, whose policies this ares reads"))
+                    .help("write `{}` here, and use the annotations, such as `@StrictTimeout`")
+                    .raise())
+            }
             None => Ok(Self),
         }
     }

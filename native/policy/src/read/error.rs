@@ -1,11 +1,13 @@
 //! What is wrong with a policy file, and where.
 
 use std::fmt::{self, Display};
+use std::ops::Range;
 use std::path::Path;
 
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use serde::de::{self, Expected, Unexpected};
 
-use super::tree::{self, Node};
+use super::tree::Node;
 use crate::message::printable;
 
 /// This many characters are shown on each side of the caret.
@@ -26,21 +28,17 @@ pub struct Error {
 struct Excerpt {
     line: usize,
     column: usize,
-    before: String,
-    after: String,
+    /// What is shown of that line.
+    text: String,
+    marked: Range<usize>,
 }
 
 impl Error {
     pub(super) fn new(file: &Path, text: &str, fault: Fault) -> Self {
-        let offset = match fault.place {
-            Some(Place::Offset(offset)) => Some(offset),
-            Some(Place::Node(id)) => tree::locate(text, id),
-            None => None,
-        };
         Self {
             file: printable(&file.to_string_lossy()),
             cause: head(&fault.cause, MAX_SENTENCE),
-            excerpt: offset.and_then(|offset| Excerpt::at(text, offset)).map(Box::new),
+            excerpt: fault.span.and_then(|span| Excerpt::of(text, span)).map(Box::new),
             help: fault.help.map(|help| head(&help, MAX_SENTENCE)),
         }
     }
@@ -58,18 +56,27 @@ impl Error {
 }
 
 impl Excerpt {
-    fn at(text: &str, offset: usize) -> Option<Self> {
+    fn of(text: &str, span: Range<usize>) -> Option<Self> {
         // An error at the very end belongs to the last line that has something on it.
-        let (earlier, later) = text.split_at_checked(offset.min(text.trim_end_matches(['\n', '\r']).len()))?;
-        let before = earlier.rsplit(['\n', '\r']).next()?;
+        let (earlier, later) = text.split_at_checked(span.start.min(text.trim_end_matches(['\n', '\r']).len()))?;
+        let (before, after) = (earlier.rsplit(['\n', '\r']).next()?, later.split(['\n', '\r']).next()?);
         let width = before.chars().count();
         let shown: String = before.chars().skip(width.saturating_sub(CONTEXT)).collect();
+        let shown = format!("{}{}", if width > CONTEXT { "…" } else { "" }, printable(&shown));
+        let marked = head(after.get(..span.len()).unwrap_or(after), CONTEXT);
         Some(Self {
             line: 1 + earlier.matches(['\n', '\r']).count() - earlier.matches("\r\n").count(),
             column: 1 + width,
-            before: format!("{}{}", if width > CONTEXT { "…" } else { "" }, printable(&shown)),
-            after: head(later.split(['\n', '\r']).next()?, CONTEXT),
+            marked: shown.len()..shown.len() + marked.trim_end_matches('…').len(),
+            text: shown + &head(after, CONTEXT),
         })
+    }
+
+    /// The line, with carets below what is meant.
+    fn draw(&self) -> String {
+        let snippet = Snippet::source(&self.text).line_start(self.line);
+        let marked = snippet.annotation(AnnotationKind::Primary.span(self.marked.clone()));
+        Renderer::plain().term_width(3 * CONTEXT).render(&[Group::with_level(Level::ERROR).element(marked)])
     }
 }
 
@@ -82,12 +89,7 @@ impl Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { file, cause, excerpt, help } = self;
         match excerpt.as_deref() {
-            Some(Excerpt { line, column, before, after }) => {
-                let (margin, indent) = (line.to_string().len(), before.chars().count());
-                writeln!(f, "{file}:{line}:{column}: {cause}")?;
-                writeln!(f, "  {line} | {before}{after}")?;
-                write!(f, "  {:margin$} | {:indent$}^", "", "")?;
-            }
+            Some(excerpt) => write!(f, "{file}:{}:{}: {cause}\n{}", excerpt.line, excerpt.column, excerpt.draw())?,
             None => write!(f, "{file}: {cause}")?,
         }
         help.iter().try_for_each(|help| write!(f, "\n  help: {help}"))
@@ -102,13 +104,7 @@ impl std::error::Error for Error {}
 pub struct Fault {
     cause: String,
     help: Option<String>,
-    place: Option<Place>,
-}
-
-#[derive(Debug, Clone, Copy)]
-enum Place {
-    Offset(usize),
-    Node(usize),
+    span: Option<Range<usize>>,
 }
 
 /// Parts the cause from the suggestion where a fault has to pass through serde as one text.
@@ -116,7 +112,7 @@ const HELP_MARK: &str = "\0help\0";
 
 impl Fault {
     pub fn new(cause: impl Into<String>) -> Self {
-        Self { cause: cause.into(), help: None, place: None }
+        Self { cause: cause.into(), help: None, span: None }
     }
 
     /// A `what` that is none of the `known` ones.
@@ -133,11 +129,15 @@ impl Fault {
 
     /// Blames `node`, unless something in it has been blamed already.
     pub fn at(self, node: &Node) -> Self {
-        Self { place: self.place.or(Some(Place::Node(node.id))), ..self }
+        self.within(node.span.clone())
     }
 
     pub fn at_offset(self, offset: usize) -> Self {
-        Self { place: Some(Place::Offset(offset)), ..self }
+        self.within(offset..offset)
+    }
+
+    pub fn within(self, span: Range<usize>) -> Self {
+        Self { span: self.span.or(Some(span)), ..self }
     }
 
     /// The fault as the error of any deserializer. It comes out whole if that error is a `Fault`.

@@ -1,7 +1,7 @@
 //! Reads the three formats into one [`Policy`].
 //!
-//! The text is screened (`screen`) and parsed into a tree (`tree`). The top-level keys then pick a
-//! format, whose types are bound to the tree (`bind`) and turned into the model.
+//! The text is parsed once, into a tree (`tree`). The top-level keys then pick a format, whose types are bound to the
+//! tree (`bind`) and turned into the model.
 
 mod ares2;
 mod ares_settings;
@@ -10,7 +10,7 @@ mod endpoint;
 mod error;
 mod for_runs;
 mod native;
-mod screen;
+mod slips;
 mod tree;
 mod values;
 mod variables;
@@ -91,13 +91,17 @@ fn read_text(path: &Path) -> Result<String, Fault> {
     }
     let mut bytes = Vec::new();
     File::open(path).and_then(|file| file.take(MAX_SIZE as u64 + 1).read_to_end(&mut bytes)).map_err(unreadable)?;
-    screen::check_size(bytes.len())?;
+    check_size(bytes.len())?;
     String::from_utf8(bytes)
         .map_err(|error| Fault::new(format!("the policy is not UTF-8 text: {error}")).help("save it as UTF-8"))
 }
 
+fn check_size(bytes: usize) -> Result<(), Fault> {
+    if bytes > MAX_SIZE { Err(Fault::new("the policy is larger than the limit of 1 MiB")) } else { Ok(()) }
+}
+
 fn read_any_format(text: &str, site: Arc<Site>) -> Result<Policy, Fault> {
-    screen::check(text)?;
+    check_size(text.len())?;
     let mut root = tree::parse(text)?;
     let format = format_of(&root)?;
     if format == Format::Native {

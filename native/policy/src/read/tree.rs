@@ -1,26 +1,26 @@
-//! A YAML document as a tree of the texts that were typed.
-//!
-//! `serde_yaml` gives a scalar's type or its text, never both, and a position only with an error.
-//! So a document with numbers in it is walked twice, and once more to find the place of a fault.
+//! A YAML document as a tree of the texts that were typed, each with its place.
 
-use std::collections::HashSet;
-use std::fmt;
+use std::ops::Range;
 
-use serde::de::{self, DeserializeSeed, Deserializer, EnumAccess, MapAccess, SeqAccess, Visitor};
+use granit_parser::{Event, Parser, ScalarStyle, ScanError, StrInput};
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::MAX_SIZE;
 use super::error::Fault;
-use super::screen::{MAX_DEPTH, too_deep};
+use super::{MAX_SIZE, slips};
 
+/// Lists and keys may nest this deep. No format needs more than six levels.
+const MAX_DEPTH: usize = 32;
 /// With its aliases written out, a document may come to this many bytes.
 const MAX_EXPANDED_SIZE: usize = 2 * MAX_SIZE;
 /// What a node counts for, besides its text.
 const NODE_SIZE: usize = 8;
+/// Each takes a further parse.
+const MAX_MENDED: usize = 100;
 
 #[derive(Debug, Clone)]
 pub struct Node {
-    /// Its number in the order of the walk.
-    pub id: usize,
+    /// The bytes of a scalar, or those that open a list or map.
+    pub span: Range<usize>,
     pub value: Value,
 }
 
@@ -56,220 +56,190 @@ impl Node {
     pub fn entries(&self) -> &[(Self, Self)] {
         if let Value::Map(entries) = &self.value { entries } else { &[] }
     }
+
+    /// Tells `count` of it and of each node in it, with their depths.
+    fn walk(&self, depth: usize, count: &mut impl FnMut(&Self, usize) -> Result<(), Fault>) -> Result<(), Fault> {
+        count(self, depth)?;
+        let items = if let Value::List(items) = &self.value { &items[..] } else { &[] };
+        let in_entries = self.entries().iter().flat_map(|(key, value)| [key, value]);
+        items.iter().chain(in_entries).try_for_each(|inner| inner.walk(depth + 1, count))
+    }
 }
 
 pub fn parse(text: &str) -> Result<Node, Fault> {
-    let mut first = Walk::new(text);
-    let root = first.run()?;
-    if first.typed.is_empty() || matches!(root.value, Value::Null(_)) {
-        return Ok(root);
+    slips::refuse_control_characters(text)?;
+    let (mut source, mut mended) = (slips::with_plain_line_ends(text), 0);
+    loop {
+        let error = match Reader::new(text, &source).root() {
+            Ok(root) => return Ok(root),
+            Err(Stop::Fault(fault)) => return Err(fault),
+            Err(Stop::Syntax(error)) => error,
+        };
+        mended += 1;
+        if mended > MAX_MENDED || !slips::mend(source.to_mut(), &error) {
+            return Err(slips::explain(&error, text));
+        }
     }
-    Walk { known: first.typed, ..Walk::new(text) }.run()
 }
 
-/// The byte offset of the node with this id.
-pub fn locate(text: &str, id: usize) -> Option<usize> {
-    locate_in(serde_yaml::Deserializer::from_str(text), text, id)
+enum Stop {
+    Syntax(ScanError),
+    Fault(Fault),
 }
 
-fn locate_in(document: serde_yaml::Deserializer<'_>, text: &str, id: usize) -> Option<usize> {
-    let mut walk = Walk { stop_at: Some(id), ..Walk::new(text) };
-    Some(Seed(&mut walk).deserialize(document).err()?.location()?.index())
+impl From<Fault> for Stop {
+    fn from(fault: Fault) -> Self {
+        Self::Fault(fault)
+    }
 }
 
-/// The scalars that YAML does not take for text.
-#[derive(Clone, Copy)]
-enum Typed {
-    Null,
-    Other,
-}
-
-struct Walk<'t> {
+struct Reader<'t> {
+    /// As it was typed.
     text: &'t str,
-    next_id: usize,
-    depth: usize,
-    size: usize,
-    /// A number counts for this much, since its own length is not told.
-    longest_number: usize,
-    /// The scalars whose text this walk did not get, by id.
-    typed: Vec<(usize, Typed)>,
-    /// Those of an earlier walk. This one asks for their text.
-    known: Vec<(usize, Typed)>,
-    stop_at: Option<usize>,
-    fault: Option<Fault>,
+    parser: Parser<'t, StrInput<'t>>,
+    anchors: FxHashMap<usize, Node>,
+    size: Size,
+    /// That of the copies in `anchors`, which may lie within each other.
+    anchored: Size,
 }
 
-impl<'t> Walk<'t> {
-    fn new(text: &'t str) -> Self {
-        let longest_number = text.as_bytes().split(|byte| !byte.is_ascii_digit()).map(<[u8]>::len).max().unwrap_or(0);
-        let (typed, known) = (Vec::new(), Vec::new());
-        Self { text, next_id: 0, depth: 0, size: 0, longest_number, typed, known, stop_at: None, fault: None }
-    }
+/// What has been read so far, with the aliases written out.
+struct Size(usize);
 
-    fn run(&mut self) -> Result<Node, Fault> {
-        let document = serde_yaml::Deserializer::from_str(self.text);
-        Seed(self).deserialize(document).map_err(|error| self.fault.take().unwrap_or_else(|| syntax(&error, self.text)))
-    }
-
-    fn fail<E: de::Error>(&mut self, fault: Fault) -> E {
-        self.fault = Some(fault);
-        E::custom("the walk has the fault")
-    }
-
-    /// Starts a node whose text has `size` bytes.
-    fn open<E: de::Error>(&mut self, size: usize) -> Result<usize, E> {
-        let id = self.next_id;
-        self.next_id += 1;
-        self.size += NODE_SIZE + size;
-        if self.stop_at == Some(id) {
-            Err(E::custom("this is the node"))
-        } else if self.size > MAX_EXPANDED_SIZE {
-            Err(self.fail(Fault::new("the policy is too large once its aliases and lists are written out")))
-        } else if self.depth > MAX_DEPTH {
-            Err(self.fail(too_deep().at(&Node { id, value: Value::Null(String::new()) })))
+impl Size {
+    fn add(&mut self, node: &Node, depth: usize) -> Result<(), Fault> {
+        self.0 += NODE_SIZE + node.text().len();
+        if self.0 > MAX_EXPANDED_SIZE {
+            Err(Fault::new("the policy is too large once its aliases and lists are written out"))
+        } else if depth > MAX_DEPTH {
+            Err(too_deep().at(node))
         } else {
-            Ok(id)
+            Ok(())
         }
     }
+}
 
-    fn typed<E: de::Error>(&mut self, typed: Typed) -> Result<Node, E> {
-        let id = self.open(self.longest_number)?;
-        self.typed.push((id, typed));
-        let value = match typed {
-            Typed::Null => Value::Null(String::new()),
-            Typed::Other => Value::Text(String::new()),
+pub fn too_deep() -> Fault {
+    Fault::new(format!("the policy nests more than {MAX_DEPTH} levels deep"))
+}
+
+impl<'t> Reader<'t> {
+    /// `source` is `text` with its slips mended.
+    fn new(text: &'t str, source: &'t str) -> Self {
+        let options = granit_parser::options! { emit_comments: false, block_scalar_eof_without_line_feed: true };
+        let parser = Parser::new_from_str_with_options(source, options);
+        Self { text, parser, anchors: FxHashMap::default(), size: Size(0), anchored: Size(0) }
+    }
+
+    fn root(mut self) -> Result<Node, Stop> {
+        let root = self.document()?.unwrap_or(Node { span: 0..0, value: Value::Null(String::new()) });
+        let Some(second) = self.document()? else { return Ok(root) };
+        let fault = Fault::new("a second YAML document starts here")
+            .help("a policy is one document: check what comes before this, and remove any `---`");
+        Err(fault.at_offset(second.span.start).into())
+    }
+
+    /// The root of the next document, if there is one.
+    fn document(&mut self) -> Result<Option<Node>, Stop> {
+        while let Some((event, _)) = self.parser.next().transpose().map_err(Stop::Syntax)? {
+            if matches!(event, Event::DocumentStart { .. }) {
+                return self.node(0);
+            }
+        }
+        Ok(None)
+    }
+
+    /// The next node, or none at the end of a list or map.
+    fn node(&mut self, depth: usize) -> Result<Option<Node>, Stop> {
+        let Some((event, place)) = self.parser.next().transpose().map_err(Stop::Syntax)? else { return Ok(None) };
+        let span = place.byte_range().unwrap_or_default();
+        let (anchor, tag, value) = match event {
+            Event::Alias { anchor_id, .. } => return Ok(Some(self.alias(anchor_id, span, depth)?)),
+            Event::Scalar { value, style: ScalarStyle::Plain { .. }, anchor_id, tag, .. } => {
+                (anchor_id, tag.clone(), self.plain(&value, span.clone(), tag.is_some_and(|it| it.suffix() != "null"))?)
+            }
+            Event::Scalar { value, anchor_id, tag, .. } => (anchor_id, tag, Value::Text(value.into_owned())),
+            Event::SequenceStart { anchor_id, tag, .. } => (anchor_id, tag, Value::List(Vec::new())),
+            Event::MappingStart { anchor_id, tag, .. } => (anchor_id, tag, Value::Map(Vec::new())),
+            Event::SequenceEnd { .. } | Event::MappingEnd { .. } => return Ok(None),
+            _ => return Err(Fault::new("this is no value").within(span).into()),
         };
-        Ok(Node { id, value })
+        if tag.is_some_and(|tag| tag.original_handle() != "!!" && tag.handle().len() <= 1) {
+            let fault = Fault::new("a policy has no use for YAML tags").help(slips::QUOTE_BANG);
+            return Err(fault.within(place.tag_span().and_then(|it| it.byte_range()).unwrap_or(span)).into());
+        }
+        let mut node = Node { span, value };
+        self.size.add(&node, depth)?;
+        self.fill(&mut node.value, depth + 1)?;
+        if anchor != 0 {
+            node.walk(0, &mut |node, depth| self.anchored.add(node, depth))?;
+            self.anchors.insert(anchor, node.clone());
+        }
+        Ok(Some(node))
     }
 
-    fn known(&self, id: usize) -> Option<Typed> {
-        let index = self.known.binary_search_by_key(&id, |(id, _)| *id).ok()?;
-        Some(self.known.get(index)?.1)
+    /// A scalar without quotes.
+    fn plain(&self, value: &str, span: Range<usize>, has_type: bool) -> Result<Value, Fault> {
+        if !value.is_ascii() {
+            slips::refuse_pasted(self.text, span.clone())?;
+        }
+        // The parser has `~` for nothing at all, and a mended slip for a dash.
+        let typed = if value.len() == 1 { self.text.get(span).unwrap_or(value) } else { value };
+        let is_null = !has_type && matches!(typed, "" | "~" | "null" | "Null" | "NULL");
+        Ok(if is_null { Value::Null(typed.to_owned()) } else { Value::Text(typed.to_owned()) })
+    }
+
+    /// Reads what is in a list or map.
+    fn fill(&mut self, value: &mut Value, depth: usize) -> Result<(), Stop> {
+        match value {
+            Value::List(items) => {
+                while let Some(item) = self.node(depth)? {
+                    items.push(item);
+                }
+            }
+            Value::Map(entries) => {
+                while let Some(key) = self.node(depth)? {
+                    entries.extend(self.node(depth)?.map(|value| (key, value)));
+                }
+                refuse_duplicates(entries)?;
+                merge(entries)?;
+            }
+            Value::Null(_) | Value::Text(_) => {}
+        }
+        Ok(())
+    }
+
+    fn alias(&mut self, anchor: usize, span: Range<usize>, depth: usize) -> Result<Node, Fault> {
+        // One that is not there yet lies around this alias.
+        let node = self.anchors.get(&anchor).ok_or_else(|| too_deep().within(span))?;
+        node.walk(depth, &mut |node, depth| self.size.add(node, depth))?;
+        Ok(node.clone())
     }
 }
 
-struct Seed<'w, 't>(&'w mut Walk<'t>);
-
-impl<'de> DeserializeSeed<'de> for Seed<'_, '_> {
-    type Value = Node;
-
-    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Node, D::Error> {
-        match self.0.known(self.0.next_id) {
-            Some(_) => deserializer.deserialize_str(self),
-            None => deserializer.deserialize_any(self),
+fn refuse_duplicates(entries: &[(Node, Node)]) -> Result<(), Fault> {
+    let mut seen = FxHashSet::default();
+    match entries.iter().find(|(key, _)| !key.text().is_empty() && !seen.insert(key.text())) {
+        Some((key, _)) => {
+            Err(Fault::new(format!("duplicate key `{}`", key.text())).help("join the two into one").at(key))
         }
+        None => Ok(()),
     }
 }
 
-macro_rules! visit_typed {
-    ($($method:ident($($type:ty)?) => $typed:ident),*) => {$(
-        fn $method<E: de::Error>(self $(, _: $type)?) -> Result<Node, E> {
-            self.0.typed(Typed::$typed)
-        }
-    )*};
-}
-
-impl<'de> Visitor<'de> for Seed<'_, '_> {
-    type Value = Node;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a value")
-    }
-
-    visit_typed!(
-        visit_unit() => Null, visit_none() => Null, visit_bool(bool) => Other, visit_f64(f64) => Other,
-        visit_i64(i64) => Other, visit_u64(u64) => Other, visit_i128(i128) => Other, visit_u128(u128) => Other
-    );
-
-    fn visit_str<E: de::Error>(self, text: &str) -> Result<Node, E> {
-        let id = self.0.open(text.len())?;
-        let value = match self.0.known(id) {
-            Some(Typed::Null) => Value::Null(text.to_owned()),
-            _ => Value::Text(text.to_owned()),
-        };
-        Ok(Node { id, value })
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut access: A) -> Result<Node, A::Error> {
-        let walk = self.0;
-        let id = walk.open(0)?;
-        let mut items = Vec::new();
-        walk.depth += 1;
-        while let Some(item) = access.next_element_seed(Seed(walk))? {
-            items.push(item);
-        }
-        walk.depth -= 1;
-        Ok(Node { id, value: Value::List(items) })
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, mut access: A) -> Result<Node, A::Error> {
-        let walk = self.0;
-        let id = walk.open(0)?;
-        let mut entries = Vec::new();
-        walk.depth += 1;
-        while let Some(key) = access.next_key_seed(Seed(walk))? {
-            entries.push((key, access.next_value_seed(Seed(walk))?));
-        }
-        walk.depth -= 1;
-        Ok(Node { id, value: Value::Map(merge(entries).map_err(|fault| walk.fail::<A::Error>(fault))?) })
-    }
-
-    fn visit_enum<A: EnumAccess<'de>>(self, _: A) -> Result<Node, A::Error> {
-        let node = Node { id: self.0.open(0)?, value: Value::Null(String::new()) };
-        let fault = Fault::new("a policy has no use for YAML tags").help("put a value that starts with `!` in quotes");
-        Err(self.0.fail(fault.at(&node)))
-    }
-}
-
-/// Refuses a key that is written twice, and takes in the maps that `<<` names.
-fn merge(entries: Vec<(Node, Node)>) -> Result<Vec<(Node, Node)>, Fault> {
-    let mut keys = HashSet::new();
-    if let Some((key, _)) =
-        entries.iter().find(|(key, _)| !key.text().is_empty() && !keys.insert(key.text().to_owned()))
-    {
-        return Err(Fault::new(format!("duplicate key `{}`", key.text())).help("join the two into one").at(key));
-    }
-    let (merges, mut entries): (Vec<_>, Vec<_>) = entries.into_iter().partition(|(key, _)| key.text() == "<<");
-    let sources = merges.into_iter().flat_map(|(_, node)| match node.value {
-        Value::List(sources) => sources,
-        _ => vec![node],
-    });
+/// Takes in the maps that `<<` names.
+fn merge(entries: &mut Vec<(Node, Node)>) -> Result<(), Fault> {
+    let Some(place) = entries.iter().position(|(key, _)| key.text() == "<<") else { return Ok(()) };
+    let mut keys: FxHashSet<String> = entries.iter().map(|(key, _)| key.text().to_owned()).collect();
+    let sources = match entries.remove(place).1 {
+        Node { value: Value::List(sources), .. } => sources,
+        one => vec![one],
+    };
     for source in sources {
         let Value::Map(inherited) = source.value else {
             return Err(Fault::new("`<<` can take in only keys with values").at(&source));
         };
         entries.extend(inherited.into_iter().filter(|(key, _)| keys.insert(key.text().to_owned())));
     }
-    Ok(entries)
-}
-
-/// Puts the parser's own error into words, with a guess at the slip behind it.
-fn syntax(error: &serde_yaml::Error, text: &str) -> Fault {
-    let message = error.to_string();
-    let Some(place) = error.location() else {
-        return if message.contains("more than one document") {
-            let second = serde_yaml::Deserializer::from_str(text).nth(1).and_then(|it| locate_in(it, text, 0));
-            Fault::new("a second YAML document starts here")
-                .help("a policy is one document: check what comes before this, and remove any `---`")
-                .at_offset(second.unwrap_or(text.len()))
-        } else {
-            Fault::new(format!("the policy's aliases cannot be written out: {message}"))
-        };
-    };
-    let message = message.replacen(&format!(" at line {} column {}", place.line(), place.column()), "", 1);
-    let fault = Fault::new(format!("invalid YAML: {message}")).at_offset(place.index());
-    let rest = text.get(place.index()..).unwrap_or_default();
-    if message.contains("alias") || message.contains("unknown anchor") {
-        fault.help("put a value that starts with `*` in quotes")
-    } else if rest.starts_with('\t') || message.contains("tab character") {
-        fault.help("indent with spaces, not tabs")
-    } else if message.contains("escape") || message.contains("hexdecimal") {
-        fault.help("put a value with a backslash in single quotes")
-    } else if message.contains("flow") {
-        fault.help("close each bracket, and put a value with any of `[]{},` in quotes")
-    } else if message.contains("block") || message.contains("not allowed in this context") {
-        fault.help("check the indentation, and put a value that holds `: ` or starts with `[` in quotes")
-    } else {
-        fault
-    }
+    Ok(())
 }

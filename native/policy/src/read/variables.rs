@@ -6,8 +6,8 @@ use crate::Site;
 
 pub fn replace(node: &mut Node, site: &Site) -> Result<(), Fault> {
     let replaced = match &mut node.value {
-        Value::Null(_) => Ok(()),
-        Value::Text(text) => replaced(text, site).map(|replaced| *text = replaced),
+        Value::Text(text) if text.contains("${") => replaced(text, site).map(|replaced| *text = replaced),
+        Value::Null(_) | Value::Text(_) => Ok(()),
         Value::List(items) => items.iter_mut().try_for_each(|item| replace(item, site)),
         Value::Map(entries) => entries.iter_mut().try_for_each(|(_, value)| replace(value, site)),
     };

@@ -84,7 +84,9 @@ fn syntax() {
         "files: {read: \"C:\\data\"}",
         "files: !set {read: a}",
         "files: deny\n---\nexit: allow",
-        "files: {read: &a x, write: &a y, deny: &b z}",
+        "files: {read: [!a, b]}",
+        "files: {read: *data}",
+        "files: {read: 'a}",
         "files: {<<: a}",
     ]));
 }
@@ -94,6 +96,9 @@ fn pasted_text() {
     assert_snapshot!(errors(&[
         "exit:\u{a0}deny",
         "files:\n\u{a0}\u{a0}read: a",
+        "exit:\u{a0}deny\nfiles: deny",
+        "files:\n  deny:\n  - a\n   \u{a0}- b",
+        "files:\n  deny:\n  - a\n  -\u{a0}b\nexit: deny",
         "files: {deny: [“answers.txt”]}",
         "files: {deny: ['answers.txt ']}",
         "```yaml\nexit: deny\n```",
@@ -103,6 +108,7 @@ fn pasted_text() {
 #[test]
 fn ares_formats() {
     assert_snapshot!(errors(&[
+        &format!("{ARES2}  theFollowingTestBehaviorIsConfigured: {{regardingStrictTimeouts: {{theTimeoutIs: 2}}}}"),
         "aopMode: instrumentation",
         "aopMode: ASPECTJ\ncommandsAllowedToBeExecuted: [ls, echo]\nargumentsAllowedToBePassed: [[-l]]",
         &ARES2.replace("    regardingTimeouts: []\n", ""),
@@ -121,6 +127,7 @@ fn the_caret_is_right_and_the_text_is_harmless() {
     assert_snapshot!(errors(&[
         "\u{feff}# Größe\r\nfiles: {read: [größe], wirte: a}\r\n",
         "exit: deny\rexot: deny",
+        "files: {read: [データ], wirte: a}",
         "\"\\e[2J\\n\": 1",
         "exit: \u{1b}[2J",
         &format!("files: {{read: [{0}], wirte: [{0}]}}", "data, ".repeat(100)),
@@ -139,6 +146,7 @@ fn what_is_past_a_limit_is_refused() {
     assert_eq!(cause(&"[']', ".repeat(MAX_SIZE / 6)), deep);
     assert_eq!(cause(&"- ".repeat(10_000)), deep);
     assert_eq!(cause("files: &a [*a]"), deep);
+    assert_eq!(cause(&format!("a: &a {0}{1}\nb: {0}*a{1}", "[".repeat(20), "]".repeat(20))), deep);
     for scalar in ["x", "1"] {
         assert_eq!(cause(&format!("a: &a 0.{}\nb: [{}]", scalar.repeat(100_000), "*a,".repeat(10_000))), large);
     }

@@ -105,6 +105,14 @@ fn a_policy_means_the_same_however_it_is_saved() {
         clean,
         "{\n\t\"commands\": {\"allow\": [[\"echo\",\"hi\"]]},\n\t\"files\":{\"read\":[\"data\"],\"write\":\"data\"}\n}",
     );
+    assert_same(clean, &clean.replace("]\n", "]# no space\n"));
+    assert_same(clean, &clean.replace('\n', "\u{2028}"));
+    assert_same(clean, &clean.replace("[data]", "[\ndata,\n]"));
+    assert_same(clean, &clean.replace("[data]", "&same [data]"));
+    assert_same("commands: {allow: [[cat, '-', '_', '-']]}", "commands: {allow: [[cat, -, _, -]]}");
+    assert_same("apis: {deny: a.B, hint: Why}", "apis:\n  deny: a.B\n  hint: |\n    Why");
+    assert_same(ARES2, &format!("{ARES2}  theFollowingTestBehaviorIsConfigured: {{ }}\n"));
+    assert_same(ARES2, &format!("{ARES2}  theFollowingTestBehaviorIsConfigured:\n"));
     assert_same("commands: {allow: [[ls]]}", "commands: {allow: ls}");
     assert_same("commands: {allow: [[ls], [git, log]]}", "commands: {allow: [ls, [git, log]]}");
     assert_same("commands: deny", "commands: []");

@@ -98,7 +98,7 @@ fn with_rules<H: DeserializeOwned>(node: &Node, further: &[&'static str]) -> Res
     }
     let part = |keys: &[&str]| {
         let entries = node.entries().iter().filter(|(key, _)| keys.contains(&key.text())).cloned();
-        Node { id: node.id, value: Value::Map(entries.collect()) }
+        Node { span: node.span.clone(), value: Value::Map(entries.collect()) }
     };
     Ok((H::deserialize(&part(keys_of::<H>()))?, Rules::deserialize(&part(keys_of::<Rules>()))?))
 }

@@ -13,8 +13,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.MatchResult;
-import java.util.regex.Pattern;
 import org.apache.maven.artifact.Artifact;
 import org.apache.maven.execution.MojoExecutionEvent;
 import org.apache.maven.plugin.logging.Log;
@@ -24,9 +22,6 @@ import org.apache.maven.toolchain.ToolchainManager;
 
 /** A goal that is about to start JVMs for tests. */
 final class TestGoal {
-    /** One argument in an {@code argLine}, with its quotes. */
-    private static final Pattern WORD = Pattern.compile("(?:\"[^\"]*\"|'[^']*'|\\S)++");
-
     private final MojoExecutionEvent goal;
     private final MavenProject project;
     private final Parameters parameters;
@@ -45,26 +40,16 @@ final class TestGoal {
             return;
         }
         requireFork();
-        String own = parameters.text("argLine");
-        // Builds set up by hand wrote this, and declared the property for it. Surefire would leave it in the line.
-        if (!project.getProperties().containsKey("argLine")) {
-            own = own.replace("@{argLine}", "");
-        }
         File directory = parameters.get("workingDirectory") instanceof File named ? named : project.getBasedir();
-        own = withoutAres2(own, directory);
-        StringBuilder line = new StringBuilder(own);
-        arguments(directory, List.of(own)).forEach(argument -> line.append(" \"").append(argument).append('"'));
-        parameters.set("argLine", line.toString().strip());
-    }
-
-    private String withoutAres2(String line, File directory) {
-        String whole = line.replace("@{argLine}", project.getProperties().getProperty("argLine", ""));
-        List<String> words = WORD.matcher(whole).results().map(MatchResult::group).toList();
-        if (!Ares2.isReplacedIn(words, directory)) {
-            return line;
+        // Surefire would fill this in later, and leave it in the line of a build that lacks the property.
+        String line = parameters.text("argLine").replace("@{argLine}", project.getProperties().getProperty("argLine", ""));
+        List<String> own = ArgLine.split(line);
+        if (Ares2.isReplacedIn(own, directory)) {
+            goal.getMojo().getLog().info(Ares2.NOTICE);
+            own = Ares2.leaveOut(own, directory);
+            line = ArgLine.join(own);
         }
-        goal.getMojo().getLog().info(Ares2.NOTICE);
-        return String.join(" ", Ares2.leaveOut(words, directory));
+        parameters.set("argLine", (line + " " + ArgLine.join(arguments(directory, own))).strip());
     }
 
     void guardPit() throws SetupException {

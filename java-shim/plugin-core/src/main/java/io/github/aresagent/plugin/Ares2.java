@@ -40,9 +40,9 @@ public final class Ares2 {
     public static List<String> leaveOut(Iterable<String> arguments, File directory) {
         List<String> kept = new ArrayList<>();
         for (String argument : arguments) {
-            String[] parts = unquoted(argument).split("=", 2);
-            boolean followsOpener = !kept.isEmpty() && OPENERS.contains(unquoted(kept.get(kept.size() - 1)));
-            if (followsOpener && INTERNALS.contains(unquoted(argument))) {
+            String[] parts = argument.split("=", 2);
+            boolean followsOpener = !kept.isEmpty() && OPENERS.contains(kept.get(kept.size() - 1));
+            if (followsOpener && INTERNALS.contains(argument)) {
                 kept.remove(kept.size() - 1);
             } else if (!isAgent(argument, directory)
                     && !(parts.length == 2 && OPENERS.contains(parts[0]) && INTERNALS.contains(parts[1]))) {
@@ -53,8 +53,7 @@ public final class Ares2 {
     }
 
     /** Builds give the jar any name, so its manifest tells. */
-    private static boolean isAgent(String argument, File directory) {
-        String flag = unquoted(argument);
+    private static boolean isAgent(String flag, File directory) {
         if (!flag.startsWith(JAVA_AGENT)) {
             return false;
         }
@@ -66,11 +65,5 @@ public final class Ares2 {
         } catch (IOException whichTheJvmReports) {
             return false;
         }
-    }
-
-    /** A word of Surefire's {@code argLine} keeps its quotes. */
-    private static String unquoted(String word) {
-        String quote = word.startsWith("'") ? "'" : "\"";
-        return word.replace(quote, "");
     }
 }

@@ -25,8 +25,18 @@ final class EarlyCheck {
     /** Those of {@code ares check}. */
     static List<String> warnings(TestRun run, PolicyFile policy) throws IOException, SetupException {
         String ares = Bundle.unpack("ares", run.folder().toPath()).toString();
-        String said = Programs.run(List.of(ares, "check", "--", policy.file().getPath()), directory(run));
-        return WARNING.matcher(said).results().map(found -> found.group(1)).toList();
+        List<String> command = new ArrayList<>(List.of(ares, "check"));
+        command.addAll(properties(run, policy));
+        command.addAll(List.of("--", policy.file().getPath()));
+        // The command only guesses where the main output is, and the agent is told.
+        return WARNING.matcher(Programs.run(command, directory(run))).results().map(found -> found.group(1))
+                .filter(warning -> !warning.startsWith("there is no target/classes")).toList();
+    }
+
+    /** The build's {@code -D} flags that the policy uses. */
+    private static List<String> properties(TestRun run, PolicyFile policy) {
+        return run.ownArguments().stream().filter(flag -> flag.startsWith("-D") && flag.contains("=")
+                && policy.text().contains("${property." + flag.substring(2, flag.indexOf('=')) + "}")).toList();
     }
 
     /** Surefire makes it only later, and one for each fork if its name has a placeholder. */
@@ -36,7 +46,7 @@ final class EarlyCheck {
         return directory;
     }
 
-    static void run(TestRun run, AgentFlag agent) throws IOException, SetupException {
+    static void run(TestRun run, PolicyFile policy, AgentFlag agent) throws IOException, SetupException {
         // A class path can be too long for a command line.
         String classPath = run.classPath().stream().map(File::getPath).collect(Collectors.joining(File.pathSeparator));
         String quoted = classPath.replace("\\", "\\\\").replace("\"", "\\\"").replace("\n", "\\n");
@@ -46,6 +56,7 @@ final class EarlyCheck {
         List<String> command = new ArrayList<>(List.of(run.java().getPath(), agent.toString(), "@" + arguments));
         ADDED_MODULES.matcher(String.join(" ", run.ownArguments())).results()
                 .forEach(found -> command.add("--add-modules=" + found.group(1)));
+        command.addAll(properties(run, policy));
         command.addAll(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData", "--version"));
         try {
             Programs.run(command, directory(run));

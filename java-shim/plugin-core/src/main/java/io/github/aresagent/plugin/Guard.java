@@ -66,7 +66,7 @@ public record Guard(Platform platform, PolicyFile policy, boolean isLearning, Co
             agent.path("tests", tests.toPath());
         }
         AgentOptions.add(run.options(), agent);
-        EarlyCheck.run(run, agent);
+        EarlyCheck.run(run, policy, agent);
 
         Path log = isLearning ? Learning.log(run.folder(), run.name()).toPath() : folder.resolve(run.name() + ".jsonl");
         Files.deleteIfExists(log);

@@ -1,0 +1,71 @@
+<!-- Set up for Ares 2 in the way of Artemis's templates. The tests install a stand-in as its version 0. -->
+<project>
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>org.example</groupId>
+    <artifactId>modules</artifactId>
+    <version>1.0</version>
+  </parent>
+  <artifactId>artemis</artifactId>
+  <properties>
+    <argLine>"-javaagent:${maven.repo.local}/de/tum/cit/ase/ares/0/ares-0.jar"</argLine>
+  </properties>
+  <dependencies>
+    <dependency>
+      <groupId>de.tum.cit.ase</groupId>
+      <artifactId>ares</artifactId>
+      <version>0</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.aspectj</groupId>
+      <artifactId>aspectjrt</artifactId>
+      <version>1.9.25.1</version>
+    </dependency>
+  </dependencies>
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <argLine>
+            @{argLine} -XX:TieredStopAtLevel=1 '-Down=a "b"'
+            --add-exports java.base/jdk.internal.misc=ALL-UNNAMED
+            --add-opens=java.base/sun.nio.ch=ALL-UNNAMED
+            --add-opens java.base/java.lang=ALL-UNNAMED
+          </argLine>
+        </configuration>
+      </plugin>
+      <plugin>
+        <groupId>dev.aspectj</groupId>
+        <artifactId>aspectj-maven-plugin</artifactId>
+        <version>1.14.1</version>
+        <dependencies>
+          <dependency>
+            <groupId>org.aspectj</groupId>
+            <artifactId>aspectjtools</artifactId>
+            <version>1.9.25.1</version>
+          </dependency>
+        </dependencies>
+        <configuration>
+          <forceAjcCompile>true</forceAjcCompile>
+          <complianceLevel>17</complianceLevel>
+          <aspectLibraries>
+            <aspectLibrary>
+              <groupId>de.tum.cit.ase</groupId>
+              <artifactId>ares</artifactId>
+            </aspectLibrary>
+          </aspectLibraries>
+        </configuration>
+        <executions>
+          <execution>
+            <phase>process-classes</phase>
+            <goals>
+              <goal>compile</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+</project>
