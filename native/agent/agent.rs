@@ -15,13 +15,14 @@ use crate::watch::{Condition, Watch};
 
 pub struct Agent {
     pub options: Options,
+    pub wants_breakpoints: bool,
     pub site: Arc<Site>,
     pub sandboxes: Sandboxes,
     pub watch: Watch,
     pub audit: Option<AuditLog>,
-    /// What the kernel can hold a child to. It is tried once a policy asks for that.
     pub roles: Roles,
     pub threads: Threads,
+    /// What the kernel can hold a child to. It is tried once a policy asks for that.
     pub kernel: OnceLock<Support>,
     /// Whether the user has been told what it cannot.
     pub has_named_lacks: AtomicBool,

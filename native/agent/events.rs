@@ -8,7 +8,7 @@ use ares_jvm::{Class, Edit, Env, Listener, NewClass, Object, Poll, Position, Pro
 use ares_policy::rules::supervision::Supervision;
 
 use crate::api::Api;
-use crate::guards::{Context, natives, test_tools};
+use crate::guards::{Context, natives, receivers, tasks, test_tools};
 use crate::options::Options;
 use crate::watch::Condition;
 use crate::{hooks, log};
@@ -48,6 +48,7 @@ impl Listener for Root {
         if let Some(audit) = &agent.audit {
             audit.close();
         }
+        attribution.report_stack_check();
         if !agent.has_supervised_class() {
             let wanted: Vec<_> = agent.sandboxes.all().iter().flat_map(|it| wanted(it.supervision())).collect();
             let wanted = wanted.join(", ");
@@ -84,6 +85,8 @@ impl Listener for Root {
             self.context.attribution.on_prepare(class, &name);
             self.context.install_hooks(class, &name)?;
             self.context.mark_linked(class)?;
+            receivers::on_prepare(class, &name)?;
+            tasks::on_prepare(self.context, class, &name)?;
             test_tools::on_prepare(self.context, class, &name)?;
             self.api.on_prepare(class, &name)
         });
@@ -124,7 +127,7 @@ impl Root {
             log::stop("an AOT cache cannot be made with the agent. Make it without, and then use it with the agent");
         }
         agent.watch.note(if vm::has_debugger()? { Condition::Debugger } else { Condition::NoDebugger });
-        if !agent.options.is_without_breakpoints && hooks::enable_breakpoints(&agent.watch).is_err() {
+        if agent.wants_breakpoints && hooks::enable_breakpoints(&agent.watch).is_err() {
             log::warn(
                 "a debugger holds the JVM's breakpoints, so a denial that a library swallows fails its test. The guards hold",
             );
@@ -133,7 +136,6 @@ impl Root {
         properties::define_test(env)?;
         Properties::of_system(env)?.watch()?;
         self.context.attribution.note_given_properties(env)?;
-        self.context.attribution.stack_check.start(env);
         agent.watch.note(Condition::Started);
         [Event::ClassFile, Event::ClassLoad, Event::ClassPrepare].into_iter().try_for_each(vm::enable)?;
         // An AOT cache or another agent may have brought supervised classes already.

@@ -50,7 +50,9 @@ pub fn agent(options: &OsStr) -> Result<Option<Agent>, Box<dyn Error>> {
         log::warn("mode=audit: denials are recorded, and nothing is blocked");
     }
     os::library::link_libjava()?;
-    vm::add_capabilities(!options.is_without_breakpoints)?;
+    // They cost the compiler some optimisations, which a host would notice.
+    let wants_breakpoints = options.breakpoints.unwrap_or(policy.named.is_empty());
+    vm::add_capabilities(wants_breakpoints)?;
     [Event::NativeBind, Event::Init, Event::Death].into_iter().try_for_each(vm::enable)?;
     let watch = Watch::default();
     // A host may stop a sandbox whose sockets were opened before it first used the API.
@@ -60,7 +62,8 @@ pub fn agent(options: &OsStr) -> Result<Option<Agent>, Box<dyn Error>> {
     let (confine, (threads, kernel, has_named_lacks)) = (policy.strictest_confine(), Default::default());
     let roles = Roles::of(&policy)?;
     let sandboxes = Sandboxes::new(policy, &watch, enforce::is_guarded);
-    let agent = Agent { options, site, sandboxes, watch, audit, roles, threads, kernel, has_named_lacks };
+    let agent =
+        Agent { options, wants_breakpoints, site, sandboxes, watch, audit, roles, threads, kernel, has_named_lacks };
     enforce::require_kernel(&agent, confine)?;
     Ok(Some(agent))
 }

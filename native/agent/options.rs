@@ -31,8 +31,8 @@ pub struct Options {
     pub mode: Mode,
     /// The JVM's locale decides if none.
     pub language: Option<Language>,
-    /// Whether the agent never asks for breakpoints and local variables, which cost the compiler some optimisations.
-    pub is_without_breakpoints: bool,
+    /// Whether the agent asks for breakpoints and local variables. The policy decides if none.
+    pub breakpoints: Option<bool>,
     pub stack_check: StackCheck,
     /// The tests' sources and reports, besides the usual folders.
     pub test_folders: Vec<PathBuf>,
@@ -87,7 +87,7 @@ impl Options {
                 (b"mode", Some(b"audit")) => options.mode = Mode::Audit,
                 (b"lang", Some(b"en")) => options.language = Some(Language::English),
                 (b"lang", Some(b"de")) => options.language = Some(Language::German),
-                (b"breakpoints", Some(value @ (b"on" | b"off"))) => options.is_without_breakpoints = value == b"off",
+                (b"breakpoints", Some(value @ (b"on" | b"off"))) => options.breakpoints = Some(value == b"on"),
                 (b"stack-check", Some(b"on")) => options.stack_check = StackCheck::On,
                 (b"stack-check", Some(b"off")) => options.stack_check = StackCheck::Off,
                 (b"stack-check", Some(b"verify")) => options.stack_check = StackCheck::Verify,
@@ -136,7 +136,7 @@ mod tests {
             main_output: vec!["out".into(), "a.jar".into()],
             mode: Mode::Audit,
             language: Some(Language::German),
-            is_without_breakpoints: true,
+            breakpoints: Some(false),
             stack_check: StackCheck::Off,
             ignores_imports: true,
             test_folders: vec!["t".into()],

@@ -11,8 +11,6 @@ use super::frame_info::FrameInfo;
 use super::properties::Changes;
 use super::walk::{self, Cause, Frames};
 use super::{Attribution, Author, CallSite, KnownMethod, Owned, Owner, code_sources};
-use crate::log;
-use crate::options::StackCheck;
 use crate::sandboxes::SandboxId;
 use crate::watch::Condition;
 
@@ -165,27 +163,8 @@ impl Frames for Callers<'_, '_> {
     }
 
     #[inline]
-    fn is_plain(&self) -> bool {
-        let Attribution { agent, stack_check, .. } = self.attribution;
-        let is_plain = agent.options.stack_check != StackCheck::Off
-            && stack_check.is_plain(self.stack.env)
-            && !self.may_run_task();
-        if is_plain && agent.options.stack_check == StackCheck::Verify {
-            let found = (0..).map_while(|depth| self.at(depth).ok().flatten()).position(FrameInfo::may_add_sandbox);
-            found.inspect(|depth| log::stop(format_args!("the stack check has missed the frame at depth {depth}")));
-        }
-        is_plain
-    }
-
-    fn note_plain(&self) {
-        // The probe's own frame may lie above those that were walked, but nobody else's.
-        let stack = Stack::new(self.stack.env);
-        let is_plain = |depth| {
-            self.attribution.callers(&stack).at(depth).is_ok_and(|it| it.is_none_or(|it| !it.may_add_sandbox()))
-        };
-        if usize::try_from(self.stack.hidden_frames()).is_ok_and(|hidden| (0..hidden).all(is_plain)) {
-            self.attribution.stack_check.note_plain(self.stack.env);
-        }
+    fn is_hosts(&self) -> bool {
+        Callers::is_hosts(*self)
     }
 
     fn has_parameters(&self, depth: usize) -> Result<bool> {

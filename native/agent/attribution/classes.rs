@@ -34,10 +34,9 @@ impl Attribution {
         self.settle(class, || self.definitions.definer_of(class))
     }
 
-    /// Whether a class is settled as the only sandbox's. That takes one call into the JVM.
-    pub fn is_of_only_sandbox(&self, class: &Object<'_>) -> Result<bool> {
-        Ok(matches!(Tag::of(class)?, Some(Tag::Author(Author::Supervised(_))))
-            && self.agent.sandboxes.all().only.is_some())
+    /// The sandbox of a class, if that has been settled. It takes one call into the JVM.
+    pub fn settled_sandbox(&self, class: &Object<'_>) -> Result<Option<SandboxId>> {
+        Ok(if let Some(Tag::Author(author)) = Tag::of(class)? { author.sandbox() } else { None })
     }
 
     /// Says that the current thread is about to define some class.

@@ -34,15 +34,12 @@ impl Definitions {
         name: Option<String>,
         define: impl FnOnce(),
     ) -> Result<()> {
-        let (env, thread) = (loader.env(), thread::current().id());
+        let thread = thread::current().id();
         let (loader, domain) = (loader.downgrade()?, domain.map(|it| it.downgrade()).transpose()?);
         lock(&self.0).push(Definition { thread, sandbox, loader, domain, name });
         define();
         let mut all = lock(&self.0);
-        if let Some(index) = all.iter().rposition(|it| it.thread == thread) {
-            let Definition { loader, domain, .. } = all.remove(index);
-            domain.into_iter().chain([loader]).for_each(|mut weak| weak.release(env));
-        }
+        all.iter().rposition(|it| it.thread == thread).map(|index| all.remove(index));
         Ok(())
     }
 

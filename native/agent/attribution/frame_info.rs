@@ -2,11 +2,11 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use ares_jvm::{Env, Method, Result};
+use ares_jvm::{Env, Frame, Method, Result};
 
 use super::known_methods::{self, KnownMethod};
-use super::receivers::has_receiver;
 use super::{Attribution, Author};
+use crate::sandboxes::SandboxId;
 
 const INDEX_BITS: u32 = 14;
 const INFO_BITS: u32 = Author::BITS + 9;
@@ -26,16 +26,6 @@ impl FrameInfo {
 
     pub fn is(self, method: KnownMethod) -> bool {
         self.known() == Some(method)
-    }
-
-    /// Whether a walk could find a sandbox at such a frame, on a thread that runs no task for one.
-    pub(super) fn may_add_sandbox(self) -> bool {
-        let is_for_others = |it: KnownMethod| {
-            it == KnownMethod::Run
-                || it.is_logging()
-                || (!matches!(it, KnownMethod::Pool | KnownMethod::Task) && has_receiver(it))
-        };
-        self.author.is_supervised() || self.known().is_some_and(is_for_others)
     }
 
     /// Whether the frame's author is all there is to know.
@@ -79,6 +69,11 @@ impl Attribution {
         self.frame_infos.get(method.id()).map_or_else(|| self.work_out(env, method), Ok)
     }
 
+    /// Whose code a frame runs, if that is supervised.
+    pub fn sandbox_at(&self, env: Env<'_>, frame: &Frame) -> Option<SandboxId> {
+        self.frame_info(env, frame.method).ok()?.author.sandbox()
+    }
+
     #[cold]
     fn work_out(&self, env: Env<'_>, method: Method) -> Result<FrameInfo> {
         let class = method.class(env)?;
@@ -93,7 +88,6 @@ impl Attribution {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::sandboxes::SandboxId;
 
     #[test]
     fn the_cache_never_answers_for_another_method() {

@@ -64,7 +64,7 @@ impl Attribution {
     pub(super) fn note_further_place(&self, loader: &Object<'_>, sandbox: SandboxId, real: PathBuf) -> Result<()> {
         let (env, mut places) = (loader.env(), lock(&self.hosted.further_places));
         if places.len() == places.capacity() {
-            places.extract_if(.., |it| it.loader.upgrade(env).is_none()).for_each(|mut it| it.loader.release(env));
+            places.retain(|place| !place.loader.is_gone(env));
         }
         places.push(FurtherPlace { loader: loader.downgrade()?, sandbox, real: real.into() });
         Ok(())
@@ -79,8 +79,7 @@ impl Attribution {
     ) -> Option<Arc<Path>> {
         let has_any = || lock(&self.hosted.further_places).iter().any(|it| it.sandbox == sandbox);
         let real = has_any().then(real)??;
-        let is_it =
-            |it: &&FurtherPlace| it.sandbox == sandbox && covers(&it.real, &real) && it.loader.upgrade(env).is_some();
+        let is_it = |it: &&FurtherPlace| it.sandbox == sandbox && covers(&it.real, &real) && !it.loader.is_gone(env);
         lock(&self.hosted.further_places).iter().find(is_it).map(|place| place.real.clone())
     }
 }

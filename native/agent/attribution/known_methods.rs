@@ -115,17 +115,26 @@ pub enum Holder {
     Target,
 }
 
+pub const FORK_JOIN_TASK: &str = "java/util/concurrent/ForkJoinTask";
+/// The methods in which one of its subclasses does its work.
+pub const TASK_METHODS: [&str; 2] = ["compute", "exec"];
+
+/// How the names of the classes start that `MethodHandleProxies` makes.
+pub const HANDLE_PROXIES: &str = "jdk/MHProxy";
+
 const TRUSTED_LOADER: u8 = 1;
 const PROXY: u8 = 2;
 const INJECTED_INVOKER: u8 = 3;
+const LIBRARYS_TASK: u8 = 4;
 
 /// An internal class name, or its start and `*`; method names joined by `|`, or `*`; the meaning. The first match holds.
 #[rustfmt::skip]
 const ROWS: &[(&str, &str, KnownMethod)] = &[
-    // These three are found by what a class is, not by its name.
+    // These four are found by what a class is, not by its name.
     ("", "", Loading),
     ("", "", Proxy),
     ("", "", Invocation),
+    ("", "", Task),
 
     ("jdk/internal/loader/BuiltinClassLoader", "loadClass|loadClassOrNull|findClass|findClassOnClassPathOrNull|findClassInModuleOrNull|defineClass", BuiltInLoading),
     ("jdk/internal/module/ModuleReferences$JarModuleReader", "<init>", BuiltInLoading),
@@ -205,6 +214,7 @@ const ROWS: &[(&str, &str, KnownMethod)] = &[
     ("java/util/concurrent/CompletableFuture$*", "tryFire", Task),
     ("java/util/stream/*", "compute", Task),
     ("java/awt/event/InvocationEvent", "dispatch", Task),
+    ("java/util/TimerThread", "mainLoop", Task),
 
     ("java/util/concurrent/ThreadPoolExecutor", "addWorker", Pool),
     ("java/util/concurrent/ForkJoinPool", "createWorker", Pool),
@@ -307,10 +317,13 @@ pub fn row(roles: &Roles, class: &Class<'_>, author: Author, method: Method, nam
         {
             TRUSTED_LOADER
         }
+        None if author != Author::Jdk && TASK_METHODS.contains(&name) && class.extends(FORK_JOIN_TASK)? => {
+            LIBRARYS_TASK
+        }
         None if class_name.contains("$Proxy") && class.extends("java/lang/reflect/Proxy")? => PROXY,
         None if class_name.contains("$$InjectedInvoker") => INJECTED_INVOKER,
         None => 0,
     };
-    let needs_receiver = matches!(at(row), Some(Loading | Adapter(_) | Proxy | Pool | Rolling | Function(_)));
+    let needs_receiver = matches!(at(row), Some(Loading | Adapter(_) | Proxy | Pool | Rolling | Function(_) | Task));
     Ok(if needs_receiver && (name == "<init>" || method.is_static()?) { 0 } else { row })
 }

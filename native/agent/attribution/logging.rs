@@ -11,7 +11,7 @@ use ares_policy::roles::Role;
 use ares_policy::rules::files::{FileAccess, Operation};
 
 use super::frame_info::FrameInfo;
-use super::{Attribution, Callers, KnownMethod};
+use super::{Attribution, Bound, Callers, KnownMethod};
 use crate::sandboxes::SandboxId;
 use crate::watch::Condition;
 
@@ -97,7 +97,11 @@ impl Callers<'_, '_> {
     pub fn provider_of_settings(self, access: &FileAccess) -> Result<Option<SandboxId>> {
         let attribution = self.attribution;
         let has_library = attribution.agent.watch.holds(Condition::LoggingLibrary);
-        if !has_library || access.operation != Operation::Read || access.is_class_file() {
+        if !has_library
+            || access.operation != Operation::Read
+            || access.is_class_file()
+            || self.bound() != Bound::Anybody
+        {
             return Ok(None);
         }
         let frames = self.jdk_frames()?;

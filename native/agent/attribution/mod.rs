@@ -1,5 +1,6 @@
 //! Which sandbox a class, an object, a thread or a call belongs to.
 
+mod bound;
 mod call_site;
 mod callers;
 mod class_path;
@@ -30,20 +31,22 @@ use std::sync::{Mutex, OnceLock};
 use arc_swap::ArcSwap;
 use ares_jvm::{Class, Stack};
 
+pub use self::bound::Bound;
 pub use self::call_site::{CallSite, Route};
 pub use self::callers::{Callers, Offender};
 pub use self::code_sources::outer_path;
 #[cfg(test)]
 pub use self::known_methods::methods_that_note_their_receiver;
-pub use self::known_methods::{Holder, KnownMethod, is_interpreters};
+pub use self::known_methods::{FORK_JOIN_TASK, HANDLE_PROXIES, Holder, KnownMethod, TASK_METHODS, is_interpreters};
 pub use self::logging::LogName;
-pub use self::owners::{Owned, Owners};
+pub use self::owners::Owners;
 pub use self::properties::Changes;
-pub use self::tag::{Author, CodeSource, Neighbours, Owner};
+pub use self::tag::{Author, CodeSource, Neighbours};
 use ares_policy::roles::Role;
 
 use crate::agent::Agent;
 use crate::sandboxes::SandboxId;
+pub use crate::sandboxes::{Owned, Owner};
 use crate::watch::Condition;
 
 /// The sandbox whose code may write at a real path.
@@ -59,7 +62,7 @@ pub struct Attribution {
     frame_infos: frame_info::Cache,
     hosted: hosted::Hosted,
     loaders: unnamed_places::Loaders,
-    receivers: receivers::Receivers,
+    copies: receivers::Copies,
     call_sites: call_site::Cache,
     /// The system properties, before any supervised code ran.
     first_properties: OnceLock<HashMap<String, String>>,
@@ -82,7 +85,7 @@ impl Attribution {
             frame_infos: frame_info::Cache::new(),
             hosted: hosted::Hosted::default(),
             loaders: unnamed_places::Loaders::default(),
-            receivers: receivers::Receivers::default(),
+            copies: receivers::Copies::default(),
             call_sites: call_site::Cache::default(),
             first_properties: OnceLock::new(),
             given_properties: ArcSwap::default(),

@@ -7,25 +7,12 @@ use std::sync::{Arc, Mutex};
 use ares_jvm::{Object, Result};
 
 use super::tag::Tag;
-use super::{Author, CallSite, Offender, Owner};
+use super::{Author, CallSite, Offender, Owned, Owner};
 use crate::sync::lock;
 use crate::threads::RunId;
 
 /// Past this many different places in the code, an owner names none. It still owns.
 const MAX_CALL_SITES: u16 = 1 << 14;
-
-/// The sorts of object that act later for whoever made them.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Owned {
-    Thread,
-    Pool,
-    Loader,
-    Proxy,
-    /// Runs a method that its data chooses.
-    Adapter,
-    /// Has been handed to another thread.
-    Task,
-}
 
 #[derive(Default)]
 pub struct Owners {
@@ -98,7 +85,9 @@ impl Owners {
     }
 
     pub(super) fn note_sort(&self, sort: Owned) {
-        self.sorts.fetch_or(1 << sort as u8, Ordering::AcqRel);
+        if !self.has_any(sort) {
+            self.sorts.fetch_or(1 << sort as u8, Ordering::AcqRel);
+        }
     }
 
     pub fn of(&self, object: &Object<'_>) -> Result<Option<Owner>> {

@@ -1,48 +1,22 @@
 //! The owner of the object for which a frame works.
 //!
-//! Reading a frame's receiver stops all threads, and cannot be done at all with `breakpoints=off`. So the JDK's methods
-//! have a patch that notes the owner with the frame's height. Only a later frame of that height can replace the note.
+//! To read a frame's receiver, an agent needs a capability that slows the whole JVM. So such methods have a patch that notes
+//! the owner with the frame's height. Only a later frame of that height can replace the note.
 
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, Ordering};
 
-use ares_jvm::{Class, Frame, Method, Object, Result, Thread, ThreadId, Weak};
+use ares_jvm::{Class, Frame, Method, Object, Result, Thread};
 use rustc_hash::FxHashMap;
 
 use super::known_methods::Holder;
-use super::{Attribution, Author, CallSite, Callers, KnownMethod, Offender, Owned, Owner};
+use super::{Attribution, CallSite, Callers, KnownMethod, Offender, Owned, Owner};
 use crate::sandboxes::SandboxId;
 use crate::sync::lock;
-use crate::threads::RunId;
+use crate::threads::{Note, RunId};
 
+/// The names of the classes of which supervised code has cloned an instance.
 #[derive(Default)]
-pub(super) struct Receivers {
-    /// Spares the lock until some method has worked for an owner.
-    has_notes: AtomicBool,
-    notes: Mutex<Notes>,
-    /// With `breakpoints=off`: the names of the classes and interfaces of which some instance has an owner.
-    by_class: Mutex<FxHashMap<String, Owner>>,
-    /// The names of the classes of which supervised code has cloned an instance.
-    copied: Mutex<FxHashMap<String, Owner>>,
-}
-
-#[derive(Default)]
-struct Notes {
-    /// Each thread's are in the order of their heights.
-    by_thread: FxHashMap<ThreadId, (Weak, Vec<Note>)>,
-    /// The number of threads at which those that have ended are dropped.
-    sweep_at: usize,
-}
-
-struct Note {
-    /// How many frames there are from this one outwards.
-    height: usize,
-    method: Method,
-    sort: Owned,
-    owner: Owner,
-    /// The one in which a task was handed over.
-    run: Option<RunId>,
-}
+pub(super) struct Copies(Mutex<FxHashMap<String, Owner>>);
 
 fn sort_and_holder(method: KnownMethod) -> Option<(Owned, Holder)> {
     Some(match method {
@@ -57,38 +31,18 @@ fn sort_and_holder(method: KnownMethod) -> Option<(Owned, Holder)> {
     })
 }
 
-/// Whether it works for whoever has made its receiver.
-pub(super) fn has_receiver(method: KnownMethod) -> bool {
-    sort_and_holder(method).is_some()
-}
-
 impl Attribution {
     /// The sandbox and the run in which the task was handed over that `thread` runs now.
     pub fn task_on(&self, thread: &Thread<'_>) -> Option<(SandboxId, RunId)> {
-        let notes = self.owners.has_any(Owned::Task).then(|| lock(&self.receivers.notes))?;
-        let of_tasks = notes
-            .by_thread
-            .get(&thread.id)?
-            .1
-            .iter()
-            .filter_map(|it| Some((it.height, it.method, it.owner.sandbox, it.run?)));
-        let of_tasks: Vec<_> = of_tasks.collect();
-        drop(notes);
-        let frames = (!of_tasks.is_empty()).then(|| thread.frames())?;
-        let is_task =
-            |frame: &&Frame| self.frame_info(thread.env(), frame.method).is_ok_and(|it| it.is(KnownMethod::Task));
-        let innermost = frames.iter().find(is_task).map(|frame| (frames.len() - frame.depth, frame.method))?;
-        of_tasks.into_iter().find(|it| (it.0, it.1) == innermost).map(|(.., sandbox, run)| (sandbox, run))
-    }
-
-    /// Says that an instance of `class` has this owner, or works for an object that has.
-    pub fn note_owned_instance(&self, class: &Class<'_>, owner: Owner) -> Result<()> {
-        if self.agent.options.is_without_breakpoints {
-            let name = class.internal_name()?;
-            lock(&self.receivers.by_class).entry(name).or_insert(owner);
-            class.superclass().map_or(Ok(()), |superclass| self.note_owned_instance(&superclass, owner))?;
-        }
-        Ok(())
+        let notes = self.owners.has_any(Owned::Task).then(|| self.agent.threads.notes(thread.id))?;
+        let frames = notes.iter().any(|note| note.run.is_some()).then(|| thread.frames())?;
+        let of_task = |frame: &Frame| {
+            let note = notes.iter().find(|it| (it.height, it.method) == (frames.len() - frame.depth, frame.method));
+            let is_task = || self.frame_info(thread.env(), frame.method).is_ok_and(|it| it.is(KnownMethod::Task));
+            let task = note.and_then(|note| Some((note.owner.sandbox, note.run?)));
+            (task.is_some() || is_task()).then_some(task)
+        };
+        frames.iter().find_map(of_task)?
     }
 
     /// Says that an instance of `class` is being cloned for `owner`. Nothing sees the copy, so all copies are its.
@@ -97,9 +51,9 @@ impl Attribution {
         // Copies of two sandboxes cannot be told apart.
         let unknown = Owner { sandbox: SandboxId::UNKNOWN, ..owner };
         let merge = |known: &mut Owner| *known = if known.sandbox == owner.sandbox { owner } else { unknown };
-        lock(&self.receivers.copied).entry(name).and_modify(merge).or_insert(owner);
+        lock(&self.copies.0).entry(name).and_modify(merge).or_insert(owner);
         self.owners.note_sort(Owned::Adapter);
-        self.note_owned_instance(class, owner)
+        Ok(())
     }
 
     /// A supervised subclass can clone itself, and the copy has no tag.
@@ -116,8 +70,8 @@ impl Attribution {
             }
             Holder::Original if self.owners.is_marked(&receiver)? => self.owners.of(&receiver),
             Holder::Original => {
-                let name = receiver.class()?.internal_name()?;
-                Ok(lock(&self.receivers.copied).get(&name).copied())
+                let name = (!lock(&self.copies.0).is_empty()).then(|| receiver.class()?.internal_name()).transpose()?;
+                Ok(name.and_then(|name| lock(&self.copies.0).get(&name).copied()))
             }
             Holder::Request => self.owners.of(&receiver)?.map_or_else(|| held_in("client"), |owner| Ok(Some(owner))),
             Holder::Client => held_in("client"),
@@ -129,91 +83,58 @@ impl Attribution {
 impl<'e> Callers<'_, 'e> {
     /// Notes whom the innermost frame works for, which is one of `method`.
     pub fn note_entry(self, method: KnownMethod, receiver: impl FnOnce() -> Result<Object<'e>>) -> Result<()> {
-        let Attribution { owners, receivers, .. } = self.attribution;
+        let (owners, threads) = (&self.attribution.owners, &self.attribution.agent.threads);
         let Some((sort, holder)) = sort_and_holder(method).filter(|it| owners.has_any(it.0)) else { return Ok(()) };
         let owner = match sort {
             Owned::Task => owners.of_task(&receiver()?)?,
             _ => self.attribution.owner_through(receiver()?, holder)?.map(|owner| (owner, None)),
         };
-        if owner.is_none() && !receivers.has_notes.load(Ordering::Acquire) {
+        if owner.is_none() && !threads.has_notes() {
             return Ok(());
         }
         let thread = Thread::current(self.stack.env)?;
-        let has_own = || {
-            lock(&receivers.notes)
-                .by_thread
-                .get(&thread.id)
-                .is_some_and(|(_, own)| own.iter().any(|it| it.sort == sort))
-        };
-        if owner.is_none() && !has_own() {
+        let mut notes = threads.notes(thread.id);
+        if owner.is_none() && notes.iter().all(|note| note.sort != sort) {
             return Ok(());
         }
+        self.stack.expect_whole_walk();
         let (height, method) = (self.stack.count()?, self.frame(0)?.method);
-        // Notes of frames that have ended would make this thread count its frames for ever.
-        let is_on_stack = |note: &Note| {
-            note.height < height && self.frame(height - note.height).is_ok_and(|it| it.method == note.method)
+        notes.retain(|note| note.height < height && self.is_on_stack(note, height));
+        notes.extend(owner.map(|(owner, run)| Note { height, method, sort, owner, run }));
+        threads.set_notes(&thread, notes)
+    }
+
+    /// Drops the notes of frames that have ended, with which the thread would never count as the host's again.
+    pub(super) fn drop_old_notes(self) -> Result<()> {
+        let (threads, thread) = (&self.attribution.agent.threads, Thread::current(self.stack.env)?);
+        let (mut notes, height) = (threads.notes(thread.id), self.stack.count()?);
+        let dropped = notes.extract_if(.., |note| !self.is_on_stack(note, height)).count();
+        if dropped == 0 { Ok(()) } else { threads.set_notes(&thread, notes) }
+    }
+
+    /// Whether the frame at the note's height may be its own. A method that has been changed since may have another id.
+    fn is_on_stack(self, note: &Note, height: usize) -> bool {
+        let (env, noted) = (self.stack.env, note.method);
+        let is_same_class = |method: Method| Some(method.class(env).ok()?.is_same(&*noted.class(env).ok()?));
+        let is_it = |Frame { method, .. }| {
+            method == noted || (method.name() == noted.name() && is_same_class(method) == Some(true))
         };
-        receivers.has_notes.store(true, Ordering::Release);
-        let Notes { by_thread, sweep_at } = &mut *lock(&receivers.notes);
-        if !by_thread.contains_key(&thread.id) {
-            if by_thread.len() >= *sweep_at {
-                by_thread.retain(|_, (weak, _)| weak.keep_unless_ended(self.stack.env));
-                *sweep_at = by_thread.len() * 2 + 64;
-            }
-            by_thread.insert(thread.id, (thread.downgrade()?, Vec::new()));
-        }
-        if let Some((_, own)) = by_thread.get_mut(&thread.id) {
-            own.retain(is_on_stack);
-            own.extend(owner.map(|(owner, run)| Note { height, method, sort, owner, run }));
-        }
-        Ok(())
+        height.checked_sub(note.height).is_some_and(|depth| self.frame(depth).map_or(true, is_it))
     }
 
     /// The owner of the object for which the frame at `depth` works, which is one of `method`.
     pub fn owner_at(self, depth: usize, method: KnownMethod) -> Result<Option<Owner>> {
-        let Attribution { agent, owners, receivers, .. } = self.attribution;
-        let Some((sort, holder)) = sort_and_holder(method).filter(|it| owners.has_any(it.0)) else { return Ok(None) };
-        let is_generated = sort == Owned::Proxy || holder == Holder::Target;
-        if sort == Owned::Pool || (!is_generated && self.at(depth)?.is_some_and(|info| info.author == Author::Jdk)) {
-            return self.noted_owner(depth, sort);
-        }
-        if !agent.options.is_without_breakpoints {
-            return self.attribution.owner_through(self.stack.receiver(depth)?, holder);
-        }
-        // The receiver could be any instance of its class, so it counts as one that has an owner if there is one.
-        let class = self.frame(depth)?.method.class(self.stack.env)?;
-        let types = if holder == Holder::Target { class.interfaces()? } else { vec![class] };
-        let names = types.iter().map(Class::internal_name).collect::<Result<Vec<_>>>()?;
-        Ok(names.iter().find_map(|name| lock(&receivers.by_class).get(name).copied()))
-    }
-
-    /// Whether the current thread may be running a task of supervised code's.
-    pub(super) fn may_run_task(self) -> bool {
-        let Attribution { owners, receivers, .. } = self.attribution;
-        let has_note = |thread: Thread<'_>| {
-            lock(&receivers.notes)
-                .by_thread
-                .get(&thread.id)
-                .is_some_and(|(_, own)| own.iter().any(|it| it.sort == Owned::Task))
-        };
-        owners.has_any(Owned::Task) && Thread::current(self.stack.env).map_or(true, has_note)
-    }
-
-    fn noted_owner(self, depth: usize, sort: Owned) -> Result<Option<Owner>> {
-        let receivers = &self.attribution.receivers;
-        if !receivers.has_notes.load(Ordering::Acquire) {
-            return Ok(None);
-        }
-        let thread = Thread::current(self.stack.env)?.id;
-        let find = |is_it: &dyn Fn(&Note) -> bool| {
-            let notes = lock(&receivers.notes);
-            notes.by_thread.get(&thread)?.1.iter().find(|note| note.sort == sort && is_it(note)).map(|note| note.owner)
-        };
+        let threads = &self.attribution.agent.threads;
+        let Some((sort, _)) = sort_and_holder(method).filter(|_| threads.has_notes()) else { return Ok(None) };
+        let mut notes = threads.notes(Thread::current(self.stack.env)?.id);
+        notes.retain(|note| note.sort == sort);
         // Counting the frames costs most.
-        if find(&|_| true).is_none() {
+        if notes.is_empty() {
             return Ok(None);
         }
-        let height = self.stack.count()? - depth;
-        Ok(find(&|note| note.height == height))
+        // A class of which no instance has an owner has no patch, and so its frames leave an old note in place.
+        let height = self.stack.count()?;
+        let is_its = |note: &&Note| note.height == height - depth && self.is_on_stack(note, height);
+        Ok(notes.iter().find(is_its).map(|note| note.owner))
     }
 }

@@ -2,7 +2,7 @@
 
 use ares_jvm::{Object, Result};
 
-use crate::sandboxes::SandboxId;
+use crate::sandboxes::{Owner, SandboxId};
 use crate::threads::RunId;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -25,22 +25,6 @@ pub enum Author {
     /// Trusted, and acts on its own authority.
     Privileged,
     Supervised(SandboxId),
-}
-
-/// The sandbox that made an object, and where.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Owner {
-    pub sandbox: SandboxId,
-    /// False for a pool whose threads the policy does not count.
-    pub is_counted: bool,
-    /// Its number among the call sites that [`super::Owners`] keeps.
-    pub(super) call_site: u16,
-}
-
-impl Owner {
-    pub fn uncounted(self) -> Self {
-        Self { is_counted: false, ..self }
-    }
 }
 
 /// A folder or jar, as one loader uses it.

@@ -29,7 +29,7 @@ pub use self::hiding::Fact;
 pub use self::listeners::Listeners;
 pub use self::topics::is_guarded;
 use crate::agent::Agent;
-use crate::attribution::{Attribution, Offender};
+use crate::attribution::{Attribution, Bound, Offender};
 use crate::hooks::Outcome;
 use crate::runs::{NO_RUN, RunId, Runs};
 use crate::sandboxes::{RunRules, Sandbox, SandboxId};
@@ -59,9 +59,14 @@ impl Enforcer {
         Self { agent, attribution, runs, nothing_allowed, look_up, drafts, listeners, flight_recorder }
     }
 
-    /// Denies `request` if a sandbox that is behind it does not permit it. If all do, the stack is not walked.
+    /// Denies `request` if a sandbox that is behind it does not permit it. If all that may be do, the stack is not walked.
     pub fn check(&self, stack: &Stack<'_>, request: &Request) -> Outcome {
-        if self.is_permitted_to_all(stack.env, request) { Ok(()) } else { self.check_stack_first(stack, request) }
+        let is_permitted = match self.attribution.callers(stack).bound() {
+            Bound::Nobody => true,
+            Bound::Only(sandbox) => self.objectors(stack.env, sandbox, request).is_empty(),
+            Bound::Anybody => self.is_permitted_to_all(stack.env, request),
+        };
+        if is_permitted { Ok(()) } else { self.check_stack_first(stack, request) }
     }
 
     /// As [`Self::check`], for a request that is unlikely to be permitted, and would take system calls to decide.
@@ -132,13 +137,13 @@ impl Enforcer {
         policies.iter().any(|policy| !policy.decide(request, self.look_up).is_allowed())
     }
 
-    /// Whether anybody may make `access` if no part of its path is a link. None if that cannot be told from the path.
-    pub fn is_permitted_as_spelled(&self, env: Env<'_>, access: &FileAccess) -> Option<bool> {
-        let mut is_permitted = !self.runs.is_condemned(env);
-        for policy in self.agent.sandboxes.all().speaking_for_all(|| true)? {
-            is_permitted &= policy.decide_as_spelled(access)?.is_allowed();
+    /// Whether all within `bound` may make `access` if no part of its path is a link. None if the path does not tell.
+    pub fn is_permitted_as_spelled(&self, env: Env<'_>, bound: Bound, access: &FileAccess) -> Option<bool> {
+        let permits = |all: bool, policy: &Arc<Policy>| Some(policy.decide_as_spelled(access)?.is_allowed() && all);
+        match bound {
+            Bound::Only(sandbox) => self.policies(env, sandbox).iter().flat_map(|it| &it.1).try_fold(true, permits),
+            _ => self.agent.sandboxes.all().speaking_for_all(|| true)?.try_fold(!self.runs.is_condemned(env), permits),
         }
-        Some(is_permitted)
     }
 
     /// Whether some supervised code could move away what is at this real path.

@@ -8,7 +8,7 @@ use ares_policy::rules::threads::{Limit, Tally, ThreadStart, Threads, starter_am
 use ares_policy::{Policy, Reason, Request};
 
 use super::Enforcer;
-use crate::attribution::Offender;
+use crate::attribution::{Bound, Offender};
 use crate::hooks::Outcome;
 use crate::sandboxes::Sandbox;
 
@@ -51,7 +51,9 @@ impl Enforcer {
             policies.iter().flat_map(|(_, policies)| policies).map(|policy| &**policy).collect();
         let limits = || policies.iter().filter_map(|policy| policy.threads.rules()).map(|rules| &rules.limit);
         let may_wait = self.agent.enforces() && limits().any(|limit| matches!(limit, Limit::Alive(1..)));
-        let is_shared = self.agent.sandboxes.all().only.is_none() && !start.is_worker && !start.is_service;
+        let is_shared = self.agent.sandboxes.all().only.is_none()
+            && !(start.is_worker || start.is_service)
+            && self.attribution.callers(stack).bound() != Bound::Only(starter.sandbox);
         if is_shared || limits().any(|limit| matches!(limit, Limit::Quotas(_))) {
             start.task = task_of(thread)?;
         }

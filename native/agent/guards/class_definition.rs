@@ -2,7 +2,7 @@
 
 use ares_jvm::{NewClass, Object, Result};
 
-use super::{Call, Hook, gate, raw_memory};
+use super::{Call, Hook, gate, raw_memory, receivers};
 use crate::attribution::{Author, CodeSource, KnownMethod, Neighbours};
 use crate::enforce::Refusal;
 use crate::hooks::{Outcome, Stop};
@@ -14,7 +14,7 @@ use crate::watch::Topic::{Always, Ownership};
 pub const HOOKS: &[Hook] = &[
     gate(Always, "java/lang/ClassLoader", "defineClass1(Ljava/lang/ClassLoader;Ljava/lang/String;[BIILjava/security/ProtectionDomain;Ljava/lang/String;)", by_loader),
     gate(Always, "java/lang/ClassLoader", "defineClass2(Ljava/lang/ClassLoader;Ljava/lang/String;Ljava/nio/ByteBuffer;IILjava/security/ProtectionDomain;Ljava/lang/String;)", by_loader),
-    gate(Ownership, "java/lang/ClassLoader", "defineClass0(Ljava/lang/ClassLoader;Ljava/lang/Class;Ljava/lang/String;[BIILjava/security/ProtectionDomain;ZILjava/lang/Object;)", by_lookup),
+    gate(Always, "java/lang/ClassLoader", "defineClass0(Ljava/lang/ClassLoader;Ljava/lang/Class;Ljava/lang/String;[BIILjava/security/ProtectionDomain;ZILjava/lang/Object;)", by_lookup),
     gate(Ownership, "jdk/internal/misc/Unsafe", "defineClass0(Ljava/lang/String;[BIILjava/lang/ClassLoader;Ljava/security/ProtectionDomain;)", |call| past_loader(call, 4, 0, 5)),
 ];
 
@@ -52,7 +52,13 @@ fn code_source(call: &Call<'_>) -> Result<Option<CodeSource>> {
 
 fn by_lookup(call: &Call<'_>) -> Outcome {
     call.attribution.expect_class();
-    if call.int(8)? & HIDDEN == 0 { past_loader(call, 0, 2, 6) } else { hidden(call).map_err(|_| Stop::Failed) }
+    match (call.int(8)? & HIDDEN != 0, call.is_watched(Ownership)) {
+        (true, is_awake) => receivers::patch_handle_proxy(call)
+            .and_then(|()| if is_awake { hidden(call) } else { Ok(()) })
+            .map_err(|_| Stop::Failed),
+        (false, true) => past_loader(call, 0, 2, 6),
+        (false, false) => Ok(()),
+    }
 }
 
 /// The JVM shows no agent the file of a hidden class.

@@ -1,9 +1,9 @@
 //! What a guard has to work with, and how it writes its table.
 
-use std::sync::Mutex;
+use std::sync::{Mutex, OnceLock};
 
 use ares_jvm::standard_streams::StandardStreams;
-use ares_jvm::{Class, ClassFile, Edit, Env, Error, NewClass, Result, Weak};
+use ares_jvm::{Class, ClassFile, Edit, Env, Error, Global, NewClass, Result, Weak};
 use ares_policy::Request;
 
 use super::apis::Marks;
@@ -63,8 +63,9 @@ pub struct Context {
     pub(super) api_marks: Marks,
     pub(super) file_calls: CallsInFlight,
     pub(super) standard_streams: StandardStreams,
-    /// The class of a proxy's handler that was last found to be supervised. Finding that costs more than the proxy.
-    pub(super) last_handler_class: Mutex<Option<Weak>>,
+    /// The class of a proxy's handler that was last looked at, and its sandbox. Finding that costs more than the proxy.
+    pub(super) last_handler_class: Mutex<Option<(Weak, Option<SandboxId>)>>,
+    pub(super) fork_join_task: OnceLock<Global>,
     /// The conditions whose hooks are all in place.
     installed: Mutex<Vec<Condition>>,
 }
@@ -77,7 +78,8 @@ impl Context {
         runs: &'static Runs,
         enforcer: Enforcer,
     ) -> Self {
-        let (network, api_marks, file_calls, standard_streams, last_handler_class, installed) = Default::default();
+        let (network, api_marks, file_calls, standard_streams, last_handler_class, fork_join_task, installed) =
+            Default::default();
         Self {
             agent,
             hooks,
@@ -89,6 +91,7 @@ impl Context {
             file_calls,
             standard_streams,
             last_handler_class,
+            fork_join_task,
             installed,
         }
     }
@@ -133,6 +136,10 @@ impl Context {
         if self.attribution.definitions.on_class_file(class).is_err() {
             return Ok(Edit::Refused);
         }
+        self.hooks.with_added_patches(class, self.edit_by_author(class)?)
+    }
+
+    fn edit_by_author(&self, class: &NewClass<'_>) -> Result<Edit> {
         let has_patches = self.hooks.has_patches_in(class.name);
         if !has_patches && class.loader.is_none() {
             return Ok(Edit::Unchanged);

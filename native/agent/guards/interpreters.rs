@@ -4,6 +4,7 @@ use ares_jvm::Field;
 use ares_policy::Request;
 
 use super::owned_objects::own_instance;
+use super::receivers::expect_owned;
 use super::{Call, Hook, patch};
 use crate::attribution::Owned;
 use crate::hooks::Outcome;
@@ -28,7 +29,9 @@ pub fn copy_function(call: &Call<'_>) -> Outcome {
         return Ok(());
     }
     let owner = call.callers().maker()?.map(|maker| owners.for_maker(maker)).or(owners.of(&function)?);
-    Ok(owner.map_or(Ok(()), |owner| call.attribution.note_copy(&function.class()?, owner))?)
+    let Some(owner) = owner else { return Ok(()) };
+    call.attribution.note_copy(&function.class()?, owner)?;
+    Ok(expect_owned(call, function.class()?)?)
 }
 
 /// Groovy's and PF4J's loaders make `addURL` public. A trusted loader would fetch from there, and trust what it finds.
@@ -42,5 +45,5 @@ fn extend_loader(call: &Call<'_>) -> Outcome {
     let owner = owners.for_maker(maker);
     owners.set(Owned::Loader, &SEARCH_PATH.require(&loader)?, owner)?;
     owners.set(Owned::Loader, &loader, owner)?;
-    Ok(call.attribution.note_owned_instance(&loader.class()?, owner)?)
+    Ok(expect_owned(call, loader.class()?)?)
 }

@@ -5,10 +5,12 @@ use std::ffi::CStr;
 
 use ares_jvm::{Object, Result};
 
+use super::receivers::expect_owned;
 use super::thread::{count_service_thread, thread_owner};
 use super::{Call, Hook, patch};
-use crate::attribution::{KnownMethod, Owned, Owner};
+use crate::attribution::{Bound, KnownMethod, Owned, Owner};
 use crate::hooks::Outcome;
+use crate::sandboxes::SandboxId;
 use crate::sync::lock;
 use crate::watch::Topic::Ownership;
 
@@ -48,8 +50,8 @@ fn own<'e>(call: &Call<'e>, sort: Owned, object: impl FnOnce() -> Result<Option<
 
 /// For an object whose methods may have no patch that names their receiver.
 pub fn own_instance(call: &Call<'_>, sort: Owned) -> Outcome {
-    let Some(owner) = own(call, sort, || call.this().map(Some))? else { return Ok(()) };
-    Ok(call.attribution.note_owned_instance(&call.this()?.class()?, owner)?)
+    let is_owned = own(call, sort, || call.this().map(Some))?.is_some();
+    if is_owned { Ok(expect_owned(call, call.this()?.class()?)?) } else { Ok(()) }
 }
 
 fn own_loader(call: &Call<'_>) -> Outcome {
@@ -61,38 +63,34 @@ fn own_adapter(call: &Call<'_>) -> Outcome {
 }
 
 fn own_target(call: &Call<'_>) -> Outcome {
-    let Some((owner, interface)) = own(call, Owned::Adapter, || call.optional(1))?.zip(call.optional(0)?) else {
-        return Ok(());
-    };
-    Ok(call.attribution.note_owned_instance(&interface.into_class()?, owner)?)
+    Ok(own(call, Owned::Adapter, || call.optional(1)).map(drop)?)
 }
 
 fn own_proxy(call: &Call<'_>) -> Outcome {
+    let is_settled = match call.callers().bound() {
+        Bound::Nobody => true,
+        Bound::Only(maker) => handlers_sandbox(call)? == Some(maker),
+        Bound::Anybody => call.agent.sandboxes.all().only.is_some() && handlers_sandbox(call)?.is_some(),
+    };
     // An annotation is a proxy that everybody shares, and that calls nothing.
-    if has_supervised_handler(call)? || call.callers().is_within(KnownMethod::Annotation)? {
+    if is_settled || call.callers().is_within(KnownMethod::Annotation)? {
         Ok(())
     } else {
         own_instance(call, Owned::Proxy)
     }
 }
 
-/// Whether each call of the proxy will have a frame of the only sandbox anyway.
-fn has_supervised_handler(call: &Call<'_>) -> Result<bool> {
+/// The sandbox of which each call of the proxy will have a frame anyway.
+fn handlers_sandbox(call: &Call<'_>) -> Result<Option<SandboxId>> {
     const INVOKE: &CStr = c"(Ljava/lang/Object;Ljava/lang/reflect/Method;[Ljava/lang/Object;)Ljava/lang/Object;";
-    let Some(handler) = call.optional(0)?.filter(|_| call.agent.sandboxes.all().only.is_some()) else {
-        return Ok(false);
-    };
+    let Some(handler) = call.optional(0)? else { return Ok(None) };
     let class = handler.class()?;
-    let last = lock(&call.last_handler_class).as_ref().and_then(|last| last.upgrade(call.env));
-    if last.is_some_and(|last| last.is_same(&class)) {
-        return Ok(true);
+    if let Some((_, sandbox)) = lock(&call.last_handler_class).as_ref().filter(|(last, _)| last.refers_to(&class)) {
+        return Ok(*sandbox);
     }
-    let is_supervised =
-        call.attribution.frame_info(call.env, handler.method(c"invoke", INVOKE)?)?.author.is_supervised();
-    if is_supervised && let Some(mut earlier) = lock(&call.last_handler_class).replace(class.downgrade()?) {
-        earlier.release(call.env);
-    }
-    Ok(is_supervised)
+    let sandbox = call.attribution.frame_info(call.env, handler.method(c"invoke", INVOKE)?)?.author.sandbox();
+    *lock(&call.last_handler_class) = Some((class.downgrade()?, sandbox));
+    Ok(sandbox)
 }
 
 fn own_shutdown_hook(call: &Call<'_>) -> Outcome {

@@ -1,8 +1,15 @@
-//! The JDK's methods that work for their receiver's owner. Each says whose it is as it starts, for later stack walks.
+//! The methods that work for their receiver's owner. Each says whose it is as it starts, for later stack walks.
+//!
+//! The JDK's always do. Those of a library's class or a proxy's do once supervised code owns an instance of it.
+
+use std::iter;
+
+use ares_jvm::{Class, ClassFile, Probe, Result};
 
 use super::{Call, Hook, patch};
-use crate::attribution::Holder::{self, Client, Itself, Request};
-use crate::attribution::KnownMethod::{self, Adapter, Loading, Pool};
+use crate::attribution::Holder::{self, Client, Itself, Original, Request, Target};
+use crate::attribution::KnownMethod::{self, Adapter, Function, Linking, Loading, Pool, Proxy, Rolling};
+use crate::attribution::{Author, HANDLE_PROXIES};
 use crate::hooks::Outcome;
 use crate::watch::Topic::Ownership;
 
@@ -32,6 +39,49 @@ pub const HOOKS: &[Hook] = &[
     patch(Ownership, "jdk/internal/net/http/MultiExchange", "responseAsyncImpl(", |call| adapt(call, Request)),
     patch(Ownership, "jdk/internal/net/http/PlainHttpConnection", "connectAsync(", |call| adapt(call, Client)),
 ];
+
+static IN_LOADER: Hook = patch(Ownership, "", "", |call| enter(call, Loading));
+static IN_PROXY: Hook = patch(Ownership, "", "", |call| enter(call, Proxy));
+static IN_APPENDER: Hook = patch(Ownership, "", "", |call| enter(call, Rolling));
+static IN_FUNCTION: Hook = patch(Ownership, "", "", |call| adapt(call, Original));
+static IN_HANDLE_PROXY: Hook = patch(Ownership, "", "", |call| adapt(call, Target));
+
+/// Comes before anybody can call an instance of `class` that has an owner.
+pub fn expect_owned(call: &Call<'_>, class: Class<'_>) -> Result<()> {
+    let wanted = |class: &Class<'_>| {
+        let mut wanted = Vec::new();
+        for method in class.methods()? {
+            let info = call.attribution.frame_info(call.env, method)?;
+            let hook = match info.known() {
+                Some(Proxy) => &IN_PROXY,
+                Some(Loading) if info.author != Author::Jdk => &IN_LOADER,
+                Some(Rolling) => &IN_APPENDER,
+                Some(Function(_)) => &IN_FUNCTION,
+                _ => continue,
+            };
+            wanted.push((method.name()?, hook));
+        }
+        Ok(wanted)
+    };
+    let is_jdks = |class: &Class<'_>| call.author(class) == Ok(Author::Jdk);
+    let inherited = iter::successors(class.superclass(), Class::superclass).take_while(|class| !is_jdks(class));
+    inherited.chain([class]).try_for_each(|class| call.hooks.add_patches(&class, || wanted(&class)))
+}
+
+/// The class of `MethodHandleProxies` is hidden, so it cannot be changed later.
+pub fn patch_handle_proxy(call: &Call<'_>) -> Result<()> {
+    let name = call.optional(2)?.map(|name| name.text()).transpose()?.unwrap_or_default();
+    if !name.replace('.', "/").starts_with(HANDLE_PROXIES) || !call.callers().is_within(Linking)? {
+        return Ok(());
+    }
+    let file = ClassFile::parse(&call.native()?.class_file()?)?;
+    let wanted = file.methods(|name| name != "<init>")?.into_iter().map(|it| (it.name, &IN_HANDLE_PROXY)).collect();
+    call.native()?.edit_class_file(call.hooks.patch_methods(file, &wanted)?)
+}
+
+pub fn on_prepare(class: &Class<'_>, internal_name: &str) -> Result<()> {
+    if internal_name.starts_with(HANDLE_PROXIES) { Probe::get()?.open_to(class) } else { Ok(()) }
+}
 
 pub fn enter(call: &Call<'_>, method: KnownMethod) -> Outcome {
     Ok(call.callers().note_entry(method, || call.this())?)

@@ -5,7 +5,7 @@ use ares_policy::Request;
 
 use super::raw_memory::{INTERNAL_UNSAFE, UNSAFE};
 use super::{Call, Hook, patch};
-use crate::attribution::{Author, Offender, is_interpreters};
+use crate::attribution::{Author, Bound, Offender, is_interpreters};
 use crate::hooks::{Outcome, Stop};
 use crate::watch::Topic::{NativeCode, Ownership, Reflection};
 
@@ -45,9 +45,18 @@ fn caller(call: &Call<'_>) -> Result<Option<Offender>> {
     if call.is_watched(Reflection) || call.is_watched(NativeCode) { call.callers().direct_caller() } else { Ok(None) }
 }
 
+/// Whether it is certain without a walk that whoever opens the class is trusted, or its own sandbox.
+fn is_opened_by_its_own<'e>(call: &Call<'e>, class: impl FnOnce() -> Result<Option<Object<'e>>>) -> Result<bool> {
+    let opener = match call.callers().bound() {
+        Bound::Nobody => return Ok(true),
+        Bound::Only(sandbox) => Some(sandbox),
+        Bound::Anybody => call.agent.sandboxes.all().only,
+    };
+    Ok(opener.is_some() && class()?.map_or(Ok(None), |class| call.attribution.settled_sandbox(&class))? == opener)
+}
+
 fn set_accessible(call: &Call<'_>) -> Outcome {
-    // Whoever opens such a class is its sandbox, or is trusted.
-    if call.attribution.is_of_only_sandbox(&call.object(1)?)? {
+    if is_opened_by_its_own(call, || call.optional(1))? {
         return Ok(());
     }
     let Some(caller) = caller(call)? else { return Ok(()) };
@@ -100,7 +109,7 @@ fn describe(member: &Object<'_>) -> std::result::Result<(String, i32, bool), Sto
 }
 
 fn open_class(call: &Call<'_>) -> Outcome {
-    if call.optional(0)?.map_or(Ok(false), |class| call.attribution.is_of_only_sandbox(&class))? {
+    if is_opened_by_its_own(call, || call.optional(0))? {
         return Ok(());
     }
     let Some(caller) = caller(call)? else { return Ok(()) };

@@ -2,12 +2,14 @@
 //!
 //! A task gets an owner when it is handed over or made, and the frame that runs it notes that owner.
 
-use ares_jvm::{Field, Object, Stack};
+use ares_jvm::{Class, Field, Object, Result, Stack};
 
 use super::thread::thread_owner;
-use super::{Call, Hook, filter, patch};
+use super::{Call, Context, Hook, filter, patch};
 use crate::attribution::KnownMethod::{ServiceThread, SharedThread, Task};
+use crate::attribution::{Author, FORK_JOIN_TASK, TASK_METHODS};
 use crate::hooks::Outcome;
+use crate::sandboxes::Sandbox;
 use crate::watch::Topic::Ownership;
 
 const POOL: &str = "java/util/concurrent/ThreadPoolExecutor";
@@ -41,6 +43,8 @@ macro_rules! stages {
 pub const HOOKS: &[Hook] = &[
     patch(Ownership, POOL, "execute(", to_pool),
     patch(Ownership, "java/util/concurrent/ScheduledThreadPoolExecutor", "delayedExecute(", to_pool),
+    patch(Ownership, "java/util/Timer", "sched(", to_pool),
+    filter(Ownership, "java/util/TaskQueue", "getMin()", next_timer_task),
     patch(Ownership, POOL, "runWorker(", first_task),
     filter(Ownership, POOL, "getTask()", next_task),
     made("java/util/concurrent/ForkJoinTask$RunnableExecuteAction").until(21),
@@ -80,6 +84,37 @@ pub const STAGES: &[Hook] = stages!(
 
 static FIRST_TASK: Field = Field::new("java/util/concurrent/ThreadPoolExecutor$Worker", "firstTask");
 static PARENT_TASK: Field = Field::new("java/util/concurrent/CountedCompleter", "completer");
+
+static TASK_MADE: Hook = made("");
+static TASK_RUN: Hook = run("", "");
+
+/// Patches a library's own kind of `ForkJoinTask`. Supervised code's has frames that say whose it is, and is often tiny. So
+/// that is patched only if it may need its run's values.
+pub fn on_prepare(context: &Context, class: &Class<'_>, internal_name: &str) -> Result<()> {
+    let Some(root) = context.fork_join_task.get() else {
+        let is_root = internal_name == FORK_JOIN_TASK;
+        return if is_root { class.keep().map(|root| _ = context.fork_join_task.set(root)) } else { Ok(()) };
+    };
+    if !class.is_subclass_of(&root.get(class.env()).into_class()?) {
+        return Ok(());
+    }
+    let has_values = |sandbox: &Sandbox| !sandbox.starting_policy.for_runs.is_empty();
+    let is_due = |class: &Class<'_>| {
+        context.attribution.author(class).map(|author| match author {
+            Author::Jdk => false,
+            Author::Supervised(sandbox) => context.agent.sandboxes.with(sandbox, has_values) == Some(true),
+            Author::Trusted | Author::Privileged => true,
+        })
+    };
+    // A hidden class cannot be changed, and alone has a dot in its name.
+    if !is_due(class)? || internal_name.contains('.') {
+        return Ok(());
+    }
+    let is_first = !class.superclass().map_or(Ok(false), |parent| is_due(&parent))?;
+    let methods =
+        TASK_METHODS.map(|name| (name, &TASK_RUN)).into_iter().chain(is_first.then_some(("<init>", &TASK_MADE)));
+    context.hooks.add_patches(class, || Ok(methods.clone().map(|(name, hook)| (name.to_owned(), hook)).collect()))
+}
 
 fn new_task(call: &Call<'_>) -> Outcome {
     hand_over(call, &call.this()?)
@@ -121,4 +156,9 @@ fn next_task(call: &Call<'_>) -> Outcome {
     let worker = Stack::without_top(call.env, 2);
     let task = || call.filtered()?.result().map_or_else(|| call.this(), Ok);
     Ok(call.attribution.callers(&worker).note_entry(Task, task)?)
+}
+
+/// A timer asks its queue when it is given a task too.
+fn next_timer_task(call: &Call<'_>) -> Outcome {
+    if call.callers().at(1)?.is_some_and(|caller| caller.is(Task)) { next_task(call) } else { Ok(()) }
 }

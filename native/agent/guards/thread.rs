@@ -24,6 +24,9 @@ static CONTINUATION_TARGET: Field = Field::new("jdk/internal/vm/Continuation", "
 static WRAPPED_TASK: Field = Field::new("java/lang/VirtualThread$VThreadContinuation$1", "val$task");
 
 fn start(call: &Call<'_>) -> Outcome {
+    if call.callers().is_hosts() {
+        return tell_run(call, false);
+    }
     let Some((owner, is_worker)) = owner(call)? else {
         count_stand_in(call)?;
         return tell_run(call, false);
@@ -73,7 +76,11 @@ fn thread_maker(call: &Call<'_>) -> Result<Option<Offender>> {
 
 /// The same, unless a library's pool makes it for that pool's owner, or for everybody.
 pub fn thread_owner(call: &Call<'_>) -> Result<Option<Owner>> {
-    match call.callers().library_starter()? {
+    if call.callers().is_hosts() { Ok(None) } else { owner_by(call, call.callers().library_starter()?) }
+}
+
+fn owner_by(call: &Call<'_>, library_starter: Option<(KnownMethod, usize)>) -> Result<Option<Owner>> {
+    match library_starter {
         Some((KnownMethod::Pool, depth)) => call.callers().owner_at(depth, KnownMethod::Pool),
         Some(_) => Ok(None),
         None => Ok(thread_maker(call)?.map(|maker| call.attribution.owners.for_maker(maker))),
@@ -105,10 +112,10 @@ fn owner(call: &Call<'_>) -> Result<Option<(Owner, bool)>> {
         Some((Pool, depth)) => (call.callers().owner_at(depth, Pool)?, true),
         Some((SharedThread, _)) => (None, false),
         Some((ServiceThread, _)) => (thread_owner(call)?.map(Owner::uncounted), false),
-        _ => (
-            thread_owner(call)?,
-            frames.iter().any(|info| info.is(Pool)) || call.callers().library_starter()?.is_some(),
-        ),
+        _ => {
+            let library = call.callers().library_starter()?;
+            (owner_by(call, library)?, library.is_some() || frames.iter().any(|info| info.is(Pool)))
+        }
     };
     Ok(owner.map(|owner| (owner, is_worker)))
 }

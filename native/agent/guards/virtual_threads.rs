@@ -14,6 +14,8 @@ use crate::watch::Topic::Always;
 
 pub const VIRTUAL_THREAD: &str = "java/lang/VirtualThread";
 
+const LAST_WITH_TRACING: u32 = 23;
+
 #[rustfmt::skip]
 pub const HOOKS: &[Hook] = &[
     // The JDK needs this flag. As part of its caller, the method's frame could grow between the two calls.
@@ -23,7 +25,7 @@ pub const HOOKS: &[Hook] = &[
     omit(VIRTUAL_THREAD, "notifyJvmtiDisableSuspend(Z)").only_if(NoDebugger).since(25),
     patch(Always, VIRTUAL_THREAD, "switchToCarrierThread()", need_room).only_if(Debugger).since(21).until(21),
     patch(Always, VIRTUAL_THREAD, "disableSuspendAndPreempt()", need_room).only_if(Debugger).since(25),
-    patch(Always, VIRTUAL_THREAD, "start(Ljdk/internal/vm/ThreadContainer;", end_tracing).since(21),
+    patch(Always, VIRTUAL_THREAD, "start(Ljdk/internal/vm/ThreadContainer;", end_tracing).since(21).until(LAST_WITH_TRACING),
 ];
 
 fn need_room(call: &Call<'_>) -> Outcome {
@@ -32,9 +34,7 @@ fn need_room(call: &Call<'_>) -> Outcome {
 
 /// With `jdk.tracePinnedThreads`, the JDK prints to `System.out`, which may be anyone's code, while events are hidden.
 fn end_tracing(call: &Call<'_>) -> Outcome {
-    /// The last release with that property.
-    const LAST: u32 = 23;
-    if vm::release() <= LAST && !call.agent.watch.holds(NoPinTracing) {
+    if vm::release() <= LAST_WITH_TRACING && !call.agent.watch.holds(NoPinTracing) {
         if jdk::stop_tracing_pinned_threads(&call.method()?.class(call.env)?)? {
             log::warn("jdk.tracePinnedThreads is turned off, since no guard could see what its printing runs");
         }

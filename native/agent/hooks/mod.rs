@@ -4,6 +4,7 @@
 
 mod breakpoints;
 mod call;
+mod found;
 mod gates;
 mod patches;
 mod row;
@@ -59,6 +60,7 @@ pub struct Hooks<S: 'static> {
     /// Sorted by method.
     breakpoints: ArcSwap<Vec<(Method, &'static Hook<S>)>>,
     sites: patches::Sites<S>,
+    found: found::Found<S>,
     /// The gates that stand in front of some method, and the patches that have been made.
     in_place: Mutex<Vec<&'static Hook<S>>>,
 }
@@ -68,7 +70,7 @@ impl<S: FailClosed> Hooks<S> {
         let mut by_class = FxHashMap::<_, Vec<_>>::default();
         rows.for_each(|hook| by_class.entry(hook.class).or_default().push(hook));
         let (breakpoints, in_place) = Default::default();
-        Self { watch, by_class, breakpoints, sites: patches::Sites::new(), in_place }
+        Self { watch, by_class, breakpoints, sites: patches::Sites::new(), found: found::Found::new(), in_place }
     }
 
     pub fn has_any_in(&self, class: &str) -> bool {

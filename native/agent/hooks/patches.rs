@@ -19,8 +19,7 @@ pub(super) struct Sites<S: 'static>(Box<[OnceLock<Box<Site<S>>>]>);
 struct Site<S: 'static> {
     hook: &'static Hook<S>,
     needs: Needs,
-    name: String,
-    descriptor: Descriptor,
+    signature: Option<(String, Descriptor)>,
     parameters: Vec<Type>,
     /// How many frames its guard looked at last. The next call is likely to be the same, and the JVM charges by the frame.
     reach: AtomicUsize,
@@ -31,21 +30,15 @@ impl<S> Sites<S> {
         Self((0..MOST_SITES).map(|_| OnceLock::new()).collect())
     }
 
-    /// A method keeps its number when its class is changed.
-    fn number(&self, hook: &'static Hook<S>, method: &Declared) -> Result<u16> {
-        let Declared { name, descriptor, .. } = method;
+    /// A method keeps its number when its class is changed. With none, one number serves all methods of the row.
+    pub fn number(&self, hook: &'static Hook<S>, method: Option<&Declared>) -> Result<u16> {
+        let signature = method.map(|it| (it.name.clone(), it.descriptor.clone()));
         let new = || {
-            let (parameters, reach) = (descriptor.parameters().collect(), AtomicUsize::new(FIRST_REACH));
-            Box::new(Site {
-                hook,
-                needs: hook.needs(),
-                name: name.clone(),
-                descriptor: descriptor.clone(),
-                parameters,
-                reach,
-            })
+            let parameters = method.into_iter().flat_map(|it| it.descriptor.parameters()).collect();
+            let reach = AtomicUsize::new(FIRST_REACH);
+            Box::new(Site { hook, needs: hook.needs(), signature: signature.clone(), parameters, reach })
         };
-        let is_it = |site: &Site<S>| ptr::eq(site.hook, hook) && site.name == *name && site.descriptor == *descriptor;
+        let is_it = |site: &Site<S>| ptr::eq(site.hook, hook) && site.signature == signature;
         let number = self.0.iter().position(|place| is_it(place.get_or_init(new)));
         number.map(|number| number as u16).ok_or(Error::Missing("room for another patch"))
     }
@@ -60,7 +53,7 @@ impl<S: FailClosed> Hooks<S> {
                 Kind::Breakpoint => !self.watch.holds(Condition::Breakpoints),
                 Kind::Gate => false,
             };
-            changes_code && hook.is_due(self.watch)
+            changes_code && hook.is_due(self.watch) && !hook.is_outdated()
         })
     }
 
@@ -90,8 +83,8 @@ impl<S: FailClosed> Hooks<S> {
             for method in &methods {
                 match hook.kind {
                     Kind::Omission => file.drop_calls(class, method)?,
-                    Kind::Filter => file.add_filter(method, Probe::get()?, self.sites.number(hook, method)?)?,
-                    _ => file.add_probe(method, Probe::get()?, self.sites.number(hook, method)?, hook.test)?,
+                    Kind::Filter => file.add_filter(method, Probe::get()?, self.sites.number(hook, Some(method))?)?,
+                    _ => file.add_probe(method, Probe::get()?, self.sites.number(hook, Some(method))?, hook.test)?,
                 }
                 if hook.is_out_of_line {
                     file.keep_out_of_line(method)?;

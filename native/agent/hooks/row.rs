@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 
 use ares_jvm::{ProbeTest, vm};
 
+use super::gates::TESTED_RELEASES;
 use super::{Call, Outcome};
 use crate::watch::{Condition, Needs, Topic, Watch};
 
@@ -108,6 +109,11 @@ impl<S> Hook<S> {
 
     pub fn has_descriptor(&self, descriptor: &str) -> bool {
         descriptor.starts_with(self.method.trim_start_matches(|c| c != '('))
+    }
+
+    /// Whether this JDK is known to have no use for it any more.
+    pub(super) fn is_outdated(&self) -> bool {
+        *self.releases.end() < vm::release() && TESTED_RELEASES.contains(&vm::release())
     }
 
     /// Whether a JDK that has the class must have the method. Releases between those that we test may have either form.

@@ -114,9 +114,7 @@ impl Runs {
         let mut outcome = Outcome::Finished;
         let state = std::mem::replace(&mut *lock(&call.state), State::Left);
         if let State::Ordered(order, how) = state {
-            let mut summonses = self.agent.threads.summonses(thread.id);
-            summonses.retain(|summons| Arc::ptr_eq(&summons.order, &order));
-            summonses.iter().for_each(|summons| self.agent.threads.dismiss(work.env(), summons));
+            self.agent.threads.dismiss_where(&thread, |summons| Arc::ptr_eq(&summons.order, &order));
             outcome = how;
             if matches!(how, Outcome::TimedOut) {
                 // If this fails, a helper goes on, which is no reason to keep the thread in the call.
@@ -265,9 +263,7 @@ impl Runs {
         sandbox: SandboxId,
         test: impl Fn(&Thread<'_>) -> bool,
     ) -> Result<Vec<Target<'e>>> {
-        let is_its = |frame: &Frame| {
-            self.attribution.frame_info(env, frame.method).is_ok_and(|info| info.author.sandbox() == Some(sandbox))
-        };
+        let is_its = |frame: &Frame| self.attribution.sandbox_at(env, frame) == Some(sandbox);
         let threads = self.agent.threads.living(env)?.into_iter().map(|(thread, _)| thread).filter(test);
         Ok(threads
             .filter(|thread| thread.frames().iter().any(is_its))

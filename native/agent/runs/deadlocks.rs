@@ -96,7 +96,7 @@ impl Runs {
     pub fn on_lock_taken(&self, env: Env<'_>) -> Result<()> {
         let thread = Thread::current(env)?.id;
         self.agent.threads.summonses(thread).iter().for_each(|summons| summons.progress().was_blocked = true);
-        lock(&self.blocked.0).extract_if(.., |waiter| waiter.thread == thread).for_each(|mut it| it.lock.release(env));
+        lock(&self.blocked.0).retain(|waiter| waiter.thread != thread);
         Ok(())
     }
 }

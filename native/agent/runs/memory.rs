@@ -59,7 +59,7 @@ impl Budget {
     }
 
     fn drop_garbage(&mut self, env: Env<'_>) {
-        self.samples.extract_if(.., |it| it.object.upgrade(env).is_none()).for_each(|mut it| it.object.release(env));
+        self.samples.retain(|it| !it.object.is_gone(env));
         self.bytes = self.samples.iter().map(|sample| sample.bytes).sum();
         self.survivors = self.bytes;
     }
@@ -68,17 +68,12 @@ impl Budget {
     fn add(&mut self, env: Env<'_>, sample: Sample) -> bool {
         if self.canary.as_ref().is_none_or(|canary| canary.upgrade(env).is_none()) {
             self.drop_garbage(env);
-            self.canary.iter_mut().for_each(|canary| canary.release(env));
             self.canary = jdk::new_object(env).and_then(|canary| canary.downgrade()).ok();
         }
         self.bytes += sample.bytes;
         let is_certain = self.survivors.max(sample.bytes) > self.limit.0;
         self.samples.push(sample);
         self.bytes > self.limit.0 && (is_certain || Instant::now() >= self.rests_until)
-    }
-
-    fn release(mut self, env: Env<'_>) {
-        self.samples.iter_mut().map(|it| &mut it.object).chain(&mut self.canary).for_each(|weak| weak.release(env));
     }
 
     /// The place that allocated most of what is alive.
@@ -110,14 +105,14 @@ impl Budgets {
     pub(super) fn close(&self, env: Env<'_>, run: RunId) -> Result<()> {
         let mut budgets = lock(&self.0);
         let Some(budget) = budgets.remove(&run) else { return Ok(()) };
-        budget.release(env);
+        drop((budget, env));
         vm::sample_allocations(interval(&budgets))
     }
 
     /// After a run's work has been ended, what comes next in it starts from nothing.
     pub(super) fn refill(&self, env: Env<'_>, run: RunId) {
         if let Some(budget) = lock(&self.0).get_mut(&run) {
-            std::mem::replace(budget, Budget::new(budget.limit)).release(env);
+            *budget = Budget::new(budget.limit);
         }
     }
 
@@ -140,7 +135,6 @@ impl Runs {
         let mut sample =
             Some(Sample { object: object.downgrade()?, bytes, allocator: self.attribution.owners.for_maker(maker) });
         let is_due = self.memory.with(run, |budget| sample.take().is_some_and(|sample| budget.add(env, sample)));
-        sample.iter_mut().for_each(|unused| unused.object.release(env));
         if is_due == Some(true) { self.collect_and_judge(env, run) } else { Ok(()) }
     }
 

@@ -121,7 +121,7 @@ impl Runs {
         }
         drop(tree);
         self.agent.threads.sweep(env);
-        self.thread_counts.forget(env, run);
+        self.thread_counts.forget(run);
         let denial = self.take_denial(run);
         self.denials.forget(run);
         ended.map(|()| denial)
@@ -178,7 +178,7 @@ impl Runs {
     }
 
     pub fn set_settings_keeper(&self, class: &Class<'_>) -> Result<()> {
-        lock(&self.settings_keeper).replace(class.downgrade()?).iter_mut().for_each(|it| it.release(class.env()));
+        *lock(&self.settings_keeper) = Some(class.downgrade()?);
         Ok(())
     }
 

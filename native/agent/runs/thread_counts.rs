@@ -36,7 +36,7 @@ pub struct Count {
 impl Count {
     /// Drops the threads that have ended.
     pub fn sweep(&mut self, env: Env<'_>) {
-        self.threads.retain_mut(|weak| weak.keep_unless_ended(env));
+        self.threads.retain(|weak| weak.is_unended_thread(env));
         self.sweep_at = self.threads.len() * 2 + 64;
         self.tally.alive = u32::try_from(self.threads.len()).unwrap_or(u32::MAX);
     }
@@ -87,10 +87,7 @@ impl ThreadCounts {
         });
     }
 
-    pub(super) fn forget(&self, env: Env<'_>, run: RunId) {
-        lock(&self.0).retain(|(counted, ..), count| {
-            count.threads.iter_mut().filter(|_| *counted == run).for_each(|weak| weak.release(env));
-            *counted != run
-        });
+    pub(super) fn forget(&self, run: RunId) {
+        lock(&self.0).retain(|(counted, ..), _| *counted != run);
     }
 }

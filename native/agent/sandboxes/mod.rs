@@ -1,5 +1,6 @@
 //! Sandboxes: each is some untrusted code, and the rules that hold for it.
 
+mod owner;
 mod separate;
 mod table;
 
@@ -10,6 +11,7 @@ use arc_swap::{ArcSwap, Guard};
 use ares_policy::rules::locations::Finder;
 use ares_policy::{Policy, Site, UNKNOWN_SANDBOX};
 
+pub use self::owner::{Owned, Owner};
 pub use self::table::{Sandbox, Table};
 use crate::sync::lock;
 use crate::watch::{Needs, Topic, Watch};

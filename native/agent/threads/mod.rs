@@ -1,5 +1,6 @@
-//! What the agent knows of a thread: one record for each that works for a run, or is to end.
+//! What the agent knows of a thread: one record for each that works for a run or an owner, or is to end.
 
+mod notes;
 mod summons;
 
 use std::sync::Arc;
@@ -7,7 +8,9 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use ares_jvm::{Env, Result, Thread, ThreadId, Weak};
 use dashmap::DashMap;
+use rustc_hash::FxBuildHasher;
 
+pub use self::notes::Note;
 pub use self::summons::{Extent, Order, Reason, Summons};
 use crate::sandboxes::SandboxId;
 
@@ -41,12 +44,14 @@ pub enum Tie {
 struct Record {
     thread: Weak,
     member: Option<Member>,
+    notes: Vec<Note>,
     summonses: Vec<Arc<Summons>>,
 }
 
 #[derive(Default)]
 pub struct Threads {
-    records: DashMap<ThreadId, Record>,
+    records: DashMap<ThreadId, Record, FxBuildHasher>,
+    shortcut: notes::Shortcut,
     /// How many summonses there are. Every guarded call reads it.
     summoned: AtomicUsize,
     /// How many more records are made before those of ended threads are dropped.
@@ -74,12 +79,12 @@ impl Threads {
         if self.until_sweep.fetch_sub(1, Ordering::Relaxed) == 0 {
             self.sweep(thread.env());
         }
-        let new = Record { thread: thread.downgrade()?, member: None, summonses: Vec::new() };
+        let new = Record { thread: thread.downgrade()?, member: None, notes: Vec::new(), summonses: Vec::new() };
         Ok(change(&mut self.records.entry(thread.id).or_insert(new)))
     }
 
     pub fn sweep(&self, env: Env<'_>) {
-        self.records.retain(|_, record| !record.summonses.is_empty() || record.thread.keep_unless_ended(env));
+        self.records.retain(|_, record| !record.summonses.is_empty() || record.thread.is_unended_thread(env));
         self.until_sweep.store(self.records.len() + 64, Ordering::Relaxed);
     }
 
@@ -91,6 +96,11 @@ impl Threads {
             Some((Thread::of(record.thread.upgrade(env)?).ok()?, member))
         });
         members.filter(|(thread, _)| thread.is_alive()).collect()
+    }
+
+    /// Lets the thread go from those of its summonses that pass `test`.
+    pub fn dismiss_where(&self, thread: &Thread<'_>, test: impl Fn(&Summons) -> bool) {
+        self.summonses(thread.id).iter().filter(|it| test(it)).for_each(|it| self.dismiss(thread.env(), it));
     }
 
     /// Every thread that is alive, as far as it is a platform thread or a member.

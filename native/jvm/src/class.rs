@@ -4,7 +4,7 @@ use std::ops::Deref;
 use std::ptr;
 
 use jni::objects::JClass;
-use jni::sys::jclass;
+use jni::sys::{JNI_TRUE, jclass};
 
 use super::allocation::Allocation;
 use super::bindings::JVMTI_CLASS_STATUS_PREPARED;
@@ -85,6 +85,11 @@ impl<'e> Class<'e> {
             jvmti!(GetImplementedInterfaces(self.raw(), &raw mut count, interfaces.out()))?;
             Ok(interfaces.elements(count).iter().filter_map(|class| Self::owned(self.env(), *class)).collect())
         }
+    }
+
+    pub fn is_subclass_of(&self, other: &Class<'_>) -> bool {
+        // SAFETY: both references are classes.
+        unsafe { jni!(self.env(), IsAssignableFrom(self.raw(), other.raw())) == JNI_TRUE }
     }
 
     /// Whether this is the JDK's class of that internal name, or extends it.

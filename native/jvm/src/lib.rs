@@ -75,7 +75,7 @@ pub use env::Env;
 pub use events::{Listener, on_load};
 pub use flight_event::{EventType, FlightEvent};
 pub use heap::{Layouts, Slot};
-pub use hotspot::{FrameMark, RawStacks};
+pub use hotspot::{FrameMark, RawStacks, has_flag};
 pub use member::{Field, Getter};
 pub use method::{Method, Position};
 pub use monitor::watch_contended_locks;

@@ -140,6 +140,18 @@ impl Field {
         }
     }
 
+    /// As [`Self::long`], with one call into the JVM less.
+    ///
+    /// # Safety
+    /// `object` is an instance of the field's class.
+    pub(super) unsafe fn long_of_instance(&self, object: &Object<'_>) -> Result<i64> {
+        match self.id.get() {
+            // SAFETY: the caller's promise, and the field holds a long.
+            Some(&FieldId(id, Type::Long)) => Ok(unsafe { jni!(object.env(), GetLongField(object.raw(), id)) }),
+            _ => self.long(object),
+        }
+    }
+
     pub fn int(&self, object: &Object<'_>) -> Result<i32> {
         match self.id(object)? {
             // SAFETY: `id` checks the object's class, and the field holds an int.

@@ -281,28 +281,31 @@ pub struct Weak(jobject);
 
 // SAFETY: a weak global reference is valid on every thread.
 unsafe impl Send for Weak {}
-// SAFETY: as above, and only `&mut` changes it.
+// SAFETY: and it is only ever read.
 unsafe impl Sync for Weak {}
 
 impl Weak {
     /// The object, unless it has been collected.
     pub fn upgrade<'e>(&self, env: Env<'e>) -> Option<Object<'e>> {
-        // SAFETY: the reference is null or not yet deleted, and the result is a new local one.
+        // SAFETY: the reference is not yet deleted, and the result is a new local one.
         unsafe { Object::owned(env, jni!(env, NewLocalRef(self.0))) }
     }
 
-    /// Frees the reference. It refers to nothing afterwards.
-    pub fn release(&mut self, env: Env<'_>) {
-        let raw = std::mem::replace(&mut self.0, ptr::null_mut());
-        if !raw.is_null() {
-            // SAFETY: the reference is ours, and is deleted once.
-            unsafe { jni!(env, DeleteWeakGlobalRef(raw)) };
-        }
+    /// Whether the object has been collected. Unlike [`Self::upgrade`], asking does not keep it from a collection under way.
+    pub fn is_gone(&self, env: Env<'_>) -> bool {
+        // SAFETY: the reference is not yet deleted.
+        unsafe { jni!(env, IsSameObject(self.0, ptr::null_mut())) == JNI_TRUE }
+    }
+
+    pub fn refers_to(&self, object: &Object<'_>) -> bool {
+        // SAFETY: both references are valid.
+        unsafe { jni!(object.env, IsSameObject(self.0, object.raw)) == JNI_TRUE }
     }
 }
 
 impl Drop for Weak {
     fn drop(&mut self) {
-        Env::if_attached(|env| self.release(env));
+        // SAFETY: the reference is ours, and is deleted once.
+        Env::if_attached(|env| unsafe { jni!(env, DeleteWeakGlobalRef(self.0)) });
     }
 }

@@ -66,7 +66,7 @@ impl Polls {
         // All but the first fail, and need not succeed.
         let _ = env.define_boot_class(ASKER, &ClassFile::for_asking()?);
         let class = env.define_boot_class(&name, &ClassFile::for_polls(&name)?)?;
-        let [calm, armed] = [handle(&class, Poll::Entry)?, handle(&class, Poll::Loop)?];
+        let [calm, armed] = [blank_handle(env)?, blank_handle(env)?];
         let site = made(env, |env| {
             env.new_object("java/lang/invoke/MutableCallSite", format!("({})V", CALM.1), &[(&calm.as_jni()).into()])
         })?;
@@ -95,8 +95,10 @@ impl Polls {
         if site.field("target")?.is_some_and(|current| current.is_same(&target)) {
             return Ok(());
         }
-        let descriptor = format!("({})V", CALM.1);
-        env.with(|env| env.call_method(site.as_jni(), "setTarget", descriptor, &[(&target.as_jni()).into()])).map(drop)
+        let (descriptor, arguments) =
+            (format!("(Ljava/lang/invoke/CallSite;{})V", CALM.1), [site.as_jni(), target.as_jni()]);
+        let (natives, arguments) = ("java/lang/invoke/MethodHandleNatives", arguments.each_ref().map(Into::into));
+        env.with(|env| env.call_static_method(natives, "setCallSiteTargetVolatile", descriptor, &arguments)).map(drop)
     }
 }
 
@@ -112,22 +114,10 @@ fn set(class: &Class<'_>, (name, descriptor): (&str, &str), value: JValue<'_, '_
     class.env().with(|env| env.set_static_field(&holder, (&holder, name, descriptor), value))
 }
 
-/// Any handle would do. The JDK has all that one of a static method needs at hand, and generates no class for it.
-fn handle<'e>(class: &Class<'e>, poll: Poll) -> Result<Object<'e>> {
-    const FIND: &str =
-        "(Ljava/lang/Class;Ljava/lang/String;Ljava/lang/invoke/MethodType;)Ljava/lang/invoke/MethodHandle;";
-    let env = class.env();
-    let field =
-        |holder, name, kind| env.find_boot_class(holder)?.static_field(name, kind)?.ok_or(crate::Error::Unexpected);
-    let lookup =
-        field("java/lang/invoke/MethodHandles$Lookup", "IMPL_LOOKUP", "Ljava/lang/invoke/MethodHandles$Lookup;")?;
-    let (void, name) = (field("java/lang/Void", "TYPE", "Ljava/lang/Class;")?, new_string(env, poll.method())?);
-    let kind = made(env, |env| {
-        let descriptor = "(Ljava/lang/Class;)Ljava/lang/invoke/MethodType;";
-        env.call_static_method("java/lang/invoke/MethodType", "methodType", descriptor, &[(&void.as_jni()).into()])?.l()
-    })?;
-    let arguments = [class.as_jni(), name.as_jni(), kind.as_jni()];
-    made(env, |env| env.call_method(lookup.as_jni(), "findStatic", FIND, &arguments.each_ref().map(Into::into))?.l())
+/// Any handle would do, and a real one takes the JDK milliseconds to get ready for. This kind needs nothing.
+fn blank_handle(env: Env<'_>) -> Result<Object<'_>> {
+    let class = env.find_boot_class("java/lang/invoke/NativeMethodHandle")?;
+    made(env, |env| env.alloc_object(class.as_jni_class()))
 }
 
 #[unsafe(export_name = "Java_java_lang_invoke_AresAsker_ask")]

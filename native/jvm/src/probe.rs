@@ -13,7 +13,7 @@ use jni::sys::{JNI_OK, JNIEnv, JNINativeMethod, jclass, jint, jlong, jobject};
 
 use super::class_file::{ClassFile, PUBLIC, STATIC};
 use super::events::tell;
-use super::{Class, Env, Error, Global, Object, Result, Type, early_natives};
+use super::{Class, Env, Error, Field, Global, Object, Result, Type, early_natives};
 
 pub(super) const METHOD: &str = "enter";
 /// The key, `this`, the first [`REFERENCES`] references among the parameters, and the first [`INTS`] ints.
@@ -76,6 +76,14 @@ impl Probe {
 
     pub(super) fn key(&self, site: u16) -> i64 {
         self.first_key.wrapping_add(site.into())
+    }
+
+    /// Lets a hidden class call the probe. The JVM does this by itself for a class that it has shown to an agent.
+    pub fn open_to(&self, class: &Class<'_>) -> Result<()> {
+        static MODULE: Field = Field::new("java/lang/Class", "module");
+        let (reader, own) = (MODULE.require(class)?, MODULE.require(&self.defined.get(class.env()))?);
+        // SAFETY: both references are modules.
+        unsafe { jvmti!(AddModuleReads(reader.raw(), own.raw())) }
     }
 
     /// Offers [`crate::Listener::binding_native`] the methods that were bound before JVMTI could name them.

@@ -44,11 +44,6 @@ pub struct Stack<'e> {
 }
 
 impl<'e> Stack<'e> {
-    /// How many frames of the thread lie above the one at depth 0. Negative if one has been made up.
-    pub fn hidden_frames(&self) -> i32 {
-        self.offset
-    }
-
     pub fn new(env: Env<'e>) -> Self {
         Self::without_top(env, 0)
     }

@@ -52,7 +52,14 @@ impl<'e> Thread<'e> {
     }
 
     pub fn current(env: Env<'e>) -> Result<Self> {
-        Self::of(env.current_thread()?)
+        let object = env.current_thread()?;
+        // SAFETY: it is a thread.
+        Ok(Self { id: unsafe { ID.long_of_instance(&object) }?, object })
+    }
+
+    /// The platform thread that runs this virtual one now.
+    pub fn carrier(&self) -> Option<Self> {
+        Self::of(CARRIER.get(self).ok()??).ok()
     }
 
     /// The platform threads that are alive. The JVM does not list virtual ones.
@@ -97,8 +104,7 @@ impl<'e> Thread<'e> {
     /// Takes back an interrupt. It runs no Java code, and so works on a full stack.
     pub fn clear_interrupt(&self) {
         // A virtual thread passes its interrupt on to its carrier.
-        let carrier = CARRIER.get(self).ok().flatten();
-        iter::once(&self.object).chain(&carrier).for_each(|thread| _ = INTERRUPTED.set_flag(thread, false));
+        iter::once(self).chain(&self.carrier()).for_each(|thread| _ = INTERRUPTED.set_flag(thread, false));
     }
 
     /// Makes `handler` the one that hears of the exception that ends the thread, if it can be that.
@@ -162,13 +168,9 @@ impl<'e> Thread<'e> {
 }
 
 impl Weak {
-    /// For a list of threads: frees the reference if its thread has ended, and says whether it is still of use.
-    pub fn keep_unless_ended(&mut self, env: Env<'_>) -> bool {
-        let is_kept = self.upgrade(env).is_some_and(|thread| !thread.is_ended_thread().unwrap_or(false));
-        if !is_kept {
-            self.release(env);
-        }
-        is_kept
+    /// For a list of threads: whether this one may still run.
+    pub fn is_unended_thread(&self, env: Env<'_>) -> bool {
+        self.upgrade(env).is_some_and(|thread| !thread.is_ended_thread().unwrap_or(false))
     }
 }
 

@@ -24,10 +24,8 @@ use crate::sandboxes::SandboxId;
 pub trait Frames {
     /// None past the outermost frame.
     fn info(&self, depth: usize) -> Result<Option<FrameInfo>>;
-    /// Whether it is certain, without a look at any frame, that none can add a sandbox.
-    fn is_plain(&self) -> bool;
-    /// Says that the walk has found that.
-    fn note_plain(&self);
+    /// Whether it is certain, without a look at any frame, that the walk would find nobody.
+    fn is_hosts(&self) -> bool;
     fn has_parameters(&self, depth: usize) -> Result<bool>;
     /// The owner of the object for which a known method works.
     fn receiver_owner(&self, depth: usize, method: KnownMethod) -> Result<Option<Owner>>;
@@ -69,7 +67,7 @@ fn walk(
     mut is_own_work: impl FnMut(usize, FrameInfo) -> Result<bool>,
 ) -> Result<Vec<Cause>> {
     let mut causes = Vec::<Cause>::new();
-    if frames.is_plain() && frames.thread_owner()?.is_none() {
+    if frames.is_hosts() {
         return Ok(causes);
     }
     let mut add = |cause: Cause| {
@@ -79,16 +77,12 @@ fn walk(
         causes.len() >= most
     };
     // A loader that compiles a script runs what the script says, which is not loading.
-    let (mut is_in_script, mut is_plain, mut is_in_task) = (false, true, false);
+    let (mut is_in_script, mut is_in_task) = (false, false);
     for depth in 0.. {
         let Some(info) = frames.info(depth)? else {
             frames.thread_owner()?.map(Cause::Owner).map(&mut add);
-            if is_plain {
-                frames.note_plain();
-            }
             break;
         };
-        is_plain &= !info.may_add_sandbox();
         is_in_script |= info.known().is_some_and(|known| known.interpreter().is_some());
         let is_over = match info.author {
             Author::Supervised(sandbox) => add(Cause::Frame { sandbox, depth }),
@@ -145,6 +139,9 @@ pub fn suspect(frames: &impl Frames) -> Result<Option<Cause>> {
 ///
 /// What a trusted library does with reflection is its own business, which is why Gson and Jackson work.
 pub fn direct_caller(frames: &impl Frames) -> Result<Option<Cause>> {
+    if frames.is_hosts() {
+        return Ok(None);
+    }
     // The JDK never opens a member reflectively for itself. Below a reflective call, its frames only carry out data.
     let (mut is_reflective, mut is_invoked) = (false, false);
     // A compiled script has a frame. Trusted code in its place is the host's, written in that language.

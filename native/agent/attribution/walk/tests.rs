@@ -44,11 +44,9 @@ impl Frames for Fake {
     fn info(&self, depth: usize) -> Result<Option<FrameInfo>> {
         Ok(self.frames.get(depth).map(|frame| frame.0))
     }
-    fn is_plain(&self) -> bool {
+    fn is_hosts(&self) -> bool {
         false
     }
-
-    fn note_plain(&self) {}
 
     fn has_parameters(&self, _: usize) -> Result<bool> {
         Ok(false)

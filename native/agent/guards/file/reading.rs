@@ -13,33 +13,49 @@ use ares_policy::rules::files::FileAccess;
 use ares_policy::rules::files::Operation::Read;
 
 use super::{absolute, check, named};
+use crate::attribution::Bound;
 use crate::guards::Call;
 use crate::guards::logging;
 use crate::hooks::Outcome;
 
 /// For a native method that takes a name, and fills in the `FileDescriptor` in this field of its receiver.
 pub fn into_field(call: &Call<'_>, descriptor: &Field) -> Outcome {
-    read(call, named(call, 0)?, |file| {
-        // `java.io` opens no folder.
-        if file.may_be_folder() {
-            return Err(Error::Unexpected);
-        }
-        jdk::set_descriptor(&descriptor.require(&call.this()?)?, file)?;
-        call.native()?.answer(Answer::Nothing)
-    })
+    read(
+        call,
+        || named(call, 0),
+        |file| {
+            // `java.io` opens no folder.
+            if file.may_be_folder() {
+                return Err(Error::Unexpected);
+            }
+            jdk::set_descriptor(&descriptor.require(&call.this()?)?, file)?;
+            call.native()?.answer(Answer::Nothing)
+        },
+    )
 }
 
 /// For a native method that returns the descriptor's number.
 pub fn as_result(call: &Call<'_>, path: PathBuf) -> Outcome {
-    read(call, path, |file| call.native()?.answer(Answer::Number(file.into_number().into())))
+    read(call, || Ok(path), |file| call.native()?.answer(Answer::Number(file.into_number().into())))
 }
 
-fn read(call: &Call<'_>, path: PathBuf, hand_over: impl FnOnce(OpenFile) -> Result<()>) -> Outcome {
+fn read(
+    call: &Call<'_>,
+    path: impl FnOnce() -> Result<PathBuf>,
+    hand_over: impl FnOnce(OpenFile) -> Result<()>,
+) -> Outcome {
+    let bound = call.callers().bound();
+    if bound == Bound::Nobody {
+        return Ok(());
+    }
+    let path = path()?;
     let access = FileAccess::new(Read, absolute(call, &path));
-    let Some(is_permitted) = call.enforcer.is_permitted_as_spelled(call.env, &access) else {
+    let Some(is_permitted) = call.enforcer.is_permitted_as_spelled(call.env, bound, &access) else {
         return check(call, Read, path);
     };
-    logging::before_reading(call, &access)?;
+    if bound == Bound::Anybody {
+        logging::before_reading(call, &access)?;
+    }
     if !is_permitted {
         return call.enforcer.check_stack_first(&call.stack, &Request::File(access));
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, Condvar, Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
-use ares_jvm::{Env, Frame, Result, start_daemon};
+use ares_jvm::{Env, Result, start_daemon};
 
 use super::{GENTLE, ROUND};
 use crate::runs::calls::Expired;
@@ -106,9 +106,8 @@ impl Runs {
             }
             return summons.progress().take_interrupt_back(&thread);
         }
-        let sandbox = |frame: &Frame| self.attribution.frame_info(env, frame.method).ok()?.author.sandbox();
         if order.age() > order.patience().wait {
-            let other = frames.iter().find_map(sandbox);
+            let other = frames.iter().find_map(|frame| self.attribution.sandbox_at(env, frame));
             summons.progress().other_sandbox = other;
         }
         // What supervised code has called, innermost first.

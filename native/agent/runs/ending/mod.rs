@@ -118,17 +118,20 @@ impl Runs {
 
     /// Lets the thread run supervised code again.
     pub fn forget_exit(&self, thread: &Thread<'_>) {
-        let mut summonses = self.agent.threads.summonses(thread.id);
-        summonses.retain(|summons| matches!(summons.order.reason, Reason::Exit(_)));
-        summonses.iter().for_each(|summons| self.agent.threads.dismiss(thread.env(), summons));
+        self.agent.threads.dismiss_where(thread, |summons| matches!(summons.order.reason, Reason::Exit(_)));
     }
 
     /// Whether one of the current thread's summonses passes `test`.
     #[inline]
     fn is_summoned(&self, env: Env<'_>, test: impl Fn(&Summons) -> bool) -> bool {
-        let threads = &self.agent.threads;
-        threads.is_any_summoned()
-            && Thread::current(env).is_ok_and(|it| threads.summonses(it.id).iter().any(|it| test(it)))
+        self.own_summonses(env).is_some_and(|(_, summonses)| summonses.iter().any(|it| test(it)))
+    }
+
+    #[inline]
+    fn own_summonses<'e>(&self, env: Env<'e>) -> Option<(Thread<'e>, Vec<Arc<Summons>>)> {
+        let thread = self.agent.threads.is_any_summoned().then(|| Thread::current(env).ok())??;
+        let summonses = self.agent.threads.summonses(thread.id);
+        Some((thread, summonses))
     }
 
     /// Whether the supervised code on the current thread has no rights left: it has exited, or its test has given it up.
@@ -150,8 +153,7 @@ impl Runs {
 
     /// Whether `order` is about the code of that frame.
     fn is_meant(&self, env: Env<'_>, order: &Order, frame: &Frame) -> bool {
-        let sandbox = self.attribution.frame_info(env, frame.method).ok().and_then(|info| info.author.sandbox());
-        sandbox.is_some_and(|own| order.sandbox.is_none_or(|meant| meant == own))
+        self.attribution.sandbox_at(env, frame).is_some_and(|own| order.sandbox.is_none_or(|meant| meant == own))
     }
 
     /// Whether it is trusted work that would stay broken if it were cut short.

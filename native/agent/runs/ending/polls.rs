@@ -138,8 +138,7 @@ impl Runs {
     /// Whether supervised code is in a `finally` block, a `close` method or an initialiser.
     pub(super) fn is_cleaning_up(&self, env: Env<'_>, frames: impl Iterator<Item = Frame>) -> bool {
         let is_named = |frame: &Frame| frame.method.name().is_ok_and(|name| name == "close" || name == "<clinit>");
-        let is_supervised =
-            |frame: &Frame| self.attribution.frame_info(env, frame.method).is_ok_and(|it| it.author.is_supervised());
+        let is_supervised = |frame: &Frame| self.attribution.sandbox_at(env, frame).is_some();
         frames.take(CLEANUP_DEPTH).filter(is_supervised).any(|frame| is_named(&frame) || frame.is_in_finally())
     }
 }

@@ -3,7 +3,6 @@
 //! A wait that supervised code has asked the JDK for throws the order's reason. Trusted code gets an ordinary interrupt, and
 //! only late. The agent takes its interrupt back before that can close a channel, or reach the thread's next task.
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use ares_jvm::{Env, Frame, Stack, Thread};
@@ -67,12 +66,6 @@ impl Runs {
         (progress.is_interrupted, progress.is_woken_to_end) = (true, is_to_throw);
         // This fails on a thread that has just ended.
         let _ = thread.interrupt();
-    }
-
-    fn own_summonses<'e>(&self, env: Env<'e>) -> Option<(Thread<'e>, Vec<Arc<Summons>>)> {
-        let thread = self.agent.threads.is_any_summoned().then(|| Thread::current(env).ok())??;
-        let summonses = self.agent.threads.summonses(thread.id);
-        Some((thread, summonses))
     }
 
     /// The current thread is about to use a channel, which its interrupt would close.

@@ -59,6 +59,7 @@ impl<'a> Lab<'a> {
         listener.set_nonblocking(true)?;
         let mut flag = Flag::new(self.library)?;
         flag.option("policy.yaml");
+        flag.option("stack-check=verify");
 
         let (agent, port) = (flag.text(), listener.local_addr()?.port().to_string());
         let start = [&agent, "--enable-native-access=ALL-UNNAMED", "doctor.Doctor", &port];

@@ -66,7 +66,14 @@ impl Doctor {
                 checklist.note("confinement", outcome, |()| confinement::PROVEN.to_owned())?;
             }
         }
-        for line in strict.stderr.lines() {
+        let is_about_stack_check = |line: &&str| line.starts_with("ares: the stack check");
+        match strict.stderr.lines().find(is_about_stack_check) {
+            Some(_) => {
+                checklist.print("absent", "stack-check", "off on this JVM, so a host's own calls take longer")?
+            }
+            None => checklist.print("ok", "stack-check", "on, and agrees with JVMTI")?,
+        }
+        for line in strict.stderr.lines().filter(|line| !is_about_stack_check(line)) {
             writeln!(checklist.out, "note    {}", printable(line))?;
         }
         Ok(())

@@ -4,22 +4,29 @@
 
 mod structs;
 
+use std::ffi::CStr;
+
 use self::structs::{Structs, read, text};
-use super::{Env, Field, vm};
+use super::{Env, Field, Frame, Thread, vm};
 
 /// The releases whose frames this has been tested with.
 const RELEASES: [u32; 3] = [17, 21, 25];
 
 const WORD: usize = size_of::<usize>();
 
-/// Where x86-64 keeps these, in words below a frame pointer.
+/// Where these lie, in words below a frame pointer.
 const SENDER_SP: usize = 1;
 const METHOD: usize = 3;
-const CALL_WRAPPER: usize = 6;
+const CALL_WRAPPER: usize = if cfg!(target_arch = "aarch64") { 8 } else { 6 };
 
 const FREE_SEGMENT: u8 = 0xff;
 
 static NATIVE_THREAD: Field = Field::new("java/lang/Thread", "eetop");
+
+/// Whether the JVM has this `-XX:+` flag set, by the command line or by its own choice.
+pub fn has_flag(name: &CStr) -> bool {
+    Structs::of_jvm().and_then(|structs| structs.flag(name)).unwrap_or(false)
+}
 
 /// What tells one frame from others.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -70,16 +77,12 @@ struct Registers {
 }
 
 impl RawStacks {
-    /// Whether this processor and that release of the JDK can have it.
-    pub fn are_supported(release: u32) -> bool {
-        cfg!(target_arch = "x86_64") && RELEASES.contains(&release)
-    }
-
-    /// For a platform thread of a JVM that is up. None if anything is not as expected.
+    /// For a JVM that is up. None if anything is not as expected.
     pub fn find(env: Env<'_>) -> Option<Self> {
-        let structs = Self::are_supported(vm::release()).then(Structs::of_jvm)??;
+        let structs = RELEASES.contains(&vm::release()).then(Structs::of_jvm)??;
         let field = |holder, name| structs.field(holder, name);
-        let thread = usize::try_from(NATIVE_THREAD.long(&env.current_thread().ok()?).ok()?).ok()?;
+        let thread = Thread::current(env).ok()?;
+        let thread = usize::try_from(NATIVE_THREAD.long(&thread.carrier().unwrap_or(thread)).ok()?).ok()?;
         let env_in_thread =
             env.raw().addr().checked_sub(thread).filter(|at| Some(*at) < structs.size(c"JavaThread"))?;
         let handlers = |holder, first, second| Some([field(holder, first)?, field(holder, second)?]);
@@ -152,6 +155,18 @@ impl RawStacks {
             }
             true
         }
+    }
+
+    /// The self-check: whether the steps lead to the outermost of the `frames` that JVMTI gives for the current thread.
+    pub fn agree_with(&self, env: Env<'_>, frames: &[Frame]) -> bool {
+        let mut last = None;
+        let is_read = self.all(env, |mark| {
+            last = Some(mark);
+            true
+        });
+        // SAFETY: in these releases the id of a running method is the address of its address.
+        let outermost = frames.last().map(|frame| FrameMark::Interpreted(unsafe { read(frame.method.id() as usize) }));
+        is_read && last.is_some() && last == outermost
     }
 
     /// None below the outermost Java frame.

@@ -66,6 +66,18 @@ impl Structs {
         self.fields.get(&(holder, name)).copied()
     }
 
+    /// The value of a flag that is a `bool`.
+    pub fn flag(&self, name: &CStr) -> Option<bool> {
+        let [table, count, name_at, value_at] =
+            [c"flags", c"numFlags", c"_name", c"_addr"].map(|it| self.field(c"JVMFlag", it));
+        let (name_at, value_at) = (name_at?, value_at?);
+        // SAFETY: the table has that many entries, each with a name and the address of a value of at least one byte.
+        unsafe {
+            let mut flags = (read::<usize>(table?)..).step_by(self.size(c"JVMFlag")?).take(read(count?));
+            flags.find(|flag| text(flag + name_at) == Some(name)).map(|flag| read::<u8>(read(flag + value_at)) != 0)
+        }
+    }
+
     pub fn size(&self, name: &'static CStr) -> Option<usize> {
         self.sizes.get(name).copied()
     }
