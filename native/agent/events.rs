@@ -113,6 +113,11 @@ impl Listener for Root {
         let _ = self.context.runs.on_lock_taken(env);
     }
 
+    fn thread_ending(&'static self, env: Env<'_>) {
+        // If this fails, the thread's last moments are not counted.
+        let _ = self.context.runs.on_thread_end(env);
+    }
+
     fn allocated(&'static self, object: &Object<'_>, size: u64) {
         // If this fails, one sample is lost.
         let _ = self.context.runs.on_allocation(object, size);
@@ -153,6 +158,10 @@ impl Root {
         }
         hooks.require_hooks_now(env);
         self.context.join_early_recording(env);
+        self.context.runs.watch_sandboxes()?;
+        self.api.listen_for_operators().unwrap_or_else(|cause| {
+            log::warn(format_args!("`ares status`, `reload` and `stop` cannot reach this JVM: {cause}"));
+        });
         self.watch_apis(env)
     }
 

@@ -57,6 +57,7 @@ fn start(options: OsString) -> Option<&'static dyn Listener> {
         guards::HOOKS.iter().copied().flatten().chain(forever(guards::libraries::hooks(&agent.roles))),
     );
     let context = forever(Context::new(agent, hooks, attribution, runs, enforcer));
+    runs.budgets.record_with(Box::new(|env, breach| context.enforcer.publish_breach(env, breach)));
     Some(forever(Root { context, api: Api::new(context) }))
 }
 

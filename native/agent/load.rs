@@ -56,7 +56,7 @@ pub fn agent(options: &OsStr) -> Result<Option<Agent>, Box<dyn Error>> {
     [Event::NativeBind, Event::Init, Event::Death].into_iter().try_for_each(vm::enable)?;
     let watch = Watch::default();
     // A host may stop a sandbox whose sockets were opened before it first used the API.
-    if !policy.named.is_empty() {
+    if !policy.named.is_empty() || policy.memory.is_some() {
         watch.note(Condition::Runs);
     }
     let (confine, (threads, kernel, has_named_lacks)) = (policy.strictest_confine(), Default::default());

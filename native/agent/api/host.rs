@@ -5,12 +5,12 @@ use std::time::Duration;
 
 use ares_jvm::{Answer, Env, Error, NativeCall, Stack, Throwable, jdk};
 use ares_policy::message::{printable, shorten};
-use ares_policy::{DEFAULT_SANDBOX, Policy};
+use ares_policy::{DEFAULT_SANDBOX, Policy, Size};
 
 use super::Api;
 use super::binding::{Body, Mistake, Natives, Reply};
 use crate::attribution::{Author, KnownMethod};
-use crate::runs::Values;
+use crate::runs::{Limit, Limits, Outcome, Terms, Values};
 use crate::sandboxes::SandboxId;
 
 /// A listener's thread comes back this often, to see whether it has been closed.
@@ -33,9 +33,9 @@ const BODIES: &[(&str, Body)] = &[
     ("sandboxOf(Ljava/lang/Class;)I", sandbox_of),
     ("name(I)Ljava/lang/String;", |api, call| Ok(api.context.agent.sandboxes.name(sandbox(call)?).map_or(Answer::Nothing, Answer::Text))),
     ("supervise(ILjava/lang/ClassLoader;)V", supervise),
-    ("enter(I[Ljava/lang/String;JLjava/lang/Throwable;)J", enter),
-    ("leave(JLjava/lang/Object;Ljava/lang/Throwable;)I", leave),
-    ("stop(ILjava/lang/Throwable;)V", |api, call| Ok(api.context.runs.stop(call.env(), sandbox(call)?, &Throwable::of(call.object(1)?)?).map(|()| Answer::Nothing)?)),
+    ("enter(I[Ljava/lang/String;JJJLjava/lang/Throwable;)J", enter),
+    ("leave(JLjava/lang/Object;Ljava/lang/Throwable;)J", leave),
+    ("stop(ILjava/lang/Throwable;)V", |api, call| Ok(api.context.runs.stop(call.env(), sandbox(call)?, &Throwable::of(call.object(1)?)?, Outcome::Stopped).map(|()| Answer::Nothing)?)),
     ("listen()J", |api, _| Ok(Answer::Number(api.context.enforcer.listeners.join().cast_signed()))),
     ("nextDenial(J)[Ljava/lang/String;", next_denial),
     ("reload()V", |api, call| api.reload(call.env()).map(|()| Answer::Nothing).map_err(Mistake::Callers)),
@@ -59,16 +59,20 @@ fn check_service(api: &Api, call: &NativeCall<'_>) -> Reply {
     if is_service || callers.suspect()?.is_none() { Ok(Answer::Nothing) } else { Err(Mistake::Refused) }
 }
 
+impl Api {
+    pub(super) fn sandbox_named(&self, name: &str) -> Result<SandboxId, String> {
+        let sandboxes = &self.context.agent.sandboxes;
+        sandboxes.named(name).ok_or_else(|| {
+            let declared: Vec<_> = sandboxes.all().in_order().map(|(id, _)| id).collect();
+            let separate = sandboxes.with_code().into_iter().filter(|id| !declared.contains(id));
+            let names: Vec<_> = declared.iter().copied().chain(separate).filter_map(|id| sandboxes.name(id)).collect();
+            printable(&format!("the policy has no sandbox `{name}`. It has {}", shorten(&names.join(", "))))
+        })
+    }
+}
+
 fn find(api: &Api, call: &NativeCall<'_>) -> Reply {
-    let (name, sandboxes) = (call.object(0)?.text()?, &api.context.agent.sandboxes);
-    let id = sandboxes.named(&name).ok_or_else(|| {
-        let names: Vec<_> = sandboxes.all().in_order().map(|(_, it)| it.starting_policy.name.clone()).collect();
-        Mistake::Callers(printable(&format!(
-            "the policy has no sandbox `{name}`. It has {}",
-            shorten(&names.join(", "))
-        )))
-    })?;
-    Ok(Answer::Number(id.0.into()))
+    Ok(Answer::Number(api.sandbox_named(&call.object(0)?.text()?).map_err(Mistake::Callers)?.0.into()))
 }
 
 fn sandbox_of(api: &Api, call: &NativeCall<'_>) -> Reply {
@@ -105,8 +109,14 @@ fn enter(api: &Api, call: &NativeCall<'_>) -> Reply {
     let sandbox = sandbox(call)?;
     let values = call.optional(1)?.map(|texts| values(api, sandbox, texts.texts()?)).transpose()?;
     put_to_use(api, call.env(), sandbox)?;
-    let limit = Some((Duration::from_nanos(call.long(2)?.unsigned_abs()), Throwable::of(call.object(3)?)?));
-    Ok(Answer::Number(api.context.runs.enter(call.env(), sandbox, values, limit.filter(|(it, _)| !it.is_zero()))?))
+    let amount = |index| call.long(index).map(|amount| Some(amount.unsigned_abs()).filter(|it| *it > 0));
+    let (time, cpu) = (amount(2)?.map(Duration::from_nanos), amount(3)?.map(Duration::from_nanos));
+    let terms = Terms {
+        values,
+        limits: Limits { time, cpu, memory: amount(4)?.map(Size) },
+        reason: Throwable::of(call.object(5)?)?,
+    };
+    Ok(Answer::Number(api.context.runs.enter(sandbox, terms)?))
 }
 
 /// `texts` are names and values in turn.
@@ -119,11 +129,16 @@ fn values(api: &Api, sandbox: SandboxId, texts: Vec<String>) -> Result<Values, M
 }
 
 fn leave(api: &Api, call: &NativeCall<'_>) -> Reply {
-    Ok(
-        Answer::Number(
-            api.context.runs.leave(call.long(0)?, &call.object(1)?, &Throwable::of(call.object(2)?)?)? as i64
-        ),
-    )
+    const KIND_BITS: u32 = 3;
+    let (kind, amount) =
+        match api.context.runs.leave(call.long(0)?, &call.object(1)?, &Throwable::of(call.object(2)?)?)? {
+            Outcome::Finished => (0, 0),
+            Outcome::Stopped => (1, 0),
+            Outcome::Over(Limit::Time(time)) => (2, time.as_nanos() as i64),
+            Outcome::Over(Limit::Cpu(time)) => (3, time.as_nanos() as i64),
+            Outcome::Over(Limit::Memory(size)) => (4, size.0.cast_signed()),
+        };
+    Ok(Answer::Number(amount << KIND_BITS | kind))
 }
 
 fn next_denial(api: &Api, call: &NativeCall<'_>) -> Reply {

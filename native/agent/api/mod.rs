@@ -5,6 +5,7 @@ mod forbidden_apis;
 mod host;
 mod missing_submission;
 mod natives;
+mod operator;
 mod policies;
 mod reload;
 

@@ -8,7 +8,7 @@ use ares_policy::message::{Language, printable};
 use super::binding::{Body, Mistake, Natives, Reply};
 use super::{Api, forbidden_apis, missing_submission};
 use crate::log;
-use crate::runs::{Denial, Kind, Plan, RunId, Runs, Stream};
+use crate::runs::{Denial, Kind, Limits, Plan, RunId, Runs, Stream};
 use crate::sandboxes::SandboxId;
 use crate::threads::Extent;
 use crate::watch::Condition;
@@ -30,7 +30,7 @@ const BODIES: &[(&str, Body)] = &[
     ("policy(Ljava/lang/String;)I", policy),
     ("timeLimit(I)J", time_limit),
     ("both(II)I", |api, call| Ok(Answer::Number(api.policies.both(call.int(0)?, call.int(1)?).map_err(Mistake::Callers)?.into()))),
-    ("limitsMemory(I)Z", |api, call| Ok(Answer::Flag(api.policies.memory(&api.policies.get(call.int(0)?)?).limit().is_some()))),
+    ("limitsMemory(I)Z", |api, call| Ok(Answer::Flag(api.policies.budgets(&api.policies.get(call.int(0)?)?) != Limits::default()))),
     ("extended(ILjava/lang/String;)I", extended),
     ("failsOnUncaught(I)Z", fails_on_uncaught),
     ("warnIfUnguarded(ILjava/lang/String;)V", warn_if_unguarded),
@@ -43,7 +43,7 @@ const BODIES: &[(&str, Body)] = &[
     ("keepSettings(Ljava/lang/Class;)V", keep_settings),
     ("output(Z[BII)I", output),
     ("heldOutput(I)[[B", |api, call| Ok(Answer::ByteArrays(runs(api).outputs.finish(call.int(0)?).into()))),
-    ("memoryVerdict(Ljava/lang/Thread;Z)Ljava/lang/String;", |api, call| Ok(text(runs(api).memory_verdict(&thread(call)?, call.flag(1)?)?))),
+    ("memoryVerdict(Ljava/lang/Thread;Z)Ljava/lang/String;", |api, call| Ok(text(runs(api).budget_verdict(&thread(call)?, call.flag(1)?)?))),
     ("freeStaticState(J)V", |api, call| Ok(runs(api).free_static_state(call.env(), call.long(0)?.unsigned_abs()).map(|()| Answer::Nothing)?)),
     ("open(IZIZ)I", open),
     ("assign(Ljava/lang/Thread;I)I", |api, call| Ok(Answer::Number(runs(api).assign(&thread(call)?, call.int(1)?)?.into()))),
@@ -122,7 +122,9 @@ fn language(api: &Api, _: &NativeCall<'_>) -> Reply {
 
 fn open(api: &Api, call: &NativeCall<'_>) -> Reply {
     let rules = api.policies.get(call.int(2)?)?;
-    let (output, memory) = (api.policies.output(&rules), api.policies.memory(&rules));
+    let (output, limits) = (api.policies.output(&rules), api.policies.budgets(&rules));
+    // A group's thread also does JUnit's work between the tests.
+    let limits = if call.flag(1)? { limits } else { Limits { cpu: None, ..limits } };
     let plan = Plan {
         parent: call.int(0)?,
         sandbox: SandboxId::DEFAULT,
@@ -130,7 +132,7 @@ fn open(api: &Api, call: &NativeCall<'_>) -> Reply {
         kind: if call.flag(1)? { Kind::Test } else { Kind::Group },
         is_supervised: call.flag(3)?,
     };
-    Ok(Answer::Number(runs(api).open(call.env(), plan, output, memory)?.into()))
+    Ok(Answer::Number(runs(api).open(call.env(), plan, output, limits)?.into()))
 }
 
 fn missing_submission(api: &Api, _: &NativeCall<'_>) -> Reply {

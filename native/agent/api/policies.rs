@@ -10,6 +10,7 @@ use ares_policy::{Format, Policy, Size, TimeLimit};
 
 use crate::agent::Agent;
 use crate::enforce;
+use crate::runs::Limits;
 use crate::sandboxes::{RunRules, SandboxId};
 use crate::sync::lock;
 
@@ -56,7 +57,10 @@ impl Policies {
 
     pub fn time_limit(&self, rules: &RunRules) -> TimeLimit {
         let default = self.starting.time_limit();
-        self.limit(rules, |policy| policy.timeout.or(Some(default))).unwrap_or(default)
+        self.limit(rules, |policy| {
+            policy.timeout.or(self.starting.timeout).or(policy.own_time_limit()).or(Some(default))
+        })
+        .unwrap_or(default)
     }
 
     /// Whether these rules guard nothing, though the command line's do.
@@ -69,8 +73,10 @@ impl Policies {
         self.limit(rules, |policy| policy.output.or(Some(default))).unwrap_or(Size::UNLIMITED)
     }
 
-    pub fn memory(&self, rules: &RunRules) -> Size {
-        self.limit(rules, |policy| policy.memory).unwrap_or(Size::UNLIMITED)
+    /// The limits that the agent watches. The extension watches the time.
+    pub fn budgets(&self, rules: &RunRules) -> Limits {
+        let memory = self.limit(rules, |policy| policy.memory).filter(|it| it.limit().is_some());
+        Limits { time: None, cpu: self.limit(rules, |policy| policy.cpu).and_then(TimeLimit::limit), memory }
     }
 
     pub fn fails_on_uncaught(&self, rules: &RunRules) -> bool {

@@ -7,6 +7,7 @@ use ares_policy::Policy;
 
 use super::Api;
 use crate::sandboxes::SandboxId;
+use crate::watch::Condition;
 use crate::{enforce, locations};
 
 impl Api {
@@ -34,7 +35,13 @@ impl Api {
         locations::report_empty(&policy);
         // A deployment may have pointed a link at a new file.
         agent.site.protected().extend(&[agent.site.real_path(file)]);
+        if policy.sandboxes().any(|sandbox| sandbox.memory.is_some()) {
+            context.note(env, Condition::Runs).map_err(|cause| cause.to_string())?;
+        }
         agent.sandboxes.declare(&agent.watch, policy);
-        Ok(())
+        context
+            .runs
+            .watch_sandboxes()
+            .map_err(|cause| format!("the new rules hold, but memory is not measured: {cause}"))
     }
 }

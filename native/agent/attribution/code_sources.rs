@@ -96,7 +96,7 @@ fn url_of<'e>(domain: &Object<'e>) -> Result<Option<Object<'e>>> {
 }
 
 /// The folder or jar that a class was loaded from.
-pub(super) fn place_of(class: &Class<'_>, site: &Site) -> Result<Option<PathBuf>> {
+pub fn place_of(class: &Class<'_>, site: &Site) -> Result<Option<PathBuf>> {
     domain_of(class)?
         .map_or(Ok(None), |domain| url_of(&domain))?
         .map_or(Ok(None), |url| Ok(outer_path(&url, site)?.map(|path| site.real_path(path))))

@@ -34,7 +34,7 @@ use ares_jvm::{Class, Stack};
 pub use self::bound::Bound;
 pub use self::call_site::{CallSite, Route};
 pub use self::callers::{Callers, Offender};
-pub use self::code_sources::outer_path;
+pub use self::code_sources::{outer_path, place_of};
 #[cfg(test)]
 pub use self::known_methods::methods_that_note_their_receiver;
 pub use self::known_methods::{FORK_JOIN_TASK, HANDLE_PROXIES, Holder, KnownMethod, TASK_METHODS, is_interpreters};

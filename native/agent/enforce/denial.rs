@@ -44,7 +44,7 @@ impl Enforcer {
         }
         let enforced = self.agent.enforces();
         let (sandbox, library) = (self.sandbox_name(offender.sandbox), self.library_to_blame(stack, request));
-        self.publish(stack.env, || audit::Denial {
+        self.publish(stack.env, Some(offender.sandbox), || audit::Denial {
             enforced,
             details: Details {
                 sandbox: sandbox.clone(),
@@ -101,7 +101,7 @@ impl Enforcer {
 
     /// Records a denial that is not thrown, and fails no run.
     pub(super) fn record_quietly(&self, stack: &Stack<'_>, request: &Request, reason: Reason, offender: &Offender) {
-        self.publish(stack.env, || {
+        self.publish(stack.env, Some(offender.sandbox), || {
             let attempt = Attempt::of(request, reason, &self.agent.site.project_root);
             audit::Denial {
                 enforced: self.agent.enforces(),
@@ -128,8 +128,8 @@ impl Enforcer {
     pub fn refuse(&self, stack: &Stack<'_>, refusal: &Refusal<'_>) -> Stop {
         let callers = self.attribution.callers(stack);
         let maker = callers.maker().ok().flatten();
-        let details =
-            Details { sandbox: maker.as_ref().and_then(|it| self.sandbox_name(it.sandbox)), ..Details::default() };
+        let sandbox = maker.as_ref().map(|maker| maker.sandbox);
+        let details = Details { sandbox: sandbox.and_then(|it| self.sandbox_name(it)), ..Details::default() };
         let call_site = maker.map_or_else(CallSite::unknown, |maker| maker.call_site);
         let fail_run = |message| self.runs.note_denial(stack.env, &Denial { message, ..Denial::default() }, None);
         let (action, target, sentence) = match *refusal {
@@ -155,7 +155,7 @@ impl Enforcer {
             Refusal::Unjudged => ("call", UNKNOWN, "ares could not judge this call".to_owned()),
         };
         let attempt = Attempt { kind: Kind::Refusal, action, target: shorten(target).into_owned() };
-        self.publish(stack.env, || audit::Denial {
+        self.publish(stack.env, sandbox, || audit::Denial {
             details,
             ..record(&attempt, Reason::NotPermitted, &call_site, &callers.route())
         });

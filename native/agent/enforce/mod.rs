@@ -21,6 +21,7 @@ use ares_jvm::{Env, Stack, vm};
 use ares_policy::look_up::{self, LookUp};
 use ares_policy::rules::files::{self, FileAccess, Operation};
 use ares_policy::{Policy, Reason, Request};
+use dashmap::DashMap;
 
 pub use self::confinement::{Confinement, require_kernel};
 pub use self::denial::Refusal;
@@ -45,6 +46,7 @@ pub struct Enforcer {
     nothing_allowed: Arc<Policy>,
     look_up: LookUp,
     drafts: drafts::Drafts,
+    denial_counts: DashMap<SandboxId, u64>,
     pub listeners: Listeners,
     pub flight_recorder: FlightRecorder,
 }
@@ -55,8 +57,8 @@ impl Enforcer {
         // A JVM with a hosts file of its own does not ask the system's resolver.
         let look_up = if vm::property(c"jdk.net.hosts.file").is_some() { look_up::never } else { look_up::by_system };
         let nothing_allowed = Arc::new(Policy::denying(agent.site.clone(), supervision));
-        let (drafts, listeners, flight_recorder) = Default::default();
-        Self { agent, attribution, runs, nothing_allowed, look_up, drafts, listeners, flight_recorder }
+        let (drafts, denial_counts, listeners, flight_recorder) = Default::default();
+        Self { agent, attribution, runs, nothing_allowed, look_up, drafts, denial_counts, listeners, flight_recorder }
     }
 
     /// Denies `request` if a sandbox that is behind it does not permit it. If all that may be do, the stack is not walked.

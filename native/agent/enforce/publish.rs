@@ -1,10 +1,15 @@
 //! Hands a denial to all that keep a record of it.
 
 use ares_jvm::{Env, Field};
-use ares_policy::audit::Denial;
-use ares_policy::message::{Kind, UNKNOWN, shorten};
+use ares_policy::Reason;
+use ares_policy::audit::{Denial, Details};
+use ares_policy::message::{Attempt, Kind, UNKNOWN, shorten};
 
 use super::Enforcer;
+use super::denial::record;
+use crate::attribution::Route;
+use crate::runs::Breach;
+use crate::sandboxes::SandboxId;
 
 static THREAD_NAME: Field = Field::new("java/lang/Thread", "name");
 
@@ -14,7 +19,22 @@ pub(super) fn thread_name(env: Env<'_>) -> String {
 }
 
 impl Enforcer {
-    pub(super) fn publish(&self, env: Env<'_>, denial: impl FnOnce() -> Denial) {
+    /// How many denials a sandbox has had.
+    pub fn denials_of(&self, sandbox: SandboxId) -> u64 {
+        self.denial_counts.get(&sandbox).map_or(0, |count| *count)
+    }
+
+    pub fn publish_breach(&self, env: Env<'_>, Breach { sandbox, limit, place, is_enforced }: &Breach) {
+        let attempt = Attempt { kind: Kind::Budget, action: "exceed", target: limit.to_string() };
+        self.publish(env, Some(*sandbox), || Denial {
+            enforced: *is_enforced,
+            details: Details { sandbox: self.sandbox_name(*sandbox), ..Details::default() },
+            ..record(&attempt, Reason::NotPermitted, place, &Route { via: String::new(), called_by: None })
+        });
+    }
+
+    pub(super) fn publish(&self, env: Env<'_>, sandbox: Option<SandboxId>, denial: impl FnOnce() -> Denial) {
+        sandbox.inspect(|sandbox| *self.denial_counts.entry(*sandbox).or_default() += 1);
         if self.agent.audit.is_none() && !self.listeners.has_any() && !self.flight_recorder.is_in_use() {
             return;
         }

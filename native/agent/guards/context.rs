@@ -7,6 +7,7 @@ use ares_jvm::{Class, ClassFile, Edit, Env, Error, Global, NewClass, Result, Wea
 use ares_policy::Request;
 
 use super::apis::Marks;
+use super::beans::Beans;
 use super::file::moving_folders::CallsInFlight;
 use super::network::Observed;
 use super::raw_memory;
@@ -65,6 +66,7 @@ pub struct Context {
     pub(super) standard_streams: StandardStreams,
     /// The class of a proxy's handler that was last looked at, and its sandbox. Finding that costs more than the proxy.
     pub(super) last_handler_class: Mutex<Option<(Weak, Option<SandboxId>)>>,
+    pub(super) beans: Beans,
     pub(super) fork_join_task: OnceLock<Global>,
     /// The conditions whose hooks are all in place.
     installed: Mutex<Vec<Condition>>,
@@ -91,6 +93,7 @@ impl Context {
             file_calls,
             standard_streams,
             last_handler_class,
+            beans: Beans::default(),
             fork_join_task,
             installed,
         }

@@ -2,6 +2,7 @@
 
 mod agents;
 mod apis;
+mod beans;
 mod class_definition;
 mod command;
 mod confined;
@@ -25,6 +26,7 @@ pub mod receivers;
 mod reflection;
 mod signal;
 mod standard_streams;
+mod status;
 pub mod tasks;
 pub mod test_tools;
 mod thread;
@@ -36,6 +38,7 @@ pub const HOOKS: &[&[Hook]] = &[
     agents::HOOKS,
     apis::HOOKS,
     apis::BY_NAME_HOOKS,
+    beans::HOOKS,
     class_definition::HOOKS,
     command::HOOKS,
     confined::HOOKS,

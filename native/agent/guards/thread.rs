@@ -5,7 +5,7 @@ use ares_policy::rules::threads::{LAMBDA, ThreadStart};
 
 use super::native_code::check_method;
 use super::{Call, Hook, gate, patch};
-use crate::attribution::{KnownMethod, Offender, Owned, Owner};
+use crate::attribution::{FORK_JOIN_TASK, KnownMethod, Offender, Owned, Owner};
 use crate::hooks::Outcome;
 use crate::watch::Topic::{NativeCode, Ownership};
 
@@ -59,7 +59,15 @@ fn count_stand_in(call: &Call<'_>) -> Outcome {
     };
     let is_stand_in =
         call.stack.frame(depth)?.is_some_and(|it| it.class_name(call.env).ends_with("$ThreadPerTaskExecutor"));
-    if is_stand_in { count_service_thread(call, &call.this()?) } else { Ok(()) }
+    if !is_stand_in {
+        return Ok(());
+    }
+    let thread = call.this()?;
+    count_service_thread(call, &thread)?;
+    // A stage has an owner of its own. Any other task has only its thread's.
+    let is_stage = task_lineage(&thread)?.iter().any(|class| class.replace('.', "/") == FORK_JOIN_TASK);
+    let owner = thread_owner(call)?.filter(|_| !is_stage);
+    Ok(owner.map_or(Ok(()), |owner| call.attribution.owners.set(Owned::Thread, &thread, owner.uncounted()))?)
 }
 
 /// Counts a thread that needs no rule, if supervised code has brought it about.

@@ -1,4 +1,4 @@
-//! A host's uses of runs: a call into a sandbox, and `stop()`.
+//! A host's calls into sandboxes.
 
 use std::cell::OnceCell;
 use std::collections::BTreeSet;
@@ -9,13 +9,14 @@ use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 use ares_jvm::os::socket::Disabled;
-use ares_jvm::{Env, Frame, Kept, Object, Result, Thread, ThreadId, Throwable};
+use ares_jvm::{Env, Kept, Object, Result, Thread, ThreadId, Throwable};
 use ares_policy::Policy;
 
 use super::cleanup::GRACE;
 use super::ending::Target;
 use super::tree::{Kind, Run};
-use super::{NO_RUN, Plan, RunId, Runs};
+use super::{Limit, Limits, NO_RUN, Plan, RunId, Runs};
+use crate::attribution::CallSite;
 use crate::sandboxes::SandboxId;
 use crate::sync::lock;
 use crate::threads::{Extent, Member, Order, Reason, Tie};
@@ -30,20 +31,37 @@ pub struct Values {
     pub applied: Mutex<(Arc<Policy>, Arc<Policy>)>,
 }
 
+/// What a host asks for when it begins a call.
+pub struct Terms<'e> {
+    pub values: Option<Values>,
+    pub limits: Limits,
+    /// What is thrown in the call once it is over one of them.
+    pub reason: Throwable<'e>,
+}
+
 /// What a run has if it is a call.
 pub struct Call {
-    thread: ThreadId,
+    pub(super) thread: ThreadId,
     values: Option<Values>,
     /// What the thread was before, if this lies within a privileged call.
     outer: Option<Member>,
-    /// When its time is up, and what is thrown then.
-    limit: Option<(Instant, Arc<Kept>)>,
+    /// When its time is up, and the limit that says so.
+    deadline: Option<(Instant, Duration)>,
+    /// Only if it has limits.
+    reason: Option<Kept>,
+    /// False if a breach of those is only recorded.
+    pub(super) is_enforced: bool,
     state: Mutex<State>,
 }
 
 impl Call {
-    fn has_left(&self) -> bool {
+    pub(super) fn has_left(&self) -> bool {
         matches!(*lock(&self.state), State::Left)
+    }
+
+    /// The call within which it is made.
+    pub(super) fn around(&self) -> Option<RunId> {
+        self.outer.filter(|it| matches!(it.tie, Tie::Calling(_))).map(|it| it.run)
     }
 }
 
@@ -55,15 +73,14 @@ enum State {
     Left,
 }
 
-/// In the order of the host's `Agent.leave`.
 #[derive(Clone, Copy)]
 pub enum Outcome {
     Finished,
-    TimedOut,
     Stopped,
+    Over(Limit),
 }
 
-/// A call whose time is up, as the ender follows it.
+/// A call that is over a limit, as the ender follows it.
 pub struct Expired {
     run: Arc<Run>,
     order: Arc<Order>,
@@ -73,28 +90,40 @@ pub struct Expired {
 
 impl Runs {
     /// Begins a call on the current thread, and gives the token with which to leave it. It outlasts no call around it.
-    pub fn enter(
-        &'static self,
-        env: Env<'_>,
-        sandbox: SandboxId,
-        values: Option<Values>,
-        limit: Option<(Duration, Throwable<'_>)>,
-    ) -> Result<i64> {
-        self.start_ender()?;
-        let thread = Thread::current(env)?;
+    pub fn enter(&'static self, sandbox: SandboxId, Terms { values, limits, reason }: Terms<'_>) -> Result<i64> {
+        let declared =
+            self.agent.sandboxes.with(sandbox, |it| Limits::of_calls(&it.starting_policy)).unwrap_or_default();
+        // Under `mode=audit` the host's own limits hold, and the policy's do not.
+        let is_enforced = self.agent.enforces() || limits != Limits::default();
+        let limits = if is_enforced && !self.agent.enforces() { limits } else { limits.within(declared) };
+        let thread = Thread::current(reason.env())?;
         let outer = self.agent.threads.member(thread.id);
-        let parent = outer.filter(|it| matches!(it.tie, Tie::Calling(_))).and_then(|it| self.run(it.run));
-        let own = limit.and_then(|(limit, reason)| Some((Instant::now().checked_add(limit)?, reason)));
-        let own = own.map(|(deadline, reason)| reason.hold().map(|reason| (deadline, Arc::new(reason)))).transpose()?;
-        let limit = own.into_iter().chain(parent.and_then(|it| it.call()?.limit.clone())).min_by_key(|it| it.0);
-        let deadline = limit.as_ref().map(|it| it.0);
-        let call = Call { thread: thread.id, values, outer, limit, state: Mutex::default() };
+        let mut call = Call {
+            thread: thread.id,
+            values,
+            outer,
+            deadline: None,
+            reason: None,
+            is_enforced,
+            state: Mutex::default(),
+        };
+        let around = call.around().and_then(|run| self.run(run));
+        let limits =
+            limits.within(Limits { cpu: around.as_ref().and_then(|it| self.cpu_left(it.id)), ..Limits::default() });
+        let own = limits.time.and_then(|limit| Some((Instant::now().checked_add(limit)?, limit)));
+        let deadline = own.into_iter().chain(around.and_then(|it| it.call()?.deadline)).min();
+        call.deadline = deadline;
+        call.reason = (deadline.is_some() || limits != Limits::default()).then(|| reason.hold()).transpose()?;
+        self.start_threads(limits)?;
         let run = lock(&self.tree).open(Plan::of_call(sandbox, call), Vec::new());
-        if let Err(cause) = self.agent.threads.set_member(&thread, Some(Member { run, tie: Tie::Calling(sandbox) })) {
+        let member = Member { run, tie: Tie::Calling(sandbox) };
+        if let Err(cause) =
+            self.open_budgets(run, limits).and_then(|()| self.agent.threads.set_member(&thread, Some(member)))
+        {
             lock(&self.tree).close(run);
-            return Err(cause);
+            return self.budgets.close(run).and(Err(cause));
         }
-        deadline.into_iter().for_each(|deadline| self.ender.add_deadline(deadline, run));
+        deadline.into_iter().for_each(|(deadline, _)| self.ender.add_deadline(deadline, run));
         Ok(self.token(run))
     }
 
@@ -116,17 +145,19 @@ impl Runs {
         if let State::Ordered(order, how) = state {
             self.agent.threads.dismiss_where(&thread, |summons| Arc::ptr_eq(&summons.order, &order));
             outcome = how;
-            if matches!(how, Outcome::TimedOut) {
+            if lock(&run.breach).is_some() {
+                self.record_breach(work.env(), run, || place_of(work.env(), &order));
                 // If this fails, a helper goes on, which is no reason to keep the thread in the call.
                 let _ = self.end(&order, || self.helpers_of(work.env(), run), || ());
             }
         }
-        call.limit.iter().for_each(|(deadline, _)| self.ender.remove_deadline(*deadline, id));
+        call.deadline.iter().for_each(|(deadline, _)| self.ender.remove_deadline(*deadline, id));
+        let closed = if call.reason.is_some() { self.budgets.close(id) } else { Ok(()) };
         let restored = self.agent.threads.set_member(&thread, call.outer);
         let has_started = run.has_started_something.load(Ordering::Acquire);
         let cleaned = if has_started { self.clean_up_call(run, work, reason) } else { Ok(()) };
         lock(&self.tree).close(id);
-        restored.and(cleaned).map(|()| outcome)
+        restored.and(closed).and(cleaned).map(|()| outcome)
     }
 
     /// Ends what a call has started, but for the threads that its sandbox's classes or the object of its `work` keep.
@@ -161,7 +192,7 @@ impl Runs {
     }
 
     /// Summons the thread of a call that is still going on.
-    fn order_call(
+    pub(super) fn order_call(
         &'static self,
         thread: &Thread<'_>,
         call: &Call,
@@ -176,18 +207,29 @@ impl Runs {
         self.summon(thread, order, Extent::Call).map(|()| true)
     }
 
+    /// Ends a call that is over one of its budgets, or else whose time is up.
     pub(super) fn expire(&'static self, env: Env<'_>, run: RunId) -> Option<Expired> {
         let run = self.run(run)?;
-        let (call, (_, reason)) = run.call().and_then(|call| Some((call, call.limit.as_ref()?)))?;
-        let order = Order::new(Some(run.plan.sandbox), Reason::Thrown(reason.get(env).ok()?.hold().ok()?));
-        let thread = self.agent.threads.thread(env, call.thread)?;
-        let is_ordered = self.order_call(&thread, call, &order, Outcome::TimedOut).ok()?;
+        let call = run.call()?;
+        let time = Limit::Time(call.deadline.map(|(_, limit)| limit).unwrap_or_default());
+        let (breach, thread) =
+            (run.note_breach(time, CallSite::unknown()), self.agent.threads.thread(env, call.thread)?);
+        if !breach.is_enforced {
+            self.record_breach(env, &run, || self.place_of(&thread));
+            return None;
+        }
+        let order =
+            Order::new(Some(run.plan.sandbox), Reason::Thrown(call.reason.as_ref()?.get(env).ok()?.hold().ok()?));
+        let is_ordered = self.order_call(&thread, call, &order, Outcome::Over(breach.limit)).ok()?;
         is_ordered.then(|| Expired { run, order, held: OnceCell::new(), sockets: Vec::new() })
     }
 
     /// Goes after all that may keep a call from ending, and says whether it still goes on.
     pub(super) fn pursue(&'static self, env: Env<'_>, Expired { run, order, held, sockets }: &mut Expired) -> bool {
         let has_left = run.call().is_none_or(Call::has_left);
+        if order.age() > order.patience().wait {
+            self.record_breach(env, run, || place_of(env, order));
+        }
         if !has_left && order.age() > OTHERS_AFTER {
             let mut others = self.helpers_of(env, run).unwrap_or_default();
             if run.has_started_something.load(Ordering::Acquire) {
@@ -216,61 +258,6 @@ impl Runs {
         self.borrowed_by(env, run.plan.sandbox, is_helper)
     }
 
-    /// Ends a sandbox's calls, threads, processes and sockets, and throws its code out of the threads of others.
-    pub fn stop(&'static self, env: Env<'_>, sandbox: SandboxId, reason: &Throwable<'_>) -> Result<()> {
-        let (own, order) = (Thread::current(env)?.id, Order::new(Some(sandbox), Reason::Thrown(reason.hold()?)));
-        let runs: Vec<_> = lock(&self.tree).calls_into(sandbox).cloned().collect();
-        let calls = || runs.iter().filter_map(|run| run.call()).filter(|call| call.thread != own);
-        for (thread, call) in calls().filter_map(|call| Some((self.agent.threads.thread(env, call.thread)?, call))) {
-            self.order_call(&thread, call, &order, Outcome::Stopped)?;
-        }
-        // A call that has begun since is none of its business, and neither is what that starts.
-        let is_later = |thread: &Thread<'_>| {
-            let run = self.agent.threads.member(thread.id).and_then(|member| self.run(member.run));
-            run.is_some_and(|run| {
-                run.call().is_some() && run.plan.sandbox == sandbox && runs.iter().all(|it| it.id != run.id)
-            })
-        };
-        let find = || {
-            let started = self.thread_counts.living(env, sandbox).into_iter().map(|thread| (thread, Extent::Whole));
-            let mut targets: Vec<_> = started.collect();
-            let is_known = |it: &Thread<'_>| {
-                targets.iter().any(|(other, _)| other.id == it.id)
-                    || calls().any(|call| call.thread == it.id && !call.has_left())
-            };
-            let borrowed = self.borrowed_by(env, sandbox, |thread| !is_known(thread))?;
-            targets.extend(borrowed);
-            targets.retain(|(thread, _)| thread.id != own && !is_later(thread));
-            let going_on = calls().filter(|call| !call.has_left());
-            targets
-                .extend(going_on.filter_map(|call| Some((self.agent.threads.thread(env, call.thread)?, Extent::Call))));
-            Ok(targets)
-        };
-        let unblock = || {
-            self.processes.kill_sandbox(sandbox);
-            self.sockets.close_sandbox(sandbox)
-        };
-        let ended = self.end(&order, find, unblock);
-        drop(unblock());
-        self.thread_counts.forget_ended(env, sandbox);
-        ended
-    }
-
-    /// The threads that run a sandbox's code now, among those that pass `test`.
-    fn borrowed_by<'e>(
-        &self,
-        env: Env<'e>,
-        sandbox: SandboxId,
-        test: impl Fn(&Thread<'_>) -> bool,
-    ) -> Result<Vec<Target<'e>>> {
-        let is_its = |frame: &Frame| self.attribution.sandbox_at(env, frame) == Some(sandbox);
-        let threads = self.agent.threads.living(env)?.into_iter().map(|(thread, _)| thread).filter(test);
-        Ok(threads
-            .filter(|thread| thread.frames().iter().any(is_its))
-            .map(|thread| (thread, Extent::Borrowed))
-            .collect())
-    }
-
     /// `policy` as it holds for a sandbox's code on the current thread.
     pub fn with_values(&self, env: Env<'_>, sandbox: SandboxId, policy: &Arc<Policy>) -> Arc<Policy> {
         let run = (!policy.for_runs.is_empty()).then(|| self.run(self.account(env))).flatten();
@@ -288,12 +275,16 @@ impl Runs {
     }
 }
 
+fn place_of(env: Env<'_>, order: &Order) -> Option<CallSite> {
+    CallSite::of(env, *order.found_at.get()?).ok()
+}
+
 impl Plan {
     fn of_call(sandbox: SandboxId, call: Call) -> Self {
         Self { parent: NO_RUN, sandbox, kind: Kind::Call(call), rules: Vec::new(), is_supervised: true }
     }
 }
 
-fn is_fork_join_worker(thread: &Thread<'_>) -> bool {
+pub(super) fn is_fork_join_worker(thread: &Thread<'_>) -> bool {
     thread.class().and_then(|class| class.extends("java/util/concurrent/ForkJoinWorkerThread")).unwrap_or(false)
 }

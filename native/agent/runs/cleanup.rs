@@ -35,7 +35,7 @@ impl Runs {
         let find = || self.leftover_threads(worker.env(), run, Occasion::TimeLimit(worker.id), &held);
         let ended = self.end(&order(reason)?, find, || self.unblock(run));
         self.release(run);
-        self.memory.refill(worker.env(), run);
+        self.refill(run);
         ended
     }
 
@@ -73,26 +73,21 @@ impl Runs {
         };
         let ended =
             self.end(&order(reason)?, find, || runs.iter().flat_map(|run| self.unblock(*run)).collect::<Vec<_>>());
-        runs.iter().for_each(|run| self.memory.refill(env, *run));
+        runs.iter().for_each(|run| self.refill(*run));
         ended
     }
 
     /// The place in the supervised code that `thread` runs. Failing that, one where the run's other threads are.
     pub fn locate(&self, thread: &Thread<'_>, run: RunId) -> Result<Option<String>> {
-        let env = thread.env();
-        let place = |frames: &[Frame]| {
-            let supervised = frames.iter().filter(|frame| self.is_supervised(env, frame));
-            let sites: Vec<_> = supervised.take(4).flat_map(|frame| CallSite::of(env, *frame)).collect();
-            // A lambda's own class has no lines.
-            sites.iter().find(|site| site.line.is_some()).or(sites.first()).map(CallSite::place)
-        };
-        match place(&thread.frames()) {
+        let place = match self.place_of(thread) {
             None if run != NO_RUN => {
-                let others = self.leftover_threads(env, run, Occasion::TimeLimit(thread.id), &OnceCell::new())?;
-                Ok(others.iter().find_map(|(thread, _)| place(&thread.frames())))
+                let others =
+                    self.leftover_threads(thread.env(), run, Occasion::TimeLimit(thread.id), &OnceCell::new())?;
+                others.iter().find_map(|(thread, _)| self.place_of(thread))
             }
-            found => Ok(found),
-        }
+            found => found,
+        };
+        Ok(place.as_ref().map(CallSite::place))
     }
 
     /// The threads that run supervised code now.

@@ -177,10 +177,7 @@ impl Runs {
     fn where_it_waits(&self, thread: &Thread<'_>) -> Option<CallSite> {
         // The interpreter is past the instruction that blocks, and so on the next line.
         let is_past = |frame: &Frame| frame.depth == 0 && frame.location > 0 && self.blocked.has(thread.id);
-        let frames = thread.frames().into_iter().filter(|frame| self.is_supervised(thread.env(), frame));
-        let frames = frames.map(|frame| Frame { location: frame.location - i64::from(is_past(&frame)), ..frame });
-        let sites: Vec<_> = frames.take(4).flat_map(|frame| CallSite::of(thread.env(), frame)).collect();
-        // A lambda's own class has no lines.
-        sites.iter().find(|site| site.line.is_some()).or(sites.first()).cloned()
+        let step_back = |frame: Frame| Frame { location: frame.location - i64::from(is_past(&frame)), ..frame };
+        self.place_among(thread.env(), thread.frames().into_iter().map(step_back))
     }
 }

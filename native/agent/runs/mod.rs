@@ -1,6 +1,7 @@
 //! Runs. A run is one piece of work in a sandbox, such as a test. It may have rules of its own, collects denials, can be
 //! ended when its time is up, and is cleaned up after.
 
+mod budgets;
 mod calls;
 mod cleanup;
 mod confined;
@@ -8,11 +9,11 @@ mod deadlocks;
 mod denials;
 mod ending;
 mod members;
-mod memory;
 mod output;
 mod processes;
 mod sockets;
 mod static_state;
+mod stopping;
 mod swallowed_denials;
 mod temporary_breakpoints;
 mod thread_counts;
@@ -24,13 +25,14 @@ use std::sync::{Arc, Mutex};
 
 use ares_jvm::{Class, Env, Frame, Result, Thread, Throwable, Weak};
 
-pub use self::calls::Values;
+pub use self::budgets::{Breach, Limit, Limits};
+pub use self::calls::{Outcome, Terms, Values};
 pub use self::denials::{Denial, Serial};
 pub use self::output::Stream;
 pub use self::tree::{Kind, NO_RUN, Plan};
 use self::tree::{Run, Tree};
 use crate::agent::Agent;
-use crate::attribution::{Attribution, KnownMethod};
+use crate::attribution::{Attribution, CallSite, KnownMethod};
 use crate::sandboxes::{RunRules, SandboxId};
 use crate::sync::lock;
 pub use crate::threads::RunId;
@@ -51,7 +53,7 @@ pub struct Runs {
     pub polls: ending::PollClasses,
     breakpoints: Arc<temporary_breakpoints::TemporaryBreakpoints>,
     blocked: deadlocks::Blocked,
-    memory: memory::Budgets,
+    pub budgets: budgets::Budgets,
     /// The Java class that puts back what a run's supervised code changes for the whole JVM.
     settings_keeper: Mutex<Option<Weak>>,
     pub outputs: output::Outputs,
@@ -74,7 +76,7 @@ impl Runs {
             polls: Default::default(),
             breakpoints: Arc::default(),
             blocked: Default::default(),
-            memory: Default::default(),
+            budgets: Default::default(),
             settings_keeper: Mutex::default(),
             outputs: Default::default(),
             processes: Default::default(),
@@ -96,15 +98,15 @@ impl Runs {
         self.run(run).is_some_and(|run| run.call().is_some())
     }
 
-    /// Opens a test or a group, with its limits on output and memory.
-    pub fn open(&'static self, env: Env<'_>, plan: Plan, output: Size, memory: Size) -> Result<RunId> {
-        self.start_ender()?;
+    /// Opens a test or a group, with its limits. The extension sees to its time.
+    pub fn open(&'static self, env: Env<'_>, plan: Plan, output: Size, limits: Limits) -> Result<RunId> {
+        self.start_threads(limits)?;
         let (sandbox, busy_before) = (plan.sandbox, self.busy_threads(env)?);
         let mut tree = lock(&self.tree);
         let run = tree.open(plan, busy_before);
-        if let Err(cause) = self.memory.open(run, memory) {
+        if let Err(cause) = self.open_budgets(run, limits) {
             tree.close(run);
-            let _ = self.memory.close(env, run);
+            let _ = self.budgets.close(run);
             return Err(cause);
         }
         self.outputs.open(run, output);
@@ -114,7 +116,7 @@ impl Runs {
 
     /// Ends a run and what its supervised code left behind. Gives the first denial that nobody has taken.
     pub fn close(&'static self, env: Env<'_>, run: RunId, reason: &Throwable<'_>) -> Result<Option<Denial>> {
-        let ended = self.clean_up(env, run, reason).and(self.memory.close(env, run));
+        let ended = self.clean_up(env, run, reason).and(self.budgets.close(run));
         let mut tree = lock(&self.tree);
         if let Some(closed) = tree.close(run) {
             self.publish_rules(&tree, closed.plan.sandbox);
@@ -185,6 +187,23 @@ impl Runs {
     pub fn settings_keeper<'e>(&self, env: Env<'e>) -> Option<Class<'e>> {
         let keeper = lock(&self.settings_keeper).as_ref()?.upgrade(env)?;
         keeper.into_class().ok()
+    }
+
+    /// The line of supervised code that a thread is at.
+    pub fn place_of(&self, thread: &Thread<'_>) -> Option<CallSite> {
+        self.place_among(thread.env(), thread.frames().into_iter())
+    }
+
+    fn place_among(&self, env: Env<'_>, frames: impl Iterator<Item = Frame>) -> Option<CallSite> {
+        let supervised = frames.filter(|frame| self.is_supervised(env, frame));
+        let sites: Vec<_> = supervised.take(4).flat_map(|frame| CallSite::of(env, frame)).collect();
+        // A lambda's own class has no lines.
+        sites.iter().find(|site| site.line.is_some()).or(sites.first()).cloned()
+    }
+
+    /// How many of a host's calls are going on in a sandbox.
+    pub fn calls_into(&self, sandbox: SandboxId) -> usize {
+        lock(&self.tree).calls_into(sandbox).count()
     }
 
     fn is_supervised(&self, env: Env<'_>, frame: &Frame) -> bool {

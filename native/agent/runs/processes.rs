@@ -57,6 +57,12 @@ impl Processes {
         iter::successors(Some(pid), |pid| process::parent(*pid)).take(1024).find_map(starter)
     }
 
+    /// How many of a sandbox's children are alive.
+    pub fn count(&self, sandbox: SandboxId) -> usize {
+        let is_alive = |pid: i32| process::parent(pid) == Some(process::own_id());
+        lock(&self.children).iter().filter(|(pid, own)| **own == sandbox && is_alive(**pid)).count()
+    }
+
     pub(super) fn kill(&self, run: RunId) {
         let family = lock(&self.of_runs).remove(&run);
         self.confined.kill_run(run, || family.iter().for_each(|family| self.kill_family(family)));

@@ -69,7 +69,7 @@ impl ThreadCounts {
     }
 
     /// The threads of a sandbox that are alive, outside tests.
-    pub(super) fn living<'e>(&self, env: Env<'e>, sandbox: SandboxId) -> Vec<Thread<'e>> {
+    pub fn living<'e>(&self, env: Env<'e>, sandbox: SandboxId) -> Vec<Thread<'e>> {
         let counts = lock(&self.0);
         let counts = counts.range((NO_RUN, sandbox, false)..=(NO_RUN, sandbox, true));
         let weaks: Vec<_> = counts.flat_map(|(_, count)| &count.threads).collect();

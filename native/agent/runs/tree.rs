@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::iter;
-use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, Mutex};
 
 use ares_jvm::ThreadId;
 
+use super::Breach;
 use super::calls::Call;
 use crate::sandboxes::{RunRules, SandboxId};
 use crate::threads::{LAST_RUN, Member, RunId, Tie};
@@ -36,6 +37,8 @@ pub struct Run {
     pub plan: Plan,
     pub has_started_something: AtomicBool,
     pub has_handed_over: AtomicBool,
+    /// The budget that it has gone over, and whether that has been recorded.
+    pub breach: Mutex<Option<(Breach, bool)>>,
     /// The threads that were running supervised code before it began.
     busy_before: Vec<ThreadId>,
 }
@@ -79,6 +82,7 @@ impl Tree {
             plan,
             has_started_something: AtomicBool::new(false),
             has_handed_over: AtomicBool::new(false),
+            breach: Mutex::default(),
             busy_before,
         };
         self.runs.insert(self.last, Arc::new(run));
@@ -95,6 +99,12 @@ impl Tree {
 
     pub fn calls_into(&self, sandbox: SandboxId) -> impl Iterator<Item = &Arc<Run>> {
         self.runs.values().filter(move |run| run.call().is_some() && run.plan.sandbox == sandbox)
+    }
+
+    /// The test or call that is going on in a sandbox, if there is just one.
+    pub fn only_work_in(&self, sandbox: SandboxId) -> Option<RunId> {
+        let mut all = self.runs.values().filter(|run| run.plan.sandbox == sandbox && !run.plan.is_group());
+        all.next().filter(|_| all.next().is_none()).map(|run| run.id)
     }
 
     pub fn is_open(&self, run: RunId) -> bool {

@@ -50,6 +50,13 @@ impl Sandboxes {
         self.table.load()
     }
 
+    /// Those that can have code, with each separate match in the place of the sandbox that it shares its rules with.
+    pub fn with_code(&self) -> Vec<SandboxId> {
+        let table = self.all();
+        let declared = table.in_use().filter(|(_, it)| !it.supervision().is_separate).map(|(id, _)| id);
+        declared.chain(self.matches.ids()).collect()
+    }
+
     /// The first for which `test` holds.
     pub fn find(&self, mut test: impl FnMut(&Sandbox) -> bool) -> Option<SandboxId> {
         self.all().in_order().find(|(_, sandbox)| test(sandbox)).map(|(id, _)| id)

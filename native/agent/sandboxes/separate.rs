@@ -37,6 +37,11 @@ impl Matches {
         self.0.read().unwrap_or_else(PoisonError::into_inner).0.get(index as usize).cloned()
     }
 
+    pub fn ids(&self) -> impl Iterator<Item = SandboxId> + use<> {
+        let count = self.0.read().unwrap_or_else(PoisonError::into_inner).0.len();
+        (FIRST_ID..).map(SandboxId).take(count)
+    }
+
     /// The newest with that file name.
     pub fn named(&self, declared: SandboxId, file: &str) -> Option<SandboxId> {
         let (by_id, _) = &*self.0.read().unwrap_or_else(PoisonError::into_inner);

@@ -11,7 +11,7 @@ use dashmap::DashMap;
 use rustc_hash::FxBuildHasher;
 
 pub use self::notes::Note;
-pub use self::summons::{Extent, Order, Reason, Summons};
+pub use self::summons::{CANCELLATION, Extent, Order, Reason, Summons};
 use crate::sandboxes::SandboxId;
 
 /// No two runs that are open have the same.

@@ -1,18 +1,23 @@
 //! An order to end belongs to a run or a sandbox. Each thread that it concerns gets a summons.
 
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 use std::time::{Duration, Instant};
 
-use ares_jvm::{Env, Kept, Result, Thread, ThreadId, Throwable, Weak};
+use ares_jvm::{Env, Frame, Kept, Result, Thread, ThreadId, Throwable, Weak};
 
 use crate::sandboxes::SandboxId;
 use crate::sync::lock;
+
+/// What code is thrown out with where no error of the shim's will do.
+pub const CANCELLATION: &str = "java/util/concurrent/CancellationException";
 
 pub struct Order {
     /// Whose code is to end. For a test, that is all supervised code.
     pub sandbox: Option<SandboxId>,
     pub reason: Reason,
+    /// Where its code was first found.
+    pub found_at: OnceLock<Frame>,
     since: Instant,
     is_closed: AtomicBool,
 }
@@ -45,7 +50,13 @@ const OF_HOSTS: Patience =
 
 impl Order {
     pub fn new(sandbox: Option<SandboxId>, reason: Reason) -> Arc<Self> {
-        Arc::new(Self { sandbox, reason, since: Instant::now(), is_closed: AtomicBool::new(false) })
+        Arc::new(Self {
+            sandbox,
+            reason,
+            found_at: OnceLock::new(),
+            since: Instant::now(),
+            is_closed: AtomicBool::new(false),
+        })
     }
 
     pub fn age(&self) -> Duration {
@@ -153,7 +164,6 @@ impl Summons {
 
     /// What the thread is to throw. An event loop survives an ordinary exception.
     pub fn throwable<'e>(&self, env: Env<'e>) -> Result<Throwable<'e>> {
-        const CANCELLATION: &str = "java/util/concurrent/CancellationException";
         match &self.order.reason {
             Reason::Exit(reason) => Throwable::of(reason.get(env)?),
             Reason::Thrown(reason) => (self.extent == Extent::Borrowed)

@@ -7,6 +7,7 @@ mod init;
 mod launch;
 mod learn;
 mod log;
+mod operate;
 mod properties;
 mod report;
 mod run;
@@ -55,6 +56,9 @@ enum Task {
     Explain(explain::Explain),
     Report(report::Report),
     Doctor(doctor::Doctor),
+    Status(operate::Status),
+    Reload(operate::Reload),
+    Stop(operate::Stop),
 }
 
 fn main() -> ExitCode {
@@ -68,6 +72,9 @@ fn main() -> ExitCode {
         Task::Explain(task) => (task.perform(out), TROUBLE),
         Task::Report(task) => (task.perform(out), TROUBLE),
         Task::Doctor(task) => (task.perform(out), TROUBLE),
+        Task::Status(task) => (task.perform(out), TROUBLE),
+        Task::Reload(task) => (task.perform(out), TROUBLE),
+        Task::Stop(task) => (task.perform(out), TROUBLE),
     };
     ExitCode::from(outcome.unwrap_or_else(|error| {
         match error.downcast_ref::<ares_policy::read::Error>() {

@@ -37,6 +37,8 @@ pub trait Listener: Sync {
     fn lock_contended(&'static self, object: &Object<'_>);
     /// It has got that lock.
     fn lock_taken(&'static self, env: Env<'_>);
+    /// The current thread, which is a platform thread, has done all its work.
+    fn thread_ending(&'static self, env: Env<'_>);
     /// See [`vm::sample_allocations`].
     fn allocated(&'static self, object: &Object<'_>, size: u64);
 }
@@ -98,6 +100,7 @@ fn set_callbacks() -> Result<()> {
         Breakpoint: Some(on_breakpoint),
         MonitorContendedEnter: Some(on_lock_contended),
         MonitorContendedEntered: Some(on_lock_taken),
+        ThreadEnd: Some(on_thread_end),
         SampledObjectAlloc: Some(on_allocation),
         ..Default::default()
     };
@@ -175,6 +178,11 @@ unsafe extern "C" fn on_lock_contended(_: *mut jvmtiEnv, jni: *mut JNIEnv, _: jt
 unsafe extern "C" fn on_lock_taken(_: *mut jvmtiEnv, jni: *mut JNIEnv, _: jthread, _: jobject) {
     // SAFETY: the JVM passes this thread's environment.
     tell(|listener| listener.lock_taken(unsafe { Env::from_raw(jni) }));
+}
+
+unsafe extern "C" fn on_thread_end(_: *mut jvmtiEnv, jni: *mut JNIEnv, _: jthread) {
+    // SAFETY: the JVM passes this thread's environment.
+    tell(|listener| listener.thread_ending(unsafe { Env::from_raw(jni) }));
 }
 
 unsafe extern "C" fn on_allocation(

@@ -270,3 +270,12 @@ pub fn is_training(env: Env<'_>) -> bool {
         |env: &mut JNIEnv<'_>| env.call_static_method("jdk/internal/misc/CDS", "isDumpingArchive", "()Z", &[])?.z();
     env.with(ask).unwrap_or(false)
 }
+
+/// The most bytes that the heap can have, and how many of them are in use, garbage included.
+pub fn heap_size_and_use(env: Env<'_>) -> Result<(u64, u64)> {
+    let class = env.find_boot_class("java/lang/Runtime")?;
+    let runtime = class.static_field("currentRuntime", "Ljava/lang/Runtime;")?.ok_or(Error::Unexpected)?;
+    let ask =
+        |method| env.with(|env| env.call_method(runtime.as_jni(), method, "()J", &[])?.j()).map(i64::unsigned_abs);
+    Ok((ask("maxMemory")?, ask("totalMemory")?.saturating_sub(ask("freeMemory")?)))
+}

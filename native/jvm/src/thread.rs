@@ -2,11 +2,12 @@
 
 use std::iter;
 use std::ops::Deref;
+use std::time::Duration;
 
 use super::allocation::Allocation;
 use super::bindings::*;
 use super::member::JdkClass;
-use super::{Env, Error, Field, Frame, Method, Object, Result, Weak, jdk};
+use super::{Env, Error, Field, Frame, Method, Object, Result, Weak, jdk, vm};
 
 static ID: Field = Field::new("java/lang/Thread", "tid");
 static INTERRUPTED: Field = Field::new("java/lang/Thread", "interrupted");
@@ -60,6 +61,23 @@ impl<'e> Thread<'e> {
     /// The platform thread that runs this virtual one now.
     pub fn carrier(&self) -> Option<Self> {
         Self::of(CARRIER.get(self).ok()??).ok()
+    }
+
+    /// The virtual thread that this platform thread runs now.
+    pub fn mounted(&self) -> Option<Self> {
+        static CONTINUATION: Field = Field::new("java/lang/Thread", "cont");
+        static TARGET: Field = Field::new("jdk/internal/vm/Continuation", "target");
+        static RIDER: Field = Field::new("java/lang/VirtualThread$VThreadContinuation$1", "val$vthread");
+        let continuation = (vm::release() >= 21).then(|| CONTINUATION.get(self).ok())???;
+        Self::of(RIDER.get(&TARGET.get(&continuation).ok()??).ok()??).ok()
+    }
+
+    /// The processor time of a platform thread. It takes [`add_thread_capabilities`].
+    pub fn cpu_time(&self) -> Result<Duration> {
+        let mut nanoseconds = 0;
+        // SAFETY: the reference is a thread, and the out-parameter is ours.
+        unsafe { jvmti!(GetThreadCpuTime(self.raw(), &raw mut nanoseconds)) }?;
+        u64::try_from(nanoseconds).map(Duration::from_nanos).map_err(|_| Error::Unexpected)
     }
 
     /// The platform threads that are alive. The JVM does not list virtual ones.
@@ -214,11 +232,12 @@ impl<'e> Throwable<'e> {
     }
 }
 
-/// Takes the capabilities to interrupt and stop threads, and to read their code. Nobody competes for them.
+/// Takes the capabilities to interrupt and stop threads, and to read their code and clocks. Nobody competes for them.
 pub fn add_thread_capabilities() -> Result<()> {
     let mut wanted = jvmtiCapabilities::default();
     wanted.set_can_signal_thread(1);
     wanted.set_can_get_bytecodes(1);
+    wanted.set_can_get_thread_cpu_time(1);
     // SAFETY: the structure outlives the call.
     unsafe { jvmti!(AddCapabilities(&raw const wanted)) }
 }

@@ -2,7 +2,7 @@
 
 use std::ffi::{CStr, OsString};
 use std::ptr;
-use std::sync::atomic::{AtomicPtr, AtomicU32, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU32, Ordering};
 
 use jni::sys::{JNI_OK, JavaVM};
 
@@ -134,6 +134,8 @@ pub enum Event {
     ClassLoad = JVMTI_EVENT_CLASS_LOAD,
     ClassPrepare = JVMTI_EVENT_CLASS_PREPARE,
     Breakpoint = JVMTI_EVENT_BREAKPOINT,
+    ThreadEnd = JVMTI_EVENT_THREAD_END,
+    Allocation = JVMTI_EVENT_SAMPLED_OBJECT_ALLOC,
     LockContended = JVMTI_EVENT_MONITOR_CONTENDED_ENTER,
     LockTaken = JVMTI_EVENT_MONITOR_CONTENDED_ENTERED,
 }
@@ -144,17 +146,19 @@ pub fn enable(event: Event) -> Result<()> {
     unsafe { jvmti!(SetEventNotificationMode(JVMTI_ENABLE, event as u32, ptr::null_mut())) }
 }
 
-/// Has the listener told of one allocation in about that many bytes, or of none. Only one agent can sample.
-pub fn sample_allocations(interval: Option<u64>) -> Result<()> {
-    let mut wanted = jvmtiCapabilities::default();
-    wanted.set_can_generate_sampled_object_alloc_events(1);
-    let mode = if interval.is_some() { JVMTI_ENABLE } else { JVMTI_DISABLE };
-    // SAFETY: the structure outlives the call, and a null thread means all of them.
-    unsafe {
-        jvmti!(AddCapabilities(&raw const wanted))?;
-        interval.map_or(Ok(()), |bytes| jvmti!(SetHeapSamplingInterval(i32::try_from(bytes).unwrap_or(i32::MAX))))?;
-        jvmti!(SetEventNotificationMode(mode, JVMTI_EVENT_SAMPLED_OBJECT_ALLOC, ptr::null_mut()))
+/// Has the listener told of one allocation in about that many bytes. Only one agent can sample.
+pub fn sample_allocations(bytes: u64) -> Result<()> {
+    static IS_ON: AtomicBool = AtomicBool::new(false);
+    if !IS_ON.load(Ordering::Acquire) {
+        let mut wanted = jvmtiCapabilities::default();
+        wanted.set_can_generate_sampled_object_alloc_events(1);
+        // SAFETY: the structure outlives the call.
+        unsafe { jvmti!(AddCapabilities(&raw const wanted)) }?;
+        enable(Event::Allocation)?;
+        IS_ON.store(true, Ordering::Release);
     }
+    // SAFETY: it takes a number.
+    unsafe { jvmti!(SetHeapSamplingInterval(i32::try_from(bytes).unwrap_or(i32::MAX))) }
 }
 
 /// A full collection, even under `-XX:+DisableExplicitGC`.

@@ -14,6 +14,7 @@ pub mod confinement;
 mod further_rules;
 pub mod look_up;
 pub mod message;
+pub mod operator;
 pub mod paths;
 mod place;
 mod policy;

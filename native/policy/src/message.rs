@@ -27,7 +27,7 @@ pub enum Language {
 /// The kinds of thing that a request is about.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-#[allow(missing_docs, reason = "all but the last are named after a variant of `Request`")]
+#[allow(missing_docs, reason = "all but the last two are named after a variant of `Request`")]
 pub enum Kind {
     Command,
     File,
@@ -44,6 +44,8 @@ pub enum Kind {
     Property,
     /// Something that no policy can allow.
     Refusal,
+    /// Using more time or memory than a budget gives.
+    Budget,
 }
 
 impl Kind {
@@ -62,6 +64,7 @@ impl Kind {
             Self::Variable => ("Variable", "Variable"),
             Self::Property => ("Property", "Property"),
             Self::Refusal => ("Code", "Code"),
+            Self::Budget => ("Budget", "Budget"),
         };
         if language == Language::German { german } else { english }
     }

@@ -64,11 +64,13 @@ pub struct Policy {
     pub apis: Apis,
     /// What is denied without failing a test.
     pub harmless: Harmless,
-    /// The time limit of each test. None if the policy is silent, and then [`Self::time_limit`] says what holds.
+    /// The processor time that each test or run may use.
+    pub cpu: Option<TimeLimit>,
+    /// The time limit of each test or run. None if the policy is silent, and then [`Self::time_limit`] says what holds.
     pub timeout: Option<TimeLimit>,
     /// How much of what each test writes to stdout and stderr is kept.
     pub output: Option<Size>,
-    /// How much memory each test's supervised code may keep alive.
+    /// How much memory its code may keep alive: in each test or, where there are no tests, in all.
     pub memory: Option<Size>,
     /// Whether a test fails if an exception ends a thread that supervised code started. None if the policy is silent.
     pub fails_on_uncaught: Option<bool>,
@@ -202,6 +204,7 @@ impl Policy {
             jvm_settings: Section::default(),
             apis: Apis::default(),
             harmless: Harmless::default(),
+            cpu: None,
             timeout: None,
             output: None,
             memory: None,

@@ -34,6 +34,12 @@ impl Policy {
     /// The limit of each test in a JVM that starts with this policy. Ares's settings are about commands alone.
     pub fn time_limit(&self) -> TimeLimit {
         let default = if self.format == Format::AresSettings { TimeLimit::UNLIMITED } else { TimeLimit::DEFAULT };
-        self.timeout.unwrap_or(default)
+        self.own_time_limit().unwrap_or(default)
+    }
+
+    /// The limit that follows from what it says. One on processor time is meant to hold on a busy machine, so the other waits.
+    pub fn own_time_limit(&self) -> Option<TimeLimit> {
+        let beside_cpu = |cpu: Duration| TimeLimit(cpu.saturating_mul(10)).max(TimeLimit::DEFAULT);
+        self.timeout.or_else(|| self.cpu?.limit().map(beside_cpu))
     }
 }

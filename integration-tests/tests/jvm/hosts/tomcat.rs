@@ -2,7 +2,7 @@
 
 use std::io::{Read, Write};
 use std::net::{TcpListener, TcpStream};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command};
 use std::time::Duration;
 use std::{fs, thread};
@@ -16,11 +16,15 @@ const PAGE: &str = r#"<% String file = request.getQueryString();
 try { out.print(file == null ? "read 202" : "created " + new java.io.File(file).createNewFile()); }
 catch (SecurityException denied) { out.print(denied.getMessage()); } %>"#;
 
-struct Tomcat(Child, u16);
+pub struct Tomcat {
+    pub process: Child,
+    pub policy: PathBuf,
+    port: u16,
+}
 
 impl Drop for Tomcat {
     fn drop(&mut self) {
-        drop((self.0.kill(), self.0.wait()));
+        drop((self.process.kill(), self.process.wait()));
     }
 }
 
@@ -31,16 +35,18 @@ impl Tomcat {
             fs::read_to_string(home.join("conf/server.xml")).unwrap().replace(r#"port="8005""#, r#"port="-1""#);
         let own = format!(r#"address="127.0.0.1" acceptCount="1000" port="{port}""#);
         fs::write(home.join("conf/server.xml"), settings.replace(r#"port="8080""#, &own)).unwrap();
-        let policy = repository().join("policies/tomcat.yaml");
+        let policy = home.join("conf/ares.yaml");
+        fs::copy(repository().join("policies/tomcat.yaml"), &policy).unwrap();
         let options = format!(
-            "-agentpath:{}={},audit=logs/ares.jsonl -XX:TieredStopAtLevel=1",
+            "-agentpath:{}={},audit=logs/ares.jsonl -XX:TieredStopAtLevel=1 -Xmx256m -XX:+ExitOnOutOfMemoryError",
             agent().display(),
             policy.display()
         );
         let mut catalina = Command::new(home.join("bin/catalina.sh"));
         catalina.arg("run").current_dir(home).env("JAVA_HOME", &jvm.jdk.home).env("CATALINA_OPTS", options);
         let log = fs::File::create(home.join("logs/out")).unwrap();
-        let tomcat = Self(catalina.stdout(log.try_clone().unwrap()).stderr(log).spawn().unwrap(), port);
+        let tomcat =
+            Self { process: catalina.stdout(log.try_clone().unwrap()).stderr(log).spawn().unwrap(), policy, port };
         let is_up = |_: &u32| {
             thread::sleep(Duration::from_millis(100));
             fs::read_to_string(home.join("logs/out")).unwrap().contains("Server startup in")
@@ -49,8 +55,8 @@ impl Tomcat {
         tomcat
     }
 
-    fn get(&self, path: &str) -> String {
-        let (mut stream, mut answer) = (TcpStream::connect(("127.0.0.1", self.1)).unwrap(), String::new());
+    pub fn get(&self, path: &str) -> String {
+        let (mut stream, mut answer) = (TcpStream::connect(("127.0.0.1", self.port)).unwrap(), String::new());
         write!(stream, "GET /{path} HTTP/1.0\r\n\r\n").unwrap();
         stream.read_to_string(&mut answer).unwrap();
         answer.split_once("\r\n\r\n").map_or(answer.as_str(), |(_, body)| body).trim().to_owned()
@@ -97,4 +103,6 @@ fn each_application_keeps_to_its_sandbox_and_every_request_gets_its_answer() {
         assert!(answer.starts_with(&format!("The sandbox apps/{app} may not create File")), "{way}: {answer}");
     }
     assert!(!home.join("marker").exists());
+    super::operating::ends_the_hoarder_and_the_spinner(&tomcat);
+    assert!(log().contains(r#""target":"memory 32 MB","offender":"io.shop.Shop.doGet""#), "{}", log());
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, Condvar, Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
-use ares_jvm::{Env, Result, start_daemon};
+use ares_jvm::{Env, Result, add_thread_capabilities, start_daemon};
 
 use super::{GENTLE, ROUND};
 use crate::runs::calls::Expired;
@@ -28,8 +28,9 @@ pub struct Ender {
 struct Work {
     summonses: Vec<Arc<Summons>>,
     deadlines: BTreeSet<(Instant, RunId)>,
-    /// When it will wake by itself. None makes it look again at once.
+    /// When it will wake by itself.
     alarm: Option<Instant>,
+    has_news: bool,
 }
 
 impl Ender {
@@ -41,8 +42,14 @@ impl Ender {
         let mut work = lock(&self.work);
         work.deadlines.insert((deadline, run));
         if work.alarm.take_if(|alarm| deadline < *alarm).is_some() {
+            work.has_news = true;
             self.has_news.notify_one();
         }
+    }
+
+    pub(super) fn wake(&self) {
+        lock(&self.work).has_news = true;
+        self.has_news.notify_one();
     }
 
     pub(in crate::runs) fn remove_deadline(&self, deadline: Instant, run: RunId) {
@@ -55,7 +62,7 @@ impl Ender {
         let pause = if work.summonses.last().is_some_and(|it| it.order.age() < STUCK_AFTER) { ROUND } else { pause };
         let pause = work.deadlines.first().map_or(pause, |(first, _)| pause.min(first.saturating_duration_since(now)));
         work.alarm = Some(now + pause);
-        let waited = self.has_news.wait_timeout_while(work, pause, |work| work.alarm.is_some());
+        let waited = self.has_news.wait_timeout_while(work, pause, |work| !std::mem::take(&mut work.has_news));
         let (mut work, _) = waited.unwrap_or_else(PoisonError::into_inner);
         let later = work.deadlines.split_off(&(Instant::now(), RunId::MAX));
         std::mem::replace(&mut work.deadlines, later).into_iter().map(|(_, run)| run).collect()
@@ -66,15 +73,13 @@ impl Runs {
     /// It comes before any run, since there may be no room for a thread once one is to end.
     pub(in crate::runs) fn start_ender(&'static self) -> Result<()> {
         let mut expired = Vec::new();
-        *self.ender.started.get_or_init(|| start_daemon(c"ares-ender", move |env| self.round(env, &mut expired)))
+        let start = || start_daemon(c"ares-ender", move |env| self.round(env, &mut expired));
+        *self.ender.started.get_or_init(|| add_thread_capabilities().and_then(|()| start()))
     }
 
     pub(super) fn hand_to_ender(&'static self, summons: Arc<Summons>) -> Result<()> {
-        let mut work = lock(&self.ender.work);
-        work.summonses.push(summons);
-        work.alarm = None;
-        drop(work);
-        self.ender.has_news.notify_one();
+        lock(&self.ender.work).summonses.push(summons);
+        self.ender.wake();
         self.start_ender()
     }
 
@@ -99,6 +104,7 @@ impl Runs {
             return;
         }
         let frames = thread.frames();
+        frames.iter().find(|frame| self.is_meant(env, order, frame)).inspect(|frame| _ = order.found_at.set(**frame));
         if summons.is_on_loan() && !frames.iter().any(|frame| self.is_meant(env, order, frame)) {
             // While the order is open, a pool's worker may only be between two tasks.
             if order.is_closed() || summons.extent == Extent::SupervisedCode {

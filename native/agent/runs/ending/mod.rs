@@ -4,6 +4,7 @@
 //! of the agent's, the ender, keeps the polls armed, wakes those that wait, and sees to the time limits of calls.
 
 mod ender;
+mod everybody;
 mod last_resort;
 mod polls;
 mod waits;

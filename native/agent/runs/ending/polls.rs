@@ -1,20 +1,20 @@
 //! Which polls are armed, and what a thread does at one.
 
 use std::collections::BTreeMap;
-use std::ops::RangeInclusive;
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
 use ares_jvm::{Env, Error, Frame, Poll, Polls, Result, Stack, Thread, ThreadId};
 
 use super::GENTLE;
+use super::everybody::Standing;
 use crate::runs::Runs;
 use crate::sandboxes::SandboxId;
 use crate::sync::lock;
 use crate::threads::{Reason, Summons};
 
-/// Sandboxes whose numbers differ by a multiple of this share a class.
-const CLASSES: usize = 64;
+/// Past so many sandboxes with code, they share classes.
+const CLASSES: usize = 256;
 
 /// Arming and disarming throw compiled code away, so polls stay armed for a while in case another order follows.
 const LINGER: Duration = Duration::from_millis(200);
@@ -29,20 +29,27 @@ const CLEANUP_DEPTH: usize = 48;
 /// One for each sandbox, so that its neighbours keep their compiled code.
 pub struct PollClasses {
     classes: [OnceLock<Polls>; CLASSES],
+    /// The class that each sandbox has been given.
+    numbers: Mutex<BTreeMap<SandboxId, usize>>,
+    pub(super) standing: Mutex<Vec<Standing>>,
     /// Those that are armed, and when they were last needed.
     armed: Mutex<BTreeMap<usize, Instant>>,
 }
 
 impl Default for PollClasses {
     fn default() -> Self {
-        Self { classes: [const { OnceLock::new() }; CLASSES], armed: Mutex::default() }
+        let (numbers, standing, armed) = Default::default();
+        Self { classes: [const { OnceLock::new() }; CLASSES], numbers, standing, armed }
     }
 }
 
 impl PollClasses {
     /// The internal name of the class that a sandbox's polls call.
     pub fn name_for(&self, env: Env<'_>, sandbox: SandboxId) -> Result<&str> {
-        let place = self.classes.get(sandbox.0 as usize % CLASSES).ok_or(Error::Unexpected)?;
+        let mut numbers = lock(&self.numbers);
+        let next = numbers.len() % CLASSES;
+        let place = self.classes.get(*numbers.entry(sandbox).or_insert(next)).ok_or(Error::Unexpected)?;
+        drop(numbers);
         // It runs Java code, so threads that get here together do not wait for each other.
         if place.get().is_none() {
             let _ = place.set(Polls::define(env)?);
@@ -63,15 +70,21 @@ fn reaches_all(summons: &Summons) -> bool {
 impl Runs {
     pub(super) fn arm_polls(&self, env: Env<'_>) {
         let mut armed = lock(&self.polls.armed);
-        let summonses = self.ender.summonses();
+        let mut wanted = BTreeMap::new();
+        let mut want = |sandbox: Option<SandboxId>, first: ThreadId, last: ThreadId| {
+            let number = sandbox.map(|sandbox| lock(&self.polls.numbers).get(&sandbox).copied());
+            let range = wanted.entry(number).or_insert((first, last));
+            *range = (range.0.min(first), range.1.max(last));
+        };
+        for summons in self.ender.summonses() {
+            let other = summons.progress().other_sandbox.map(Some);
+            other.into_iter().chain([summons.order.sandbox]).for_each(|sandbox| want(sandbox, summons.id, summons.id));
+        }
+        lock(&self.polls.standing).iter().for_each(|standing| want(standing.sandbox(), 1, ThreadId::MAX));
         for (index, polls) in self.polls.classes.iter().enumerate().filter_map(|(at, it)| Some((at, it.get()?))) {
-            let is_its = |it: &&Arc<Summons>| {
-                it.order.sandbox.is_none_or(|sandbox| sandbox.0 as usize % CLASSES == index)
-                    || it.progress().other_sandbox.is_some_and(|sandbox| sandbox.0 as usize % CLASSES == index)
-            };
-            let ids = || summonses.iter().filter(is_its).map(|summons| summons.id);
-            let threads: Option<RangeInclusive<ThreadId>> =
-                ids().min().zip(ids().max()).map(|(first, last)| first..=last);
+            let ranges = [None, Some(Some(index))].into_iter().filter_map(|number| wanted.get(&number).copied());
+            let threads =
+                ranges.reduce(|one, other| (one.0.min(other.0), one.1.max(other.1))).map(|(first, last)| first..=last);
             if threads.is_some() {
                 armed.insert(index, Instant::now());
             }
@@ -85,11 +98,16 @@ impl Runs {
     }
 
     /// Throws if the supervised code that polls is to end now.
-    pub fn on_poll(&self, env: Env<'_>, poll: Poll) {
+    pub fn on_poll(&'static self, env: Env<'_>, poll: Poll) {
         let Ok(thread) = Thread::current(env) else { return };
         let stack = Stack::without_top(env, Poll::OWN_FRAMES);
-        for summons in self.agent.threads.summonses(thread.id) {
+        let summonses = self.agent.threads.summonses(thread.id);
+        if summonses.is_empty() {
+            return self.on_unsummoned_poll(&thread, &stack, poll);
+        }
+        for summons in summonses {
             if self.is_due(&thread, &stack, &summons, poll) {
+                stack.frame(0).into_iter().flatten().for_each(|top| _ = summons.order.found_at.set(top));
                 return summons.throwable(env).iter().for_each(|it| it.throw());
             }
         }

@@ -90,7 +90,7 @@ fn read(text: &str, folders: Folders, speller: &Speller) -> Result<Policy> {
 fn is_spellable(record: &Record, speller: &Speller) -> bool {
     let denial = &record.denial;
     let has_words = match denial.kind {
-        Kind::Refusal | Kind::Api => false,
+        Kind::Refusal | Kind::Api | Kind::Budget => false,
         Kind::Command => denial.details.words.iter().all(|word| commands::is_literal(word)),
         Kind::Network if network::names_this_machine(record) => false,
         Kind::File if denial.details.path.as_ref().is_some_and(|path| files::lists_processes(Path::new(path))) => false,

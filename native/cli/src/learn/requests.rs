@@ -47,7 +47,7 @@ pub fn request(record: &Record) -> Option<Request> {
         Kind::Setting => Request::Setting(settings::setting(record)),
         Kind::Property => Request::Property(denial.target.clone()),
         Kind::Variable => Request::Variable(denial.target.clone()),
-        Kind::Api | Kind::Refusal => return None,
+        Kind::Api | Kind::Refusal | Kind::Budget => return None,
     })
 }
 

@@ -119,6 +119,7 @@ impl Tally {
             Kind::Property => "property",
             Kind::Variable => "variable",
             Kind::Refusal => "code",
+            Kind::Budget => "budget",
         };
         let child = denial.details.child.as_ref().map(|program| format!("`{program}`: ")).unwrap_or_default();
         let action = format!("{child}{} {noun}", denial.action);

@@ -39,6 +39,26 @@ impl ClassFile {
         Ok(file)
     }
 
+    /// A public interface with these methods, each of which takes nothing and has this descriptor.
+    pub(crate) fn interface(name: &str, methods: &[String], descriptor: &str) -> Result<Self> {
+        const ABSTRACT: u16 = 0x400;
+        const INTERFACE: u16 = 0x200;
+        let mut file = Self::new(name)?;
+        file.middle.splice(..2, (PUBLIC | INTERFACE | ABSTRACT).to_be_bytes());
+        methods.iter().try_for_each(|method| file.add_method(PUBLIC, method, descriptor, None))?;
+        file.methods.iter_mut().for_each(|method| method.flags = PUBLIC | ABSTRACT);
+        Ok(file)
+    }
+
+    /// A class that has the methods of such an interface as native ones.
+    pub(crate) fn implementing(name: &str, interface: &str, methods: &[String], descriptor: &str) -> Result<Self> {
+        let mut file = Self::new(name)?;
+        file.middle.truncate(6);
+        put(&mut file.middle, &[1, file.pool.class(interface)?, 0]);
+        methods.iter().try_for_each(|method| file.add_method(PUBLIC, method, descriptor, None))?;
+        Ok(file)
+    }
+
     pub(super) fn make_public(&mut self) {
         self.middle.get_mut(1).into_iter().for_each(|flags| *flags |= PUBLIC as u8);
     }

@@ -4,6 +4,7 @@
 compile_error!("ares runs on Linux, on x86-64 and AArch64");
 
 pub mod confine;
+pub mod door;
 pub mod file;
 pub mod library;
 pub mod process;

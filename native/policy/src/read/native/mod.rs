@@ -42,6 +42,8 @@ struct Head {
     trusted: Vec<LocationText>,
     /// The time limit of each test, such as 30s or 500ms, or unlimited. 10s if left out. The JUnit extension enforces it.
     timeout: Option<Timeout>,
+    /// The processor time that each test may use, such as 2s, or unlimited. With it, timeout is at least ten times as long if left out.
+    cpu: Option<Timeout>,
     /// How much of each test's stdout and stderr is kept, such as 64KB, or unlimited. The JUnit extension keeps 1MB if left out.
     output: Option<Amount>,
     /// How much memory a test's supervised code may keep alive, such as 256MB, or unlimited. The JUnit extension enforces it.
@@ -113,6 +115,7 @@ pub(super) fn read(root: &Node, site: Arc<Site>) -> Result<Policy, Fault> {
         libraries: under(LIBRARIES).map_or(Ok(Vec::new()), |node| sandboxes::libraries(node, &site))?,
         trusted: head.trusted.iter().map(|text| place(&text.0, &site, &[])).collect(),
         timeout: head.timeout.map(|timeout| timeout.0),
+        cpu: head.cpu.map(|time| time.0),
         output: head.output.map(|amount| amount.0),
         memory: head.memory.map(|amount| amount.0),
         fails_on_uncaught: head.uncaught_exceptions.map(|it| it == Uncaught::Fail),

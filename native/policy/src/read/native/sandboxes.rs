@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::Deserialize;
 
 use super::rules::Rules;
-use super::with_rules;
+use super::{Amount, Timeout, with_rules};
 use crate::read::error::Fault;
 use crate::read::tree::{Node, Value};
 use crate::read::values::{LocationText, Pattern, patterns, place};
@@ -27,6 +27,12 @@ pub struct SandboxHead {
     except: Vec<Pattern>,
     /// Whether each match of a location is a sandbox of its own, named NAME/FILE.
     separate: bool,
+    /// How much memory its code may keep alive, such as 256MB. Past that it is stopped. With unlimited it is only measured.
+    memory: Option<Amount>,
+    /// The processor time that each of its runs may use, such as 30s, or unlimited.
+    cpu: Option<Timeout>,
+    /// How long each of its runs may take, such as 5m, or unlimited.
+    timeout: Option<Timeout>,
 }
 
 #[derive(Deserialize)]
@@ -75,7 +81,13 @@ fn sandbox(name: &Node, entry: &Node, site: &Arc<Site>) -> Result<Policy, Fault>
         except: patterns(head.except),
         ..Supervision::default()
     };
-    Ok(Policy { name: text.to_owned(), ..rules.into_policy(site, supervision, Policy::of_silent_sandbox) })
+    Ok(Policy {
+        name: text.to_owned(),
+        memory: head.memory.map(|amount| amount.0),
+        cpu: head.cpu.map(|time| time.0),
+        timeout: head.timeout.map(|time| time.0),
+        ..rules.into_policy(site, supervision, Policy::of_silent_sandbox)
+    })
 }
 
 pub fn libraries(node: &Node, site: &Arc<Site>) -> Result<Vec<Library>, Fault> {

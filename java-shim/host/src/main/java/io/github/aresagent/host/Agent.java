@@ -5,8 +5,12 @@ final class Agent {
     /** Stands where there is no sandbox. */
     static final int NO_SANDBOX = -1;
 
-    static final int TIMED_OUT = 1;
-    static final int STOPPED = 2;
+    static final int STOPPED = 1;
+    static final int OUT_OF_TIME = 2;
+    static final int OUT_OF_CPU = 3;
+    static final int OUT_OF_MEMORY = 4;
+    /** The lowest bits of what {@link #leave} gives are one of those, or 0. The others are the limit that was passed. */
+    static final int KIND_BITS = 3;
 
     /** The agent must have the same. */
     private static final String VERSION = "0.3.0";
@@ -62,13 +66,15 @@ final class Agent {
      * Begins a run on this thread, and returns the token for {@link #leave}.
      *
      * @param values names and their values in turn, or null
-     * @param limit in nanoseconds, or 0
-     * @param reason is thrown in the run once its time is up, or that of a run around it
+     * @param time in nanoseconds, or 0
+     * @param cpu in nanoseconds, or 0
+     * @param memory in bytes, or 0
+     * @param reason is thrown in the run once it is over a limit: one of these, the policy's, or that of a run around it
      */
-    static native long enter(int sandbox, String[] values, long limit, Throwable reason);
+    static native long enter(int sandbox, String[] values, long time, long cpu, long memory, Throwable reason);
 
-    /** Ends what the run has started, unless {@code work} keeps it. Gives 0, {@link #TIMED_OUT} or {@link #STOPPED}. */
-    static native int leave(long token, Object work, Throwable reason);
+    /** Ends what the run has started, unless {@code work} keeps it. See {@link #KIND_BITS} for the result. */
+    static native long leave(long token, Object work, Throwable reason);
 
     static native void stop(int sandbox, Throwable reason);
 

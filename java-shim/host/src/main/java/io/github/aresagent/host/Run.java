@@ -11,17 +11,22 @@ import java.util.concurrent.TimeoutException;
 
 /** The terms for a piece of work in a sandbox. It never changes, and any number of threads may call it at once. */
 public final class Run {
-    private static final TimeoutException ON_FULL_HEAP = new TimeoutException("a run took too long, and the heap is full");
+    private static final TimeoutException ON_FULL_HEAP = new TimeoutException("a run went over a limit, and the heap is full");
 
     private final Sandbox sandbox;
     /** Names and their values in turn, the latest first. Null if there are none. */
     private final String[] values;
-    private final Duration timeLimit;
+    /** In nanoseconds and bytes. 0 stands for no limit. */
+    private final long time;
+    private final long cpu;
+    private final long memory;
 
-    Run(Sandbox sandbox, String[] values, Duration timeLimit) {
+    Run(Sandbox sandbox, String[] values, long time, long cpu, long memory) {
         this.sandbox = sandbox;
         this.values = values;
-        this.timeLimit = timeLimit;
+        this.time = time;
+        this.cpu = cpu;
+        this.memory = memory;
     }
 
     /** These terms, with a value for <code>${run.NAME}</code>. It is one word or path, never a pattern. */
@@ -31,7 +36,7 @@ public final class Run {
         if (values != null) {
             System.arraycopy(values, 0, all, 2, values.length);
         }
-        return new Run(sandbox, all, timeLimit);
+        return new Run(sandbox, all, time, cpu, memory);
     }
 
     /** These terms, with a path for <code>${run.NAME}</code>. */
@@ -39,20 +44,37 @@ public final class Run {
         return with(name, value.toAbsolutePath().toString());
     }
 
-    /** These terms, with a time after which the work is ended. */
+    /** These terms, with a time after which the work is ended. The sandbox's {@code timeout} holds too. */
     public Run timeLimit(Duration limit) {
+        return new Run(sandbox, values, nanoseconds(limit), cpu, memory);
+    }
+
+    /** These terms, with the processor time that all its threads and tasks may use. The sandbox's {@code cpu} holds too. */
+    public Run cpuLimit(Duration limit) {
+        return new Run(sandbox, values, time, nanoseconds(limit), memory);
+    }
+
+    /** These terms, with the bytes that the work may keep alive of what it allocates. */
+    public Run memoryLimit(long bytes) {
+        if (bytes <= 0) {
+            throw new IllegalArgumentException("a memory limit must be positive, and this is " + bytes);
+        }
+        return new Run(sandbox, values, time, cpu, bytes);
+    }
+
+    private static long nanoseconds(Duration limit) {
         if (limit.isNegative() || limit.isZero()) {
             throw new IllegalArgumentException("a time limit must be positive, and this is " + limit);
         }
-        return new Run(sandbox, values, limit);
+        return TimeUnit.NANOSECONDS.convert(limit);
     }
 
     /**
      * Does the work in the sandbox, on this thread. What it has started ends with it, unless the sandbox's static fields or
      * the work itself keep it.
      *
-     * @throws TimeoutException past the time limit
-     * @throws CancellationException if the sandbox is stopped meanwhile
+     * @throws TimeoutException past a limit on time or processor time, and says which
+     * @throws CancellationException past a limit on memory, and if the sandbox is stopped meanwhile
      * @throws IllegalArgumentException if a value does not fit the rule that names it
      * @throws Exception what the work throws
      */
@@ -60,8 +82,7 @@ public final class Run {
         Objects.requireNonNull(work, "work");
         Thread thread = Thread.currentThread();
         ClassLoader loader = thread.getContextClassLoader();
-        long limit = timeLimit == null ? 0 : TimeUnit.NANOSECONDS.convert(timeLimit);
-        long token = Agent.enter(sandbox.id(), values, limit, Ended.INSTANCE);
+        long token = Agent.enter(sandbox.id(), values, time, cpu, memory, Ended.INSTANCE);
         T result = null;
         Throwable thrown = null;
         try {
@@ -69,7 +90,7 @@ public final class Run {
         } catch (Throwable any) {
             thrown = any;
         }
-        int outcome;
+        long outcome;
         try {
             outcome = Agent.leave(token, work, Ended.INSTANCE);
         } catch (Ended onItsWay) {
@@ -78,21 +99,25 @@ public final class Run {
         if (thread.getContextClassLoader() != loader) {
             thread.setContextClassLoader(loader);
         }
-        if (outcome == Agent.TIMED_OUT) {
-            throw timedOut();
-        }
-        if (outcome == Agent.STOPPED || thrown instanceof Ended) {
-            throw new CancellationException(outcome == Agent.STOPPED ? "the sandbox " + sandbox + " was stopped"
-                    : "the code that has called the sandbox " + sandbox + " is being ended");
+        if (outcome != 0 || thrown instanceof Ended) {
+            throw failure((int) outcome & (1 << Agent.KIND_BITS) - 1, outcome >>> Agent.KIND_BITS);
         }
         return thrown == null ? result : Run.<T, Exception>rethrow(thrown);
     }
 
-    private TimeoutException timedOut() {
+    private Exception failure(int kind, long limit) {
         try {
-            return new TimeoutException("the run in the sandbox " + sandbox + " took more than "
-                    + (timeLimit == null ? "the run around it had left" : timeLimit));
-        } catch (OutOfMemoryError byTheWork) {
+            String run = "the run in the sandbox " + sandbox;
+            return switch (kind) {
+                case Agent.OUT_OF_TIME -> new TimeoutException(run + " took more than " + Duration.ofNanos(limit));
+                case Agent.OUT_OF_CPU ->
+                        new TimeoutException(run + " used more than " + Duration.ofNanos(limit) + " of processor time");
+                case Agent.OUT_OF_MEMORY ->
+                        new CancellationException("the sandbox " + sandbox + " kept more than " + limit + " bytes alive");
+                case Agent.STOPPED -> new CancellationException("the sandbox " + sandbox + " was stopped");
+                default -> new CancellationException("the code that has called the sandbox " + sandbox + " is being ended");
+            };
+        } catch (OutOfMemoryError | LinkageError byTheWork) {
             return ON_FULL_HEAP;
         }
     }

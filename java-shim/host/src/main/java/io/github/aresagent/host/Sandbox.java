@@ -35,9 +35,9 @@ public final class Sandbox {
         return name;
     }
 
-    /** A run with no values and no time limit. Nothing happens until its {@link Run#call}. */
+    /** A run with no values, and no limits but the policy's. Nothing happens until its {@link Run#call}. */
     public Run run() {
-        return new Run(this, null, null);
+        return new Run(this, null, 0, 0, 0);
     }
 
     /**
@@ -52,7 +52,7 @@ public final class Sandbox {
 
     /**
      * Ends its threads, processes and sockets, as a host must before it drops a plugin's loader. Its runs throw a
-     * {@link java.util.concurrent.CancellationException}, and so does its code on any other platform thread. The sandbox
+     * {@link java.util.concurrent.CancellationException}, and so does its code on any other thread. The sandbox
      * can be used again.
      */
     public void stop() {
