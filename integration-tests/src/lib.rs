@@ -51,6 +51,7 @@ mod maven;
 mod route;
 mod run;
 mod settings;
+mod tomcat;
 mod tools;
 
 pub use build::{agent, cli, repository, target_dir};
@@ -62,4 +63,5 @@ pub use maven::maven_jar;
 pub use route::{Route, allowed, denied};
 pub use run::{Outcome, Run};
 pub use settings::{c_library, retransformer};
+pub use tomcat::Tomcat;
 pub use tools::{has_tool, say, skip, succeed};

@@ -1,60 +1,50 @@
-//! Paired, interleaved measurements, and what is made of them.
+//! What is made of the ratios between pairs of JVMs.
 
 use std::env;
-use std::process::Command;
 use std::time::Instant;
 
-use ares_integration_tests::succeed;
+/// A row is measured until its interval is as narrow as this.
+const WANTED_MARGIN: f64 = 0.05;
+const LEAST_PAIRS: usize = 3;
 
-/// The median of paired comparisons, and an interval that holds the true median with about 95 % confidence.
+/// Student's t for 95 %, from 2 degrees of freedom on.
+const T: [f64; 10] = [4.30, 3.18, 2.78, 2.57, 2.45, 2.36, 2.31, 2.26, 2.23, 2.2];
+
 #[derive(Debug, Clone, Copy)]
 pub struct Figure {
-    pub median: f64,
-    pub low: f64,
-    pub high: f64,
+    /// The geometric mean.
+    pub ratio: f64,
+    /// With 95 % confidence, the true ratio differs by no more than this part of it.
+    pub margin: f64,
 }
 
 impl Figure {
-    /// Compares each of `samples` with the bare sample of the same round.
-    pub fn of(samples: &[f64], bare: &[f64], compare: fn(f64, f64) -> f64) -> Self {
-        let mut values: Vec<f64> = samples.iter().zip(bare).map(|(sample, bare)| compare(*sample, *bare)).collect();
-        values.sort_by(f64::total_cmp);
-        let last = values.len() - 1;
-        // The sign test's interval, by the normal approximation.
-        let outside = (values.len() as f64 / 2.0 - 0.98 * (values.len() as f64).sqrt()).max(0.0) as usize;
-        Self {
-            median: (values[last / 2] + values[last.div_ceil(2)]) / 2.0,
-            low: values[outside],
-            high: values[last - outside],
+    /// Asks for the ratio of a new pair until the interval is narrow, or the row's `seconds` are up. Every other is turned.
+    ///
+    /// Pairs that take little time go on for a quarter of those seconds in any case.
+    pub fn of(seconds: u32, mut pair: impl FnMut(bool) -> f64) -> Self {
+        let patience =
+            env::var("ARES_BENCH_PATIENCE").map_or(1.0, |it| it.parse().expect("ARES_BENCH_PATIENCE is a number"));
+        let (start, seconds, mut logarithms) = (Instant::now(), f64::from(seconds) * patience, Vec::new());
+        loop {
+            logarithms.push(pair(logarithms.len() % 2 == 1).ln());
+            let (figure, spent) = (Self::from(&logarithms), start.elapsed().as_secs_f64() / seconds);
+            if logarithms.len() >= LEAST_PAIRS && (spent > 1.0 || (spent > 0.25 && figure.margin <= WANTED_MARGIN)) {
+                return figure;
+            }
         }
     }
 
-    pub fn ratio(samples: &[f64], bare: &[f64]) -> Self {
-        Self::of(samples, bare, |sample, bare| sample / bare)
+    fn from(logarithms: &[f64]) -> Self {
+        let count = logarithms.len() as f64;
+        let mean = logarithms.iter().sum::<f64>() / count;
+        let variance = logarithms.iter().map(|it| (it - mean).powi(2)).sum::<f64>() / (count - 1.0);
+        let t = T[logarithms.len().saturating_sub(LEAST_PAIRS).min(T.len() - 1)];
+        Self { ratio: mean.exp(), margin: (t * (variance / count).sqrt()).exp_m1() }
     }
-}
 
-/// Takes one sample of each of `count` things in every round, in an order that turns.
-pub fn interleave(count: usize, rounds: usize, mut sample: impl FnMut(usize) -> f64) -> Vec<Vec<f64>> {
-    let factor =
-        env::var("ARES_BENCH_ROUNDS").map_or(1.0, |factor| factor.parse().expect("ARES_BENCH_ROUNDS is a number"));
-    let mut samples = vec![Vec::new(); count];
-    for round in 0..(rounds as f64 * factor).ceil() as usize {
-        for index in (0..count).map(|turn| (turn + round) % count) {
-            samples[index].push(sample(index));
-        }
+    /// Whether it is above that, as it is shown.
+    pub fn misses(self, target: f64) -> bool {
+        (self.ratio * 100.0).round() > (target * 100.0).round()
     }
-    samples
-}
-
-/// The seconds from a process's start to its end.
-pub fn wall_time(command: &mut Command) -> f64 {
-    let start = Instant::now();
-    succeed(command);
-    start.elapsed().as_secs_f64()
-}
-
-/// The number that a process prints.
-pub fn printed(command: &mut Command) -> f64 {
-    succeed(command).trim().parse().expect("the workload prints one number")
 }

@@ -1,76 +1,54 @@
-//! Measures what the agent and its peers cost, as ratios to a bare JVM in the same run.
+//! Measures what the agent costs on the newest JDK, as ratios between two JVMs in the same run.
 //!
 //! ```text
 //! cargo bench -p ares-integration-tests --bench ratios [-- WORD...]
 //! ```
 //!
-//! With words, only the rows whose names hold one of them are measured. The tables go to stdout, and the chart to
-//! `target/ratios.svg`. `ARES_BENCH_ROUNDS` multiplies the number of rounds, and may be a fraction.
+//! With no word it measures the headline rows. With words it measures all rows whose names hold one of them. The table goes
+//! to stdout, and the chart to `target/ratios.svg`. `ARES_BENCH_PATIENCE` multiplies the time that a row may take.
 
-mod applications;
 mod chart;
-mod confined;
-mod contender;
 mod figure;
-mod hooks;
-mod maven;
-mod memory_limit;
-mod project;
-mod report;
-mod sandboxes;
-mod work;
+mod lab;
+mod rows;
+mod steady;
+mod whole;
 
-use std::cell::LazyCell;
 use std::{env, fs};
 
-use ares_integration_tests::{jdks, say, target_dir};
+use ares_integration_tests::target_dir;
 
-use crate::applications::Applications;
-use crate::contender::Contender;
-use crate::project::Project;
-use crate::report::Row;
+use crate::figure::Figure;
+use crate::lab::Lab;
+use crate::rows::{Row, Work};
 
 fn main() {
     let words: Vec<String> = env::args().skip(1).filter(|word| !word.starts_with("--")).collect();
-    let is_wanted = |name: &str| words.is_empty() || words.iter().any(|word| name.contains(word.as_str()));
-    let project = Project::create();
-    let contenders: Vec<_> = jdks().iter().map(|jdk| (jdk, Contender::proven_on(jdk, &project))).collect();
-    let mut rows = Vec::new();
-    for work in work::ALL.iter().filter(|work| is_wanted(work.name)) {
-        say(work.name);
-        let cells = contenders.iter().flat_map(|(jdk, contenders)| work.measure(jdk, contenders, &project));
-        rows.push(Row { name: work.name, target: work.target, is_absolute: work.is_memory(), cells: cells.collect() });
-    }
-    if is_wanted(confined::NAME) {
-        say(confined::NAME);
-        rows.push(confined::measure(&project));
-    }
-    for comparison in sandboxes::ALL.iter().filter(|comparison| is_wanted(comparison.name)) {
-        say(comparison.name);
-        rows.push(comparison.measure(&project));
-    }
-    if is_wanted(sandboxes::EMPTY_RUN) {
-        rows.push(sandboxes::measure_empty_run(&project));
-    }
-    let applications = LazyCell::new(Applications::create);
-    for application in applications::ALL.iter().filter(|application| is_wanted(application.name)) {
-        rows.push(application.measure(&applications));
-        say(report::table(&rows[rows.len() - 1..]).lines().last().unwrap_or_default());
-    }
-    if is_wanted(maven::NAME) {
-        say(maven::NAME);
-        rows.push(maven::measure());
-    }
-    for (name, method) in memory_limit::ALL.into_iter().filter(|(name, _)| is_wanted(name)) {
-        say(name);
-        rows.push(memory_limit::measure(name, method));
-    }
-    println!("{}", report::table(&rows));
-    if is_wanted("hooks") {
-        println!("{}", hooks::table(&applications));
-    }
-    if is_wanted("growth") {
-        println!("{}", report::growth(&work::growth(&project)));
-    }
-    fs::write(target_dir().join("ratios.svg"), chart::draw(&rows)).expect("the target folder is writable");
+    let is_named = |row: &&Row| words.iter().any(|word| row.name.contains(word.as_str()));
+    let rows: Vec<_> = match words.is_empty() {
+        true => rows::HEADLINE.iter().collect(),
+        false => rows::HEADLINE.iter().chain(rows::FURTHER).filter(is_named).collect(),
+    };
+    let lab = Lab::create();
+    println!("| Work | Ratio | Interval | Target |\n|---|---|---|---|");
+    let figures: Vec<_> = rows.into_iter().map(|row| (row, measure(&lab, row))).inspect(print).collect();
+    fs::write(target_dir().join("ratios.svg"), chart::draw(&figures)).expect("the target folder is writable");
+}
+
+fn measure(lab: &Lab, row: &Row) -> Figure {
+    Figure::of(row.seconds, |is_turned| match row.work {
+        Work::Loop(method, clock) => steady::in_loop(lab, row.sides, method, clock),
+        Work::Tomcat => steady::in_tomcat(),
+        Work::Process(arguments) => whole::compare(is_turned, row.sides.map(|side| lab.java(side, arguments))),
+        Work::ShortTests => whole::compare(is_turned, lab.short_tests()),
+    })
+}
+
+fn print((row, figure): &(&Row, Figure)) {
+    let target = match row.target {
+        Some(target) if figure.misses(target) => format!("{target}, **missed**"),
+        Some(target) => target.to_string(),
+        None => String::new(),
+    };
+    println!("| {} | {:.2} | ± {:.0} % | {target} |", row.name, figure.ratio, 100.0 * figure.margin);
 }

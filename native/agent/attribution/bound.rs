@@ -4,7 +4,7 @@
 
 use std::cell::Cell;
 
-use ares_jvm::{Env, Frame, Result, Stack, Thread};
+use ares_jvm::{Env, Error, Frame, Result, Stack, Thread};
 
 use super::stack_check::{Holds, Miss};
 use super::{Attribution, Callers, KnownMethod};
@@ -24,6 +24,8 @@ pub enum Bound {
 thread_local! {
     /// Counts the answers that may be too wide. Each time it runs over, the thread looks whether they are.
     static WIDE_ANSWERS: Cell<u8> = const { Cell::new(0) };
+    /// Whether this platform thread has been seen to have no owner. It can get none now that it runs.
+    static IS_UNOWNED: Cell<bool> = const { Cell::new(false) };
 }
 
 impl Callers<'_, '_> {
@@ -59,17 +61,18 @@ impl Attribution {
     #[inline]
     fn with_thread(&self, env: Env<'_>, holds: Holds) -> Result<Option<Option<SandboxId>>> {
         let (threads, mut all) = (&self.agent.threads, Some(holds));
-        let mut add = |sandbox| all = all.and_then(|all| all.and(Holds { code_of: Some(sandbox), run: false }));
+        let mut add = |sandbox| all = all.and_then(|all| all.and(Holds::code_of(Some(sandbox))));
         if holds.run {
             add(self.run_sandbox(env)?.unwrap_or(SandboxId::UNKNOWN));
         }
-        if threads.has_notes() || self.owners.has_any(Owned::Thread) {
-            let thread = Thread::current(env)?;
-            if !threads.is_known_plain(thread.id) {
-                let noted = threads.notes(thread.id).into_iter().map(|note| note.owner);
-                if noted.chain(self.owners.of(&thread)?).map(|owner| add(owner.sandbox)).count() == 0 {
-                    threads.note_plain(thread.id);
-                }
+        if threads.may_have_notes(holds.carrier) {
+            threads.notes(Thread::current(env)?.id).iter().for_each(|note| add(note.owner.sandbox));
+        }
+        if self.owners.has_any(Owned::Thread) && (holds.carrier || !IS_UNOWNED.get()) {
+            match self.owners.of(&env.current_thread()?)? {
+                Some(owner) => add(owner.sandbox),
+                None if holds.carrier => {}
+                None => IS_UNOWNED.set(true),
             }
         }
         Ok(all.map(|all| all.code_of))
@@ -88,11 +91,17 @@ impl Attribution {
     fn ask_jvmti(&self, stack: &Stack<'_>) -> Result<(Vec<Frame>, Option<Holds>)> {
         stack.expect_whole_walk();
         let mut frames = stack.frames().collect::<Result<Vec<_>>>()?;
-        frames.extend(Thread::current(stack.env)?.carrier().iter().flat_map(Thread::frames));
-        let mut all = Some(Holds::default());
+        let thread = Thread::current(stack.env)?;
+        // While the JDK lets a virtual thread pose as its carrier, JVMTI may leave that thread's frames out.
+        if thread.mounted().is_some() {
+            return Err(Error::Unexpected);
+        }
+        let carrier = thread.carrier();
+        frames.extend(carrier.iter().flat_map(Thread::frames));
+        let mut all = Some(Holds { carrier: carrier.is_some(), ..Holds::default() });
         for frame in &frames {
             let info = self.frame_info(stack.env, frame.method)?;
-            let holds = Holds { code_of: info.author.sandbox(), run: info.is(KnownMethod::Run) };
+            let holds = Holds { run: info.is(KnownMethod::Run), ..Holds::code_of(info.author.sandbox()) };
             all = all.and_then(|all| all.and(holds)).filter(|_| !info.known().is_some_and(KnownMethod::is_logging));
         }
         Ok((frames, all))

@@ -222,6 +222,7 @@ const ROWS: &[(&str, &str, KnownMethod)] = &[
     ("java/util/concurrent/ForkJoinPool", "startDelayScheduler", SharedThread),
     ("java/util/concurrent/CompletableFuture$ThreadPerTaskExecutor", "execute", SharedThread),
     ("java/util/concurrent/SubmissionPublisher$ThreadPerTaskExecutor", "execute", SharedThread),
+    ("java/lang/VirtualThread", "submitRunContinuation|lazySubmitRunContinuation|externalSubmitRunContinuation|externalSubmitRunContinuationOrThrow", SharedThread),
     ("java/lang/ApplicationShutdownHooks", "runHooks", SharedThread),
     ("java/lang/ProcessHandleImpl", "completion", SharedThread),
     ("java/lang/ref/Finalizer*", "*", SharedThread),

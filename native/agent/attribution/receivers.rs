@@ -89,7 +89,7 @@ impl<'e> Callers<'_, 'e> {
             Owned::Task => owners.of_task(&receiver()?)?,
             _ => self.attribution.owner_through(receiver()?, holder)?.map(|owner| (owner, None)),
         };
-        if owner.is_none() && !threads.has_notes() {
+        if owner.is_none() && !threads.may_have_notes(true) {
             return Ok(());
         }
         let thread = Thread::current(self.stack.env)?;
@@ -125,7 +125,7 @@ impl<'e> Callers<'_, 'e> {
     /// The owner of the object for which the frame at `depth` works, which is one of `method`.
     pub fn owner_at(self, depth: usize, method: KnownMethod) -> Result<Option<Owner>> {
         let threads = &self.attribution.agent.threads;
-        let Some((sort, _)) = sort_and_holder(method).filter(|_| threads.has_notes()) else { return Ok(None) };
+        let Some((sort, _)) = sort_and_holder(method).filter(|_| threads.may_have_notes(true)) else { return Ok(None) };
         let mut notes = threads.notes(Thread::current(self.stack.env)?.id);
         notes.retain(|note| note.sort == sort);
         // Counting the frames costs most.

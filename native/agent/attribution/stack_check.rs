@@ -28,29 +28,44 @@ pub(super) struct Holds {
     pub code_of: Option<SandboxId>,
     /// The frame of a host's run, whose sandbox only the thread knows.
     pub run: bool,
+    /// The frame in which a carrier runs a virtual thread.
+    pub carrier: bool,
 }
 
 impl Holds {
+    pub fn code_of(sandbox: Option<SandboxId>) -> Self {
+        Self { code_of: sandbox, ..Self::default() }
+    }
+
     /// What both hold together. None if that is the code of two sandboxes.
     #[inline]
     pub fn and(self, other: Self) -> Option<Self> {
         let is_one = self.code_of.is_none() || other.code_of.is_none() || self.code_of == other.code_of;
-        is_one.then_some(Self { code_of: self.code_of.or(other.code_of), run: self.run || other.run })
+        is_one.then_some(Self {
+            code_of: self.code_of.or(other.code_of),
+            run: self.run || other.run,
+            carrier: self.carrier || other.carrier,
+        })
     }
 
     pub fn common_with(self, other: Self) -> Self {
-        Self { code_of: self.code_of.filter(|_| self.code_of == other.code_of), run: self.run && other.run }
+        Self {
+            code_of: self.code_of.filter(|_| self.code_of == other.code_of),
+            run: self.run && other.run,
+            carrier: self.carrier && other.carrier,
+        }
     }
 
-    /// Never 0.
-    fn pack(self) -> u64 {
-        self.code_of.map_or(1, |sandbox| u64::from(sandbox.0) + 2) << 1 | u64::from(self.run)
+    /// Never 0. None if the sandbox's number is too large.
+    fn pack(self) -> Option<u64> {
+        let sandbox = self.code_of.map_or(1, |sandbox| u64::from(sandbox.0) + 2);
+        Some(sandbox << 2 | u64::from(self.run) << 1 | u64::from(self.carrier)).filter(|bits| bits >> HOLDS_BITS == 0)
     }
 
     #[inline]
     fn unpack(entry: u64) -> Self {
         let bits = (entry % (1 << HOLDS_BITS)) as u32;
-        Self { code_of: (bits >> 1).checked_sub(2).map(SandboxId), run: bits & 1 != 0 }
+        Self { code_of: (bits >> 2).checked_sub(2).map(SandboxId), run: bits & 2 != 0, carrier: bits & 1 != 0 }
     }
 }
 
@@ -105,9 +120,11 @@ impl Table {
 
     fn learn(&self, mark: FrameMark, epoch: u64, holds: Holds) {
         let Some(([first, second], start)) = self.locate(mark, epoch) else { return };
-        match self.find(mark, epoch) {
-            Some((place, known)) => place.store(start | holds.common_with(known).pack(), Ordering::Relaxed),
-            None => second.store(first.swap(start | holds.pack(), Ordering::Relaxed), Ordering::Relaxed),
+        let known = self.find(mark, epoch);
+        let Some(bits) = known.map_or(holds, |(_, known)| holds.common_with(known)).pack() else { return };
+        match known {
+            Some((place, _)) => place.store(start | bits, Ordering::Relaxed),
+            None => second.store(first.swap(start | bits, Ordering::Relaxed), Ordering::Relaxed),
         }
     }
 }
@@ -163,7 +180,7 @@ mod tests {
     use super::*;
 
     fn code_of(sandbox: u32) -> Holds {
-        Holds { code_of: Some(SandboxId(sandbox)), run: false }
+        Holds::code_of(Some(SandboxId(sandbox)))
     }
 
     #[test]
@@ -173,9 +190,11 @@ mod tests {
             table.learn(mark, 0, holds);
             table.find(mark, 0).unwrap().1
         };
-        let in_run = Holds { run: true, ..code_of(SandboxId::UNKNOWN.0) };
+        table.learn(mark, 0, code_of(SandboxId::UNKNOWN.0));
+        assert!(table.find(mark, 0).is_none());
+        let in_run = Holds { run: true, carrier: true, ..code_of(1_000_000) };
         assert_eq!(after(in_run), in_run);
-        assert_eq!(after(code_of(SandboxId::UNKNOWN.0)), code_of(SandboxId::UNKNOWN.0));
+        assert_eq!(after(code_of(1_000_000)), code_of(1_000_000));
         assert_eq!(after(code_of(0)), Holds::default());
         assert_eq!(after(in_run), Holds::default());
     }

@@ -2,6 +2,7 @@
 //!
 //! A task gets an owner when it is handed over or made, and the frame that runs it notes that owner.
 
+use ares_jvm::ProbeTest::IsNoCarrier;
 use ares_jvm::{Class, Field, Object, Result, Stack};
 
 use super::thread::thread_owner;
@@ -21,6 +22,11 @@ const fn made(class: &'static str) -> Hook {
 
 const fn run(class: &'static str, method: &'static str) -> Hook {
     patch(Ownership, class, method, |call| Ok(call.callers().note_entry(Task, || call.this())?))
+}
+
+/// The scheduler of virtual threads has such a task each time that it runs one, and those have owners of their own.
+const fn run_adapted(class: &'static str) -> Hook {
+    run(class, "exec(").only_when(IsNoCarrier)
 }
 
 /// A class that runs its own objects.
@@ -48,11 +54,13 @@ pub const HOOKS: &[Hook] = &[
     patch(Ownership, POOL, "runWorker(", first_task),
     filter(Ownership, POOL, "getTask()", next_task),
     made("java/util/concurrent/ForkJoinTask$RunnableExecuteAction").until(21),
-    run("java/util/concurrent/ForkJoinTask$RunnableExecuteAction", "exec(").until(21),
+    run_adapted("java/util/concurrent/ForkJoinTask$RunnableExecuteAction").until(21),
     made("java/util/concurrent/ForkJoinTask$AdaptedInterruptibleCallable").until(21),
     run("java/util/concurrent/ForkJoinTask$AdaptedInterruptibleCallable", "exec(").until(21),
     made("java/util/concurrent/ForkJoinTask$InterruptibleTask").since(22),
-    run("java/util/concurrent/ForkJoinTask$InterruptibleTask", "exec(").since(22),
+    run_adapted("java/util/concurrent/ForkJoinTask$InterruptibleTask").since(22),
+    made("java/util/concurrent/ForkJoinTask$AdaptedRunnableAction"),
+    run_adapted("java/util/concurrent/ForkJoinTask$AdaptedRunnableAction"),
 ];
 
 /// A stream splits into many tasks. They all have the owner of the first.
@@ -69,7 +77,6 @@ pub const STREAMS: &[Hook] = &[
 
 pub const SELF_RUNNING: &[Hook] = [
     task!("util/concurrent/ForkJoinTask$AdaptedRunnable", "exec("),
-    task!("util/concurrent/ForkJoinTask$AdaptedRunnableAction", "exec("),
     task!("util/concurrent/ForkJoinTask$AdaptedCallable", "exec("),
     task!("util/concurrent/CompletableFuture$AsyncRun", "run("),
     task!("util/concurrent/CompletableFuture$AsyncSupply", "run("),
@@ -117,7 +124,7 @@ pub fn on_prepare(context: &Context, class: &Class<'_>, internal_name: &str) -> 
 }
 
 fn new_task(call: &Call<'_>) -> Outcome {
-    hand_over(call, &call.this()?)
+    if call.callers().is_hosts() { Ok(()) } else { hand_over(call, &call.this()?) }
 }
 
 fn in_stream(call: &Call<'_>) -> Outcome {
@@ -138,9 +145,10 @@ fn to_pool(call: &Call<'_>) -> Outcome {
 /// The JDK's shared threads and a library with rights of its own do the host's work.
 fn hand_over(call: &Call<'_>, task: &Object<'_>) -> Outcome {
     let callers = call.callers();
-    let is_plugins = callers.making_sandbox()?.is_some()
+    let is_plugins = !callers.is_hosts()
         && !callers.is_within(SharedThread)?
         && !callers.is_within(ServiceThread)?
+        && callers.making_sandbox()?.is_some()
         && !call.enforcer.is_in_any_library(&call.stack);
     let owner = if is_plugins { thread_owner(call)? } else { None };
     Ok(call.attribution.owners.set_for_task(task, owner.map(|owner| (owner, call.runs.handing_run(call.env))))?)

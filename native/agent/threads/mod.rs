@@ -4,7 +4,7 @@ mod notes;
 mod summons;
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use ares_jvm::{Env, Result, Thread, ThreadId, Weak};
 use dashmap::DashMap;
@@ -51,7 +51,8 @@ struct Record {
 #[derive(Default)]
 pub struct Threads {
     records: DashMap<ThreadId, Record, FxBuildHasher>,
-    shortcut: notes::Shortcut,
+    /// Whether a virtual thread has ever had notes.
+    has_virtual_notes: AtomicBool,
     /// How many summonses there are. Every guarded call reads it.
     summoned: AtomicUsize,
     /// How many more records are made before those of ended threads are dropped.

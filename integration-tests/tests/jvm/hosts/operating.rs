@@ -5,10 +5,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 use std::{fs, thread};
 
-use ares_integration_tests::{cli, newest_jdk};
+use ares_integration_tests::{Tomcat, cli, newest_jdk};
 use serde_json::Value;
-
-use super::tomcat::Tomcat;
 
 /// The exit status, and all that it has printed.
 fn ares(arguments: &[&str]) -> (i32, String) {
@@ -32,11 +30,11 @@ impl Drop for Flag<'_> {
 /// `copied` hoards, `blog` spins, and `shop` answers every request meanwhile.
 pub fn ends_the_hoarder_and_the_spinner(tomcat: &Tomcat) {
     let (pid, is_over) = (&tomcat.process.id().to_string(), AtomicBool::new(false));
-    let policy = fs::read_to_string(&tomcat.policy).unwrap();
-    fs::write(&tomcat.policy, policy.replace("separate: true", "separate: true\n    memroy: 32MB")).unwrap();
+    let (file, policy) = (tomcat.home.join("conf/ares.yaml"), tomcat.read("conf/ares.yaml"));
+    fs::write(&file, policy.replace("separate: true", "separate: true\n    memroy: 32MB")).unwrap();
     let (status, said) = ares(&["reload", pid]);
     assert!(status == 1 && said.contains("ares.yaml:8:5") && said.contains("The old rules stay"), "{said}");
-    fs::write(&tomcat.policy, policy.replace("separate: true", "separate: true\n    memory: 32MB")).unwrap();
+    fs::write(&file, policy.replace("separate: true", "separate: true\n    memory: 32MB")).unwrap();
     assert_eq!(ares(&["reload", pid]), (0, "The new rules hold.\n".to_owned()));
 
     thread::scope(|scope| {

@@ -2,7 +2,7 @@
 
 use super::{Attribute, ClassFile, Code, Declared, MALFORMED, Pool, Reader, decode, put};
 use crate::probe::{self, Probe};
-use crate::{Error, Result, Type, bytecode, properties};
+use crate::{Error, Result, Type, bytecode, properties, vm};
 
 pub const PUBLIC: u16 = 0x1;
 pub const STATIC: u16 = 0x8;
@@ -10,12 +10,14 @@ pub const STATIC: u16 = 0x8;
 const NOP: u8 = 0;
 pub(super) const ACONST_NULL: u8 = 1;
 const ICONST_0: u8 = 3;
+const ICONST_1: u8 = 4;
 const LDC_W: u8 = 19;
 pub(super) const LDC2_W: u8 = 20;
 const ILOAD: u8 = 21;
 pub(super) const ALOAD_0: u8 = 42;
 const POP: u8 = 87;
 const IOR: u8 = 128;
+const IXOR: u8 = 130;
 const IFEQ: u8 = 153;
 const IRETURN: u8 = 172;
 const GETFIELD: u8 = 180;
@@ -23,6 +25,9 @@ const INVOKEVIRTUAL: u8 = 182;
 const INVOKESPECIAL: u8 = 183;
 pub(super) const INVOKESTATIC: u8 = 184;
 const NEW: u8 = 187;
+const INSTANCEOF: u8 = 193;
+
+const THREAD: &str = "java/lang/Thread";
 
 const HANDLE_OF_VIRTUAL: u8 = 5;
 const HANDLE_OF_STATIC: u8 = 6;
@@ -35,6 +40,8 @@ pub enum ProbeTest {
     IsWatchedMap,
     /// Whether the current thread is interrupted.
     IsInterrupted,
+    /// Whether the current thread is any but one that carries virtual threads.
+    IsNoCarrier,
 }
 
 /// Whether the `Class` in this field of the receiver has one of these names.
@@ -268,8 +275,13 @@ impl ProbeTest {
                 Ok([&[ALOAD_0][..], &instruction(INVOKESTATIC, pool.method(class, name, descriptor)?)].concat())
             }
             Self::IsWatchedMap => Err(Error::Unexpected),
+            Self::IsNoCarrier if vm::release() < 21 => Ok(vec![ICONST_1]),
+            Self::IsNoCarrier => {
+                let current = instruction(INVOKESTATIC, pool.method(THREAD, "currentThread", "()Ljava/lang/Thread;")?);
+                let is_carrier = instruction(INSTANCEOF, pool.class("jdk/internal/misc/CarrierThread")?);
+                Ok([&current[..], &is_carrier, &[ICONST_1, IXOR]].concat())
+            }
             Self::IsInterrupted => {
-                const THREAD: &str = "java/lang/Thread";
                 let current = instruction(INVOKESTATIC, pool.method(THREAD, "currentThread", "()Ljava/lang/Thread;")?);
                 // `Thread` itself must not call what a subclass can override.
                 let is_interrupted = match pool.class_at(this_class)? == THREAD.as_bytes() {

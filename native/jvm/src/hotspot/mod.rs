@@ -5,6 +5,7 @@
 mod structs;
 
 use std::ffi::CStr;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use self::structs::{Structs, read, text};
 use super::{Env, Field, Frame, Thread, vm};
@@ -48,6 +49,8 @@ pub struct RawStacks {
     call_stub: usize,
     heaps: Vec<CodeHeap>,
     blob: Blob,
+    java_method: Name,
+    native_method: Name,
 }
 
 struct CodeHeap {
@@ -115,6 +118,8 @@ impl RawStacks {
                     ..interpreter + read::<u32>(stubs + field(c"StubQueue", c"_buffer_limit")?) as usize,
                 call_stub: read(field(c"StubRoutines", c"_call_stub_return_address")?),
                 heaps: (0..count).map(|index| heap(read(list + index * WORD))).collect::<Option<_>>()?,
+                java_method: Name(c"nmethod", AtomicUsize::new(usize::MAX)),
+                native_method: Name(c"native nmethod", AtomicUsize::new(usize::MAX)),
                 blob: Blob {
                     after_header: structs.size(c"HeapBlock")?,
                     name: field(c"CodeBlob", c"_name")?,
@@ -170,15 +175,18 @@ impl RawStacks {
     }
 
     /// None below the outermost Java frame.
+    #[inline]
     unsafe fn at_anchor(&self, anchor: usize) -> Option<Registers> {
         // SAFETY: it is an anchor of the current thread. One with no program counter has that on the stack.
         unsafe {
-            let [sp, pc, fp] = self.anchor.map(|offset| read::<usize>(anchor + offset));
+            let [sp, pc, fp] = self.anchor;
+            let [sp, pc, fp] = [read::<usize>(anchor + sp), read(anchor + pc), read(anchor + fp)];
             (sp != 0).then(|| Registers { sp, pc: if pc == 0 { read(sp - WORD) } else { pc }, fp })
         }
     }
 
     /// None for a stub, and for a deoptimised frame, which no longer shows where it is.
+    #[inline]
     unsafe fn compiled_method(&self, pc: usize) -> Option<usize> {
         // SAFETY: `pc` is in code that a frame runs. Each byte of the map says how far back that code's first segment is.
         unsafe {
@@ -192,13 +200,30 @@ impl RawStacks {
                 }
             }
             let blob = heap.start + (segment << heap.segment_bits) + self.blob.after_header;
-            let name = text(blob + self.blob.name)?;
-            let handler = |at: usize| match self.blob.has_offsets {
-                true => blob.wrapping_add_signed(read::<i32>(blob + at) as isize),
-                false => read(blob + at),
+            let is_deoptimised = |at: &usize| match self.blob.has_offsets {
+                true => pc == blob.wrapping_add_signed(read::<i32>(blob + at) as isize),
+                false => pc == read::<usize>(blob + at),
             };
-            (name == c"native nmethod" || (name == c"nmethod" && !self.blob.deopt_handlers.map(handler).contains(&pc)))
-                .then_some(blob)
+            let is_named = |name: &Name| name.is_at(blob + self.blob.name);
+            ((is_named(&self.java_method) && !self.blob.deopt_handlers.iter().any(is_deoptimised))
+                || is_named(&self.native_method))
+            .then_some(blob)
         }
+    }
+}
+
+/// The name of a kind of compiled code, and where it was last found.
+struct Name(&'static CStr, AtomicUsize);
+
+impl Name {
+    /// # Safety
+    /// As for [`text`].
+    #[inline]
+    unsafe fn is_at(&self, field: usize) -> bool {
+        // SAFETY: the caller's promise.
+        let address = unsafe { read::<usize>(field) };
+        // SAFETY: as above.
+        let is_new = || unsafe { text(field) } == Some(self.0) && self.1.swap(address, Ordering::Relaxed) != address;
+        address == self.1.load(Ordering::Relaxed) || is_new()
     }
 }
