@@ -38,6 +38,7 @@ pub struct Jvm {
     flags: Vec<String>,
     fast_start: bool,
     drops_root: bool,
+    verifies_stacks: bool,
     pub(crate) tries_every_setting: bool,
     environment: Vec<(String, String)>,
     preparations: Vec<Preparation>,
@@ -59,6 +60,7 @@ impl Jvm {
             flags: Vec::new(),
             fast_start: true,
             drops_root: false,
+            verifies_stacks: std::env::var_os("ARES_TEST_VERIFY_STACKS").is_some(),
             tries_every_setting: false,
             environment: Vec::new(),
             preparations: Vec::new(),
@@ -121,6 +123,11 @@ impl Jvm {
     pub fn option(mut self, option: &str) -> Self {
         self.options.push(option.into());
         self
+    }
+
+    /// The agent compares each answer of its stack check with JVMTI's, and stops the JVM if that finds more.
+    pub fn verifying_stacks(self) -> Self {
+        Self { verifies_stacks: true, ..self }
     }
 
     /// Its claims must also hold beside a debugger, after a native agent's retransformation, and with `breakpoints=off`.
@@ -262,7 +269,7 @@ impl Jvm {
         }
         flags.extend_from_slice(&self.flags_before_agent);
         if let Some(library) = library {
-            let verify = std::env::var_os("ARES_TEST_VERIFY_STACKS").map(|_| "stack-check=verify".to_owned());
+            let verify = self.verifies_stacks.then(|| "stack-check=verify".to_owned());
             let options: Vec<_> = self.options.iter().cloned().chain(verify).collect();
             let equals = if options.is_empty() { "" } else { "=" };
             flags.push(format!("-agentpath:{}{equals}{}", library.display(), options.join(",")));

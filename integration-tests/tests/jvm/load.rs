@@ -41,7 +41,7 @@ fn assert_weathers_a_small_storm(jvm: &Jvm) {
     let storm = format!("de.tests.Storm.blow {} 8 20", size(500, 20_000));
     let run = jvm.clone().option("audit=audit.jsonl").run(&[&storm]);
     assert_nothing_got_through(&run, 0);
-    assert_eq!(run.value(&storm), "[]", "{run}");
+    assert!(run.value(&storm) == "[]" && !run.stderr.contains("the stack check"), "{run}");
 }
 
 #[test]
@@ -73,7 +73,7 @@ fn many_threads_get_right_verdicts_in_flat_memory() {
 fn dropped_plugin_loaders_are_collected() {
     let plugins = size(100, 1000);
     let churn = format!("de.tests.Host.churn {plugins}");
-    for jvm in each() {
+    for jvm in each().map(Jvm::verifying_stacks) {
         let run = jvm.policy("supervise: {locations: [plugin]}\nthreads: {max: 64}").run(&[&churn]);
         assert_nothing_got_through(&run, 0);
         assert_eq!(run.value(&churn), format!("{plugins} denied, 0 left"), "{run}");
@@ -120,9 +120,12 @@ fn a_denial_holds_while_the_jvm_ends() {
 
 #[test]
 fn every_collector_and_every_mode_of_execution_agrees() {
-    for jvm in each() {
-        for collector in ["-XX:+UseG1GC", "-XX:+UseZGC"] {
-            assert_weathers_a_small_storm(&jvm.clone().with_default_tuning().flag(collector).flag("-Xmx128m"));
+    for jvm in each().map(Jvm::verifying_stacks) {
+        let all = ["G1", "Z", "Shenandoah", "Parallel"];
+        for collector in if is_full() || jvm.jdk == newest_jdk() { &all[..] } else { &all[..1] } {
+            // The second compiler starts early, and some of its code is thrown away while it runs.
+            let jvm = jvm.clone().with_default_tuning().flag("-XX:CompileThresholdScaling=0.05").flag("-Xmx128m");
+            assert_weathers_a_small_storm(&jvm.flag(&format!("-XX:+Use{collector}GC")));
         }
         for mode in ["-Xint", "-Xshare:off"] {
             assert_weathers_a_small_storm(&jvm.clone().flag(mode));

@@ -48,7 +48,7 @@ fn a_hoarder_is_ended_before_the_heap_is_full_under_each_collector() {
 #[test]
 fn processor_time_counts_on_all_of_a_runs_threads_and_waiting_is_free() {
     let over = "TimeoutException: the run in the sandbox plugin used more than PT0.1S of processor time";
-    for jvm in Jvm::each("hosts/budgets").into_iter().map(host) {
+    for jvm in Jvm::each("hosts/budgets").into_iter().map(host).map(Jvm::verifying_stacks) {
         let spinning = ["spin", "threads", "stream", "task"].map(|how| allowed(&format!("cpu {how}")).says(over));
         let others = [
             allowed("cpu nested").says("of processor time"),

@@ -6,7 +6,8 @@ const WAYS: [&str; 10] =
     ["executor", "scheduler", "timer", "common", "events", "stage", "delayed", "default", "forked", "proxy"];
 
 fn host(jvm: Jvm) -> Jvm {
-    let jvm = jvm.class("io.host.Chores").class_path(&["target/test-classes", "target/classes", "api"]);
+    let jvm =
+        jvm.verifying_stacks().class("io.host.Chores").class_path(&["target/test-classes", "target/classes", "api"]);
     jvm.flag("-Djava.awt.headless=true")
         .policy("sandboxes: {plugin: {locations: [target/classes], files: {write: ['${run.folder}']}}}")
 }

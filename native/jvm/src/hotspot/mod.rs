@@ -49,9 +49,18 @@ pub struct RawStacks {
     call_stub: usize,
     heaps: Vec<CodeHeap>,
     blob: Blob,
-    java_method: Name,
-    native_method: Name,
+    /// Where the names of [`KINDS`] were last found.
+    name_addresses: [AtomicUsize; 2],
 }
+
+/// What a piece of compiled code is the code of.
+#[derive(Clone, Copy)]
+enum Kind {
+    Java,
+    Native,
+}
+
+const KINDS: [(Kind, &CStr); 2] = [(Kind::Java, c"nmethod"), (Kind::Native, c"native nmethod")];
 
 struct CodeHeap {
     start: usize,
@@ -118,8 +127,7 @@ impl RawStacks {
                     ..interpreter + read::<u32>(stubs + field(c"StubQueue", c"_buffer_limit")?) as usize,
                 call_stub: read(field(c"StubRoutines", c"_call_stub_return_address")?),
                 heaps: (0..count).map(|index| heap(read(list + index * WORD))).collect::<Option<_>>()?,
-                java_method: Name(c"nmethod", AtomicUsize::new(usize::MAX)),
-                native_method: Name(c"native nmethod", AtomicUsize::new(usize::MAX)),
+                name_addresses: [const { AtomicUsize::new(usize::MAX) }; 2],
                 blob: Blob {
                     after_header: structs.size(c"HeapBlock")?,
                     name: field(c"CodeBlob", c"_name")?,
@@ -204,26 +212,24 @@ impl RawStacks {
                 true => pc == blob.wrapping_add_signed(read::<i32>(blob + at) as isize),
                 false => pc == read::<usize>(blob + at),
             };
-            let is_named = |name: &Name| name.is_at(blob + self.blob.name);
-            ((is_named(&self.java_method) && !self.blob.deopt_handlers.iter().any(is_deoptimised))
-                || is_named(&self.native_method))
-            .then_some(blob)
+            let is_method = match self.kind_of(blob)? {
+                Kind::Java => !self.blob.deopt_handlers.iter().any(is_deoptimised),
+                Kind::Native => true,
+            };
+            is_method.then_some(blob)
         }
     }
-}
 
-/// The name of a kind of compiled code, and where it was last found.
-struct Name(&'static CStr, AtomicUsize);
-
-impl Name {
-    /// # Safety
-    /// As for [`text`].
+    /// None for a stub. Comparing the names would take most of a step's time, so their addresses are kept.
     #[inline]
-    unsafe fn is_at(&self, field: usize) -> bool {
-        // SAFETY: the caller's promise.
-        let address = unsafe { read::<usize>(field) };
-        // SAFETY: as above.
-        let is_new = || unsafe { text(field) } == Some(self.0) && self.1.swap(address, Ordering::Relaxed) != address;
-        address == self.1.load(Ordering::Relaxed) || is_new()
+    unsafe fn kind_of(&self, blob: usize) -> Option<Kind> {
+        // SAFETY: a piece of compiled code has a name that stays.
+        let (address, name) = unsafe { (read::<usize>(blob + self.blob.name), || text(blob + self.blob.name)) };
+        let kinds = || KINDS.iter().zip(&self.name_addresses);
+        let by_name = || {
+            let found = kinds().find(|((_, own), _)| name() == Some(own));
+            found.inspect(|(_, known)| known.store(address, Ordering::Relaxed))
+        };
+        kinds().find(|(_, known)| known.load(Ordering::Relaxed) == address).or_else(by_name).map(|((kind, _), _)| *kind)
     }
 }
