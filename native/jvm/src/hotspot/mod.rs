@@ -4,22 +4,30 @@
 
 mod structs;
 
+use std::ffi::CStr;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use self::structs::{Structs, read, text};
-use super::{Env, Field, vm};
+use super::{Env, Field, Frame, Thread, vm};
 
 /// The releases whose frames this has been tested with.
 const RELEASES: [u32; 3] = [17, 21, 25];
 
 const WORD: usize = size_of::<usize>();
 
-/// Where x86-64 keeps these, in words below a frame pointer.
+/// Where these lie, in words below a frame pointer.
 const SENDER_SP: usize = 1;
 const METHOD: usize = 3;
-const CALL_WRAPPER: usize = 6;
+const CALL_WRAPPER: usize = if cfg!(target_arch = "aarch64") { 8 } else { 6 };
 
 const FREE_SEGMENT: u8 = 0xff;
 
 static NATIVE_THREAD: Field = Field::new("java/lang/Thread", "eetop");
+
+/// Whether the JVM has this `-XX:+` flag set, by the command line or by its own choice.
+pub fn has_flag(name: &CStr) -> bool {
+    Structs::of_jvm().and_then(|structs| structs.flag(name)).unwrap_or(false)
+}
 
 /// What tells one frame from others.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -41,7 +49,18 @@ pub struct RawStacks {
     call_stub: usize,
     heaps: Vec<CodeHeap>,
     blob: Blob,
+    /// Where the names of [`KINDS`] were last found.
+    name_addresses: [AtomicUsize; 2],
 }
+
+/// What a piece of compiled code is the code of.
+#[derive(Clone, Copy)]
+enum Kind {
+    Java,
+    Native,
+}
+
+const KINDS: [(Kind, &CStr); 2] = [(Kind::Java, c"nmethod"), (Kind::Native, c"native nmethod")];
 
 struct CodeHeap {
     start: usize,
@@ -70,16 +89,12 @@ struct Registers {
 }
 
 impl RawStacks {
-    /// Whether this processor and that release of the JDK can have it.
-    pub fn are_supported(release: u32) -> bool {
-        cfg!(target_arch = "x86_64") && RELEASES.contains(&release)
-    }
-
-    /// For a platform thread of a JVM that is up. None if anything is not as expected.
+    /// For a JVM that is up. None if anything is not as expected.
     pub fn find(env: Env<'_>) -> Option<Self> {
-        let structs = Self::are_supported(vm::release()).then(Structs::of_jvm)??;
+        let structs = RELEASES.contains(&vm::release()).then(Structs::of_jvm)??;
         let field = |holder, name| structs.field(holder, name);
-        let thread = usize::try_from(NATIVE_THREAD.long(&env.current_thread().ok()?).ok()?).ok()?;
+        let thread = Thread::current(env).ok()?;
+        let thread = usize::try_from(NATIVE_THREAD.long(&thread.carrier().unwrap_or(thread)).ok()?).ok()?;
         let env_in_thread =
             env.raw().addr().checked_sub(thread).filter(|at| Some(*at) < structs.size(c"JavaThread"))?;
         let handlers = |holder, first, second| Some([field(holder, first)?, field(holder, second)?]);
@@ -112,6 +127,7 @@ impl RawStacks {
                     ..interpreter + read::<u32>(stubs + field(c"StubQueue", c"_buffer_limit")?) as usize,
                 call_stub: read(field(c"StubRoutines", c"_call_stub_return_address")?),
                 heaps: (0..count).map(|index| heap(read(list + index * WORD))).collect::<Option<_>>()?,
+                name_addresses: [const { AtomicUsize::new(usize::MAX) }; 2],
                 blob: Blob {
                     after_header: structs.size(c"HeapBlock")?,
                     name: field(c"CodeBlob", c"_name")?,
@@ -154,16 +170,31 @@ impl RawStacks {
         }
     }
 
+    /// The self-check: whether the steps lead to the outermost of the `frames` that JVMTI gives for the current thread.
+    pub fn agree_with(&self, env: Env<'_>, frames: &[Frame]) -> bool {
+        let mut last = None;
+        let is_read = self.all(env, |mark| {
+            last = Some(mark);
+            true
+        });
+        // SAFETY: in these releases the id of a running method is the address of its address.
+        let outermost = frames.last().map(|frame| FrameMark::Interpreted(unsafe { read(frame.method.id() as usize) }));
+        is_read && last.is_some() && last == outermost
+    }
+
     /// None below the outermost Java frame.
+    #[inline]
     unsafe fn at_anchor(&self, anchor: usize) -> Option<Registers> {
         // SAFETY: it is an anchor of the current thread. One with no program counter has that on the stack.
         unsafe {
-            let [sp, pc, fp] = self.anchor.map(|offset| read::<usize>(anchor + offset));
+            let [sp, pc, fp] = self.anchor;
+            let [sp, pc, fp] = [read::<usize>(anchor + sp), read(anchor + pc), read(anchor + fp)];
             (sp != 0).then(|| Registers { sp, pc: if pc == 0 { read(sp - WORD) } else { pc }, fp })
         }
     }
 
     /// None for a stub, and for a deoptimised frame, which no longer shows where it is.
+    #[inline]
     unsafe fn compiled_method(&self, pc: usize) -> Option<usize> {
         // SAFETY: `pc` is in code that a frame runs. Each byte of the map says how far back that code's first segment is.
         unsafe {
@@ -177,13 +208,28 @@ impl RawStacks {
                 }
             }
             let blob = heap.start + (segment << heap.segment_bits) + self.blob.after_header;
-            let name = text(blob + self.blob.name)?;
-            let handler = |at: usize| match self.blob.has_offsets {
-                true => blob.wrapping_add_signed(read::<i32>(blob + at) as isize),
-                false => read(blob + at),
+            let is_deoptimised = |at: &usize| match self.blob.has_offsets {
+                true => pc == blob.wrapping_add_signed(read::<i32>(blob + at) as isize),
+                false => pc == read::<usize>(blob + at),
             };
-            (name == c"native nmethod" || (name == c"nmethod" && !self.blob.deopt_handlers.map(handler).contains(&pc)))
-                .then_some(blob)
+            let is_method = match self.kind_of(blob)? {
+                Kind::Java => !self.blob.deopt_handlers.iter().any(is_deoptimised),
+                Kind::Native => true,
+            };
+            is_method.then_some(blob)
         }
+    }
+
+    /// None for a stub. Comparing the names would take most of a step's time, so their addresses are kept.
+    #[inline]
+    unsafe fn kind_of(&self, blob: usize) -> Option<Kind> {
+        // SAFETY: a piece of compiled code has a name that stays.
+        let (address, name) = unsafe { (read::<usize>(blob + self.blob.name), || text(blob + self.blob.name)) };
+        let kinds = || KINDS.iter().zip(&self.name_addresses);
+        let by_name = || {
+            let found = kinds().find(|((_, own), _)| name() == Some(own));
+            found.inspect(|(_, known)| known.store(address, Ordering::Relaxed))
+        };
+        kinds().find(|(_, known)| known.load(Ordering::Relaxed) == address).or_else(by_name).map(|((kind, _), _)| *kind)
     }
 }
