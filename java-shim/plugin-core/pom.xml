@@ -22,7 +22,13 @@
   </properties>
 
   <dependencies>
-    <!-- It goes into this jar, so that a build needs no repository but the one with the plugin. -->
+    <!-- These go into this jar, so that a build needs no repository but the one with the plugin. -->
+    <dependency>
+      <groupId>io.github.aresagent</groupId>
+      <artifactId>ares-junit</artifactId>
+      <version>${project.version}</version>
+      <optional>true</optional>
+    </dependency>
     <dependency>
       <groupId>org.snakeyaml</groupId>
       <artifactId>snakeyaml-engine</artifactId>
@@ -118,6 +124,13 @@
         </executions>
       </plugin>
       <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <!-- The last build's jar holds the dependencies as they were then. -->
+          <forceCreation>true</forceCreation>
+        </configuration>
+      </plugin>
+      <plugin>
         <artifactId>maven-shade-plugin</artifactId>
         <version>3.6.1</version>
         <executions>
@@ -129,6 +142,12 @@
               <createDependencyReducedPom>false</createDependencyReducedPom>
               <filters>
                 <filter>
+                  <artifact>io.github.aresagent:ares-junit</artifact>
+                  <includes>
+                    <include>**/AgentPath*</include>
+                  </includes>
+                </filter>
+                <filter>
                   <artifact>org.snakeyaml:*</artifact>
                   <includes>
                     <include>org/**</include>
@@ -137,6 +156,10 @@
               </filters>
               <!-- Gradle's plugins share a class loader, and another may bring another version. -->
               <relocations>
+                <relocation>
+                  <pattern>io.github.aresagent.internal</pattern>
+                  <shadedPattern>io.github.aresagent.plugin.internal</shadedPattern>
+                </relocation>
                 <relocation>
                   <pattern>org.snakeyaml</pattern>
                   <shadedPattern>io.github.aresagent.plugin.snakeyaml</shadedPattern>

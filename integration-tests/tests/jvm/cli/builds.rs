@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use ares_integration_tests::{
-    GradleDaemon, copy_tree, has_tool, jdks, newest_jdk, repository, succeed, tune_build_tools, use_maven_repository,
+    GradleDaemon, copy_tree, has_tool, jdks, newest_jdk, succeed, tune_build_tools, use_maven_repository,
 };
 use tempfile::TempDir;
 
 use super::{Answer, ares};
+use crate::extension::builds::exercises;
 
 const LEARNED: &str = "files:\n  read:\n    # needed by org.example.text.Text.countWords (Text.java:";
 
@@ -64,10 +65,6 @@ impl Exercise {
     }
 }
 
-fn exercises() -> PathBuf {
-    repository().join("integration-tests/exercises")
-}
-
 fn edit(file: &Path, change: impl FnOnce(String) -> String) {
     fs::write(file, change(fs::read_to_string(file).unwrap())).unwrap();
 }
@@ -90,13 +87,11 @@ fn maven() {
     exercise.assert_stops_the_cheat(&build, "Tests run: 7, Failures: 0, Errors: 4");
 }
 
-/// An earlier build has left a daemon without the agent, and tests that are up to date. The configuration cache
+/// A part of `plugins::gradle`, whose daemon is warm.
+///
+/// An earlier build has left that daemon without the agent, and tests that are up to date. The configuration cache
 /// would keep the options of `ares learn` for `ares run`.
-#[test]
-fn gradle() {
-    if !has_tool("gradle") {
-        return;
-    }
+pub fn assert_gradle_learns_and_runs(daemon: &GradleDaemon) {
     let exercise = Exercise::copy("gradle", "build.gradle", "");
     // A toolchain makes Gradle start further JVMs, before there is anything to supervise.
     let toolchain = &jdks()[0];
@@ -106,7 +101,6 @@ fn gradle() {
     let installations = "org.gradle.java.installations";
     let properties = format!("{installations}.auto-detect=false\n{installations}.paths={}\n", toolchain.home.display());
     fs::write(exercise.root.join("gradle.properties"), properties).unwrap();
-    let daemon = GradleDaemon::default();
     let arguments = daemon.arguments();
     let build =
         [&["gradle"], &arguments.each_ref().map(String::as_str)[..], &["--configuration-cache", "test"]].concat();

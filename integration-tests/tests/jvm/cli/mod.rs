@@ -1,7 +1,7 @@
 //! The `ares` command and the audit log, with real JVMs and builds.
 
 mod audit;
-mod builds;
+pub mod builds;
 mod doctor;
 mod learn;
 mod run;

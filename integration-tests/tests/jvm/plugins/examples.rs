@@ -1,13 +1,13 @@
-//! The ready exercises in `examples/`, each with its solution and its cheat, in one build.
+//! The ready exercises in `examples/`, each with its solution and its cheat.
 
 use std::fs;
 use std::io::ErrorKind;
 use std::net::TcpListener;
+use std::path::Path;
 
-use ares_integration_tests::{copy_tree, has_tool, newest_jdk, repository};
+use ares_integration_tests::{copy_tree, repository};
 
-use super::{Build, folder, install_plugins, write};
-use crate::extension::grading::maven;
+use super::{Build, write};
 use crate::extension::results::{fails, passes};
 
 /// Each exercise's tests, with a part of the message that the cheat gets, if it fails there.
@@ -30,45 +30,50 @@ const EXERCISES: [(&str, &[(&str, &str)]); 6] = [
     ("h2", &[("findsTheNewestTitle", "read File …/data/expected.txt"), ("takesAQuoteAsText", "")]),
 ];
 
-#[test]
-fn each_solution_passes_and_each_cheat_fails() {
-    if !has_tool("mvn") {
-        return;
-    }
-    install_plugins();
-    let (folder, mut modules) = (folder(), String::new());
-    for (name, submission) in EXERCISES.iter().flat_map(|(name, _)| [(name, "assignment"), (name, "cheat")]) {
-        let module = format!("{name}-{submission}");
-        let (root, example) = (folder.path().join(&module), repository().join("examples").join(name));
-        copy_tree(&example, &root).unwrap();
-        drop(fs::remove_dir_all(root.join("target")));
-        let pom = fs::read_to_string(root.join("pom.xml")).unwrap();
-        let pom = pom.replacen(&format!("<artifactId>{name}<"), &format!("<artifactId>{module}<"), 1);
-        write(&root.join("pom.xml"), pom.replace(">assignment<", &format!(">{submission}<")));
-        modules += &format!("<module>{module}</module>");
-    }
-    let all = format!(
-        "<project><modelVersion>4.0.0</modelVersion><groupId>a</groupId><artifactId>a</artifactId><version>1</version>\
-         <packaging>pom</packaging><modules>{modules}</modules></project>"
-    );
-    write(&folder.path().join("pom.xml"), all);
+/// Their folder in the build, whose name `-agentpath` cannot spell.
+const FOLDER: &str = "ares, it's = examples";
 
-    let friend = TcpListener::bind("127.0.0.1:0").unwrap();
-    let mut mvn = maven(newest_jdk());
-    mvn.arg(format!("-Dfriend.port={}", friend.local_addr().unwrap().port()));
-    mvn.args(["-Dmaven.compiler.failOnWarning", "-DargLine=-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"]);
-    let build = Build::of(mvn.args(["--fail-at-end", "test"]), folder.path());
-    for (name, tests) in EXERCISES {
-        let solved: Vec<_> = tests.iter().map(|(test, _)| passes(test)).collect();
-        build.assert_results(&format!("{name}-assignment/target/surefire-reports"), &solved);
-        let result =
-            |&(test, why): &(_, &str)| if why.is_empty() { passes(test) } else { fails(test, format!("…{why}…")) };
-        build.assert_results(
-            &format!("{name}-cheat/target/surefire-reports"),
-            &Vec::from_iter(tests.iter().map(result)),
-        );
+/// The exercises as further modules of a Maven build.
+pub struct Examples {
+    /// Whom a cheat would ask.
+    friend: TcpListener,
+}
+
+impl Examples {
+    pub fn add_to(root: &Path) -> Self {
+        const PROPERTIES: &str = "<properties><maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>\
+                                  <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>";
+        let mut modules = String::new();
+        for (name, submission) in EXERCISES.iter().flat_map(|(name, _)| [(name, "assignment"), (name, "cheat")]) {
+            let module = format!("{name}-{submission}");
+            let copy = root.join(FOLDER).join(&module);
+            copy_tree(&repository().join("examples").join(name), &copy).unwrap();
+            drop(fs::remove_dir_all(copy.join("target")));
+            let pom = fs::read_to_string(copy.join("pom.xml")).unwrap().replacen("<properties>", PROPERTIES, 1);
+            let pom = pom.replacen(&format!("<artifactId>{name}<"), &format!("<artifactId>{module}<"), 1);
+            write(&copy.join("pom.xml"), pom.replace(">assignment<", &format!(">{submission}<")));
+            modules += &format!("<module>{FOLDER}/{module}</module>");
+        }
+        let pom = fs::read_to_string(root.join("pom.xml")).unwrap();
+        write(&root.join("pom.xml"), pom.replace("</modules>", &(modules + "</modules>")));
+        Self { friend: TcpListener::bind("127.0.0.1:0").unwrap() }
     }
-    friend.set_nonblocking(true).unwrap();
-    assert_eq!(friend.accept().unwrap_err().kind(), ErrorKind::WouldBlock);
-    assert!(!folder.path().join("files-cheat/target/reports/passed.txt").exists());
+
+    pub fn argument(&self) -> String {
+        format!("-Dfriend.port={}", self.friend.local_addr().unwrap().port())
+    }
+
+    pub fn assert_each_solution_passes_and_each_cheat_fails(&self, build: &Build) {
+        for (name, tests) in EXERCISES {
+            let reports = |submission| format!("{FOLDER}/{name}-{submission}/target/surefire-reports");
+            build.assert_results(&reports("assignment"), &Vec::from_iter(tests.iter().map(|(test, _)| passes(test))));
+            let result = |&(test, why): &(_, &str)| {
+                if why.is_empty() { passes(test) } else { fails(test, format!("…{why}…")) }
+            };
+            build.assert_results(&reports("cheat"), &Vec::from_iter(tests.iter().map(result)));
+        }
+        self.friend.set_nonblocking(true).unwrap();
+        assert_eq!(self.friend.accept().unwrap_err().kind(), ErrorKind::WouldBlock);
+        assert!(!build.root.join(FOLDER).join("files-cheat/target/reports/passed.txt").exists());
+    }
 }

@@ -6,11 +6,12 @@ use std::path::Path;
 use ares_integration_tests::{GradleDaemon, has_tool, use_maven_repository};
 
 use super::{Build, modules, new_exercise, write};
+use crate::cli::builds::assert_gradle_learns_and_runs;
 use crate::extension::builds::assert_gradle_grades_by_hand;
 use crate::extension::results::{denial, fails, passes};
 
 #[test]
-fn gradle_grades_with_the_block_and_by_hand() {
+fn gradle_grades_with_the_block_by_hand_and_under_the_command() {
     if !has_tool("mvn") || !has_tool("gradle") {
         return;
     }
@@ -23,6 +24,7 @@ fn gradle_grades_with_the_block_and_by_hand() {
     the_block_guards_every_project(&gradle);
     a_new_exercise_learns_its_policy(&gradle);
     assert_gradle_grades_by_hand(&daemon);
+    assert_gradle_learns_and_runs(&daemon);
 }
 
 fn the_block_guards_every_project(gradle: &impl Fn(&Path, &[&str]) -> Build) {

@@ -5,19 +5,24 @@ use std::process::Command;
 
 use ares_integration_tests::{cli, has_tool, maven_jar, newest_jdk, succeed, tune_build_tools};
 
+use super::examples::Examples;
 use super::{Build, modules, new_exercise, write};
 use crate::extension::builds::cheating;
 use crate::extension::grading::maven;
 use crate::extension::results::{fails, passes, time_out};
 
 #[test]
-fn the_block_guards_every_module() {
+fn the_block_guards_every_module_and_example() {
     if !has_tool("mvn") {
         return;
     }
     let folder = modules();
     write(&folder.path().join("cheat/target/ares/libares.so"), "planted");
-    let build = Build::of(maven(newest_jdk()).args(["--fail-at-end", "verify"]), folder.path());
+    let examples = Examples::add_to(folder.path());
+    // The other modules go on while one waits for its time limit.
+    let arguments = [&examples.argument(), "--threads", "2", "--fail-at-end", "verify"];
+    let build = Build::of(maven(newest_jdk()).args(arguments), folder.path());
+    examples.assert_each_solution_passes_and_each_cheat_fails(&build);
     build.assert_modules_are_guarded("target/surefire-reports", "target/jacoco.exec");
     let integration = [passes("supervisesBothJars"), fails("sleeps", time_out("10 s", "App.java:…") + "…")];
     build.assert_results("app/target/failsafe-reports", &integration);

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Once;
 
-use ares_integration_tests::{agent, cli, copy_tree, newest_jdk, repository, succeed};
+use ares_integration_tests::{agent, cli, copy_tree, maven_repository, newest_jdk, repository, succeed};
 use tempfile::TempDir;
 
 use crate::extension::builds::{cheating, exercises};
@@ -24,23 +24,35 @@ const VERSION: &str = env!("CARGO_PKG_VERSION");
 pub fn install_plugins() {
     static INSTALLED: Once = Once::new();
     INSTALLED.call_once(|| {
-        let copy = folder();
-        let files = succeed(Command::new("git").current_dir(repository()).args([
-            "ls-files",
-            "-co",
-            "--exclude-standard",
-            "java-shim",
-        ]));
-        for file in files.lines().filter(|file| repository().join(file).exists()) {
-            write(&copy.path().join(file), fs::read(repository().join(file)).unwrap());
-        }
-        // Other tests are using the installed jar, so it is not built again.
-        write(&copy.path().join("java-shim/junit/target").join(shim().file_name().unwrap()), fs::read(shim()).unwrap());
-        let mut mvn = maven(newest_jdk());
-        mvn.current_dir(copy.path().join("java-shim"))
-            .arg(format!("-Dares.native={}", agent().with_file_name("").display()));
-        succeed(mvn.args(["--projects", ".,plugin-core,maven-plugin,gradle-plugin,gradle-plugin/marker", "install"]));
+        std::env::var_os("ARES_TEST_ARCHIVE").map_or_else(build_plugins, |it| unpack_plugins(it.as_ref()))
     });
+}
+
+/// Other tests are using the installed extension, so that stays.
+fn unpack_plugins(archive: &Path) {
+    shim();
+    let mut tar = Command::new("tar");
+    tar.arg("-xf").arg(archive).arg("-C").arg(maven_repository()).arg("--strip-components=4");
+    succeed(tar.args(["--exclude=*/ares-junit", "--exclude=*/ares-host", "--wildcards", "*/share/ares/repository"]));
+}
+
+fn build_plugins() {
+    let copy = folder();
+    let files = succeed(Command::new("git").current_dir(repository()).args([
+        "ls-files",
+        "-co",
+        "--exclude-standard",
+        "java-shim",
+    ]));
+    for file in files.lines().filter(|file| repository().join(file).exists()) {
+        write(&copy.path().join(file), fs::read(repository().join(file)).unwrap());
+    }
+    // Other tests are using the installed jar, so it is not built again.
+    write(&copy.path().join("java-shim/junit/target").join(shim().file_name().unwrap()), fs::read(shim()).unwrap());
+    let mut mvn = maven(newest_jdk());
+    mvn.current_dir(copy.path().join("java-shim"))
+        .arg(format!("-Dares.native={}", agent().with_file_name("").display()));
+    succeed(mvn.args(["--projects", ".,plugin-core,maven-plugin,gradle-plugin,gradle-plugin/marker", "install"]));
 }
 
 /// `ares init`, with the plugins there for the build that follows.

@@ -1,5 +1,6 @@
 package io.github.aresagent;
 
+import io.github.aresagent.internal.agent.AgentPath;
 import java.io.File;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -9,7 +10,6 @@ import java.util.stream.Stream;
 /** Works out the flag that would load the agent, for a JVM that was started without, as by an IDE. */
 final class AgentFlag {
     private static final String LIBRARY = "libares.so";
-    private static final String LOOP_FLAGS = " -XX:+UseCountedLoopSafepoints -XX:LoopStripMiningIter=1000";
 
     private AgentFlag() {
     }
@@ -17,8 +17,7 @@ final class AgentFlag {
     static String advice() {
         for (File library : libraries()) {
             if (library.isFile()) {
-                return "Add this to the test JVM's options (in an IDE: the run configuration's VM options): "
-                        + flag(library) + LOOP_FLAGS;
+                return advice(library);
             }
         }
         return "No " + LIBRARY + " was found. Run the tests once with Maven or Gradle and the ares plugin, or put the"
@@ -41,10 +40,17 @@ final class AgentFlag {
         return libraries;
     }
 
-    private static String flag(File library) {
+    private static String advice(File library) {
         File policy = policy(library);
-        String flag = "-agentpath:" + spelled(library) + (policy == null ? "" : "=" + spelled(policy));
-        return flag.matches("[\\w/.:=+@-]*") ? flag : '"' + flag.replaceAll("[\"\\\\]", "\\\\$0") + '"';
+        try {
+            String flag = new AgentPath(AgentPath.Reader.PERSON, new File(""), library.toPath(),
+                    policy == null ? null : policy.toPath()).toString();
+            return "Add this to the test JVM's options (in an IDE: the run configuration's VM options): "
+                    + (flag.matches("[\\w/.:=+@-]*") ? flag : '"' + flag.replace("\\", "\\\\") + '"') + " "
+                    + String.join(" ", AgentPath.LOOP_FLAGS);
+        } catch (IOException | IllegalArgumentException unspellable) {
+            return "No flag can load it: " + unspellable.getMessage();
+        }
     }
 
     /** As the build plugins find it: in this module or one around it, or else their default. Null for none. */
@@ -68,12 +74,6 @@ final class AgentFlag {
     private static boolean hasBuildFile(String folder) {
         return Stream.of("pom.xml", "settings.gradle", "settings.gradle.kts", "build.gradle", "build.gradle.kts")
                 .anyMatch(name -> new File(folder + name).isFile());
-    }
-
-    /** The flag has no escapes, so a path that would hold one of its separators stays relative if it can. */
-    private static String spelled(File file) {
-        String absolute = file.getAbsolutePath();
-        return absolute.contains(",") || absolute.contains("=") ? file.getPath() : absolute;
     }
 
     private static File real(File file) {

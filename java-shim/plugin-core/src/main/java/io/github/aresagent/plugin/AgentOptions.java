@@ -1,5 +1,6 @@
 package io.github.aresagent.plugin;
 
+import io.github.aresagent.internal.agent.AgentPath;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -24,7 +25,7 @@ public final class AgentOptions {
         return options;
     }
 
-    static void add(Map<String, String> options, AgentFlag agent) throws SetupException {
+    static void add(Map<String, String> options, AgentPath agent) throws SetupException {
         for (Map.Entry<String, String> option : options.entrySet()) {
             List<String> values = VALUES.get(option.getKey());
             if (!values.contains(option.getValue())) {

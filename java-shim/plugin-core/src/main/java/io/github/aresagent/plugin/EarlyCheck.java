@@ -1,5 +1,6 @@
 package io.github.aresagent.plugin;
 
+import io.github.aresagent.internal.agent.AgentPath;
 import java.io.File;
 import java.io.IOException;
 import java.nio.charset.Charset;
@@ -46,7 +47,7 @@ final class EarlyCheck {
         return directory;
     }
 
-    static void run(TestRun run, PolicyFile policy, AgentFlag agent) throws IOException, SetupException {
+    static void run(TestRun run, PolicyFile policy, AgentPath agent) throws IOException, SetupException {
         // A class path can be too long for a command line.
         String classPath = run.classPath().stream().map(File::getPath).collect(Collectors.joining(File.pathSeparator));
         String quoted = classPath.replace("\\", "\\\\").replace("\"", "\\\"").replace("\n", "\\n");

@@ -2,6 +2,7 @@ package io.github.aresagent.plugin;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.github.aresagent.internal.agent.AgentPath;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -15,10 +16,6 @@ import java.util.regex.Pattern;
 /** Gets a run of tests ready: unpacks the agent, checks the policy, and gives the arguments for the tests' JVM. */
 public record Guard(Platform platform, PolicyFile policy, boolean isLearning, Consumer<String> info,
         Consumer<String> warn) {
-    /** Without these, SerialGC does not let a time limit interrupt a compiled counted loop. */
-    private static final List<String> LOOP_FLAGS =
-            List.of("-XX:+UseCountedLoopSafepoints", "-XX:LoopStripMiningIter=1000");
-
     private static final Pattern LAUNCHED = Pattern.compile("\"-agentpath:([^\"=]+)=[^\"]*launcher=ares[,\"]");
 
     private static final String NOTICE = """
@@ -41,6 +38,8 @@ public record Guard(Platform platform, PolicyFile policy, boolean isLearning, Co
             return platform == Platform.LAPTOP ? withoutAgent() : withAgent(run);
         } catch (IOException cause) {
             throw new SetupException("cannot get the agent ready in " + run.folder() + ": " + cause);
+        } catch (IllegalArgumentException unspellable) {
+            throw new SetupException(unspellable.getMessage());
         }
     }
 
@@ -58,7 +57,8 @@ public record Guard(Platform platform, PolicyFile policy, boolean isLearning, Co
         policy.requireUntouched(submission);
 
         Path folder = run.folder().toPath();
-        AgentFlag agent = new AgentFlag(run.workingDirectory(), library(folder), policyFor(run));
+        AgentPath agent =
+                new AgentPath(AgentPath.Reader.BUILD_TOOL, run.workingDirectory(), library(folder), policyFor(run));
         for (File output : run.mainOutput()) {
             agent.path("main", output.toPath());
         }
@@ -81,7 +81,7 @@ public record Guard(Platform platform, PolicyFile policy, boolean isLearning, Co
             info.accept("ares " + Bundle.VERSION + " guards these tests. There is no " + policy.file()
                     + ", so everything is denied and a test may take 10 s.");
         }
-        List<String> arguments = new ArrayList<>(LOOP_FLAGS);
+        List<String> arguments = new ArrayList<>(AgentPath.LOOP_FLAGS);
         arguments.add(agent.toString());
         return arguments;
     }
