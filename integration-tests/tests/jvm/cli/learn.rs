@@ -62,7 +62,7 @@ fn the_round_trip() {
             denied("write", "File {root}/{mark}"),
             denied("touch", "execute Command touch"),
             denied("listen", "listen Network 127.0.0.2"),
-            denied("threads 4", "create Thread"),
+            denied("threads 65", "create Thread"),
         ]);
     }
 }

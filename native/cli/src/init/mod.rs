@@ -14,7 +14,7 @@ use tempfile::NamedTempFile;
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// Where Artemis's templates have their policy.
-const OF_ARES_2: &str = "SecurityPolicy.yaml";
+pub const OF_ARES_2: &str = "SecurityPolicy.yaml";
 const POLICY: &str = include_str!("templates/policy.yaml");
 const POM: &str = include_str!("templates/pom.xml");
 const BUILD_GRADLE: &str = include_str!("templates/build.gradle");

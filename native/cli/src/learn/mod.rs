@@ -43,6 +43,7 @@ use self::spelling::Speller;
 pub use self::spelling::looks_generated;
 pub use self::steps::Step;
 use self::timings::Timings;
+use crate::init::OF_ARES_2;
 use crate::launch::{self, Agent, Mode, NO_JVM};
 use crate::properties::Properties;
 use crate::report::Summary;
@@ -176,6 +177,11 @@ fn conclude(output: &Output, base: &Base, evidence: &Evidence, properties: &Prop
         note(&format!("wrote {}; read it before you rely on it", output.path.display()));
         let warnings = [check::warnings(&lesson.policy), leftovers(&lesson.policy, evidence, &speller)].concat();
         warnings.iter().chain(&lesson.warnings).for_each(|warning| note(&format!("warning: {warning}")));
+        if !evidence.records.is_empty() && output.path.with_file_name(OF_ARES_2).exists() {
+            note(&format!(
+                "warning: tests whose @Policy names {OF_ARES_2} get none of these rules until you delete that annotation"
+            ));
+        }
         let has_commands = evidence.records.iter().any(|record| record.denial.kind == Kind::Command);
         if has_commands && lesson.policy.strictest_confine() != Confine::Off {
             note(children::UNSEEN);

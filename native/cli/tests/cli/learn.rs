@@ -153,6 +153,13 @@ fn writes_nothing_from_bad_input() {
 }
 
 #[test]
+fn says_that_a_tests_own_policy_gains_nothing() {
+    let log = record("", "thread", "create", "a.Task", json!({}));
+    let answer = Project::new().file("log", log).file("SecurityPolicy.yaml", "").ares("learn --from log");
+    assert!(answer.stderr.contains("@Policy names SecurityPolicy.yaml get none of these rules"), "{answer}");
+}
+
+#[test]
 fn under_tests_a_librarys_threads_stay_the_submissions() {
     let project = Project::new().file("target/ares/log", "");
     project.ares("learn-step begin new target/ares/log");
