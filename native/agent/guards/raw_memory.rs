@@ -48,13 +48,13 @@ pub fn is_named_in(bytes: &[u8]) -> bool {
     memmem::find(bytes, b"/misc/Unsafe").is_some()
 }
 
-/// Sends a class's calls of `Unsafe` through the forwarder, and says whether it has any.
-pub fn redirect_calls(context: &Context, env: Env<'_>, file: &mut ClassFile) -> Result<bool> {
+/// Sends a class's calls of `Unsafe` through the forwarder.
+pub fn redirect_calls(context: &Context, env: Env<'_>, file: &mut ClassFile) -> Result<()> {
     if !file.references_to(INTERNAL_UNSAFE).is_empty() {
         context.note(env, InternalUnsafeInReach)?;
     }
     if file.references_to(UNSAFE).is_empty() {
-        return Ok(false);
+        return Ok(());
     }
     let class = env.find_boot_class(UNSAFE)?;
     // Another class may have needed it before.
@@ -62,8 +62,7 @@ pub fn redirect_calls(context: &Context, env: Env<'_>, file: &mut ClassFile) -> 
     let forwarded = callable_methods(&class)?;
     file.redirect_calls(UNSAFE, FORWARDER, |name, descriptor| {
         forwarded.iter().any(|(_, own_name, own_descriptor)| own_name == name && own_descriptor == descriptor)
-    })?;
-    Ok(true)
+    })
 }
 
 /// The public instance methods, each with its name and descriptor.

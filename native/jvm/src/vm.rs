@@ -153,7 +153,10 @@ pub fn sample_allocations(bytes: u64) -> Result<()> {
         let mut wanted = jvmtiCapabilities::default();
         wanted.set_can_generate_sampled_object_alloc_events(1);
         // SAFETY: the structure outlives the call.
-        unsafe { jvmti!(AddCapabilities(&raw const wanted)) }?;
+        let added = unsafe { jvmti!(AddCapabilities(&raw const wanted)) };
+        added.map_err(|_| {
+            Error::Missing("allocation samples for a `memory` limit, since another agent has taken them")
+        })?;
         enable(Event::Allocation)?;
         IS_ON.store(true, Ordering::Release);
     }

@@ -124,8 +124,8 @@ impl Context {
         if is_suspect { retransform(&[class]) } else { Ok(()) }
     }
 
-    /// Marks the places in a supervised class that may use a forbidden API, and says whether there are any.
-    pub(super) fn mark(&self, file: &mut ClassFile, loader: &Object<'_>) -> Result<bool> {
+    /// Marks the places in a supervised class that may use a forbidden API.
+    pub(super) fn mark(&self, file: &mut ClassFile, loader: &Object<'_>) -> Result<()> {
         let (class, source) = (file.name()?.replace('/', "."), file.source_file());
         let (mut marks, mut known) = (Vec::new(), HashMap::new());
         for mention in file.mentions()? {
@@ -141,7 +141,7 @@ impl Context {
                 marks.push(Mark { mention: mention.clone(), number: self.api_marks.number(place), receiver_class });
             }
         }
-        if marks.is_empty() { Ok(false) } else { file.add_marks(RECEIVER, marks).map(|()| true) }
+        if marks.is_empty() { Ok(()) } else { file.add_marks(RECEIVER, marks) }
     }
 
     fn suspicions(&self, loader: &Object<'_>, member: &MemberName) -> Vec<Suspicion> {
