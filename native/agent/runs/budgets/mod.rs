@@ -2,6 +2,7 @@
 //!
 //! One thread of the agent's, the warden, reads the threads' clocks and stops the sandboxes that keep too much.
 
+mod accounts;
 mod cpu;
 mod memory;
 mod samples;
@@ -84,7 +85,7 @@ type Recorder = Box<dyn Fn(Env<'_>, &Breach) + Send + Sync>;
 
 #[derive(Default)]
 pub struct Budgets {
-    memory: memory::Accounts,
+    memory: accounts::Accounts,
     cpu: cpu::Meter,
     recorder: OnceLock<Recorder>,
     warden: OnceLock<Result<()>>,
@@ -92,10 +93,15 @@ pub struct Budgets {
     has_news: Condvar,
 }
 
+enum Task {
+    /// Finds out whether an account is over its limit.
+    Judge(accounts::Holder),
+    Stop(Breach),
+}
+
 #[derive(Default)]
 struct Agenda {
-    /// The sandboxes to stop.
-    over: VecDeque<Breach>,
+    tasks: VecDeque<Task>,
     /// When the warden reads the clocks next, unless no run has a limit on them.
     pause: Option<Duration>,
 }
@@ -115,21 +121,21 @@ impl Budgets {
         self.memory.close(run)
     }
 
-    fn stop_soon(&self, breach: Breach) {
-        lock(&self.agenda).over.push_back(breach);
+    fn hand_to_warden(&self, task: Task) {
+        lock(&self.agenda).tasks.push_back(task);
         self.has_news.notify_one();
     }
 
-    /// Waits until it is time to read the clocks, or gives a sandbox to stop.
-    fn next_task(&self) -> Option<Breach> {
+    /// Waits until it is time to read the clocks, or gives another task.
+    fn next_task(&self) -> Option<Task> {
         let mut agenda = lock(&self.agenda);
         agenda.pause = self.cpu.pause();
-        let (pause, is_idle) = (agenda.pause, |it: &mut Agenda| it.over.is_empty() && it.pause.is_none());
+        let (pause, is_idle) = (agenda.pause, |it: &mut Agenda| it.tasks.is_empty() && it.pause.is_none());
         agenda = self.has_news.wait_while(agenda, is_idle).unwrap_or_else(PoisonError::into_inner);
         let pause = pause.or(agenda.pause);
-        let is_unchanged = |it: &mut Agenda| it.over.is_empty() && it.pause == pause;
+        let is_unchanged = |it: &mut Agenda| it.tasks.is_empty() && it.pause == pause;
         let waited = self.has_news.wait_timeout_while(agenda, pause.unwrap_or_default(), is_unchanged);
-        waited.unwrap_or_else(PoisonError::into_inner).0.over.pop_front()
+        waited.unwrap_or_else(PoisonError::into_inner).0.tasks.pop_front()
     }
 }
 
@@ -157,13 +163,15 @@ impl Runs {
 
     /// They come before the run, since there may be no room for a thread once it is to end.
     pub(super) fn start_threads(&'static self, limits: Limits) -> Result<()> {
-        if limits.cpu.is_some() { self.start_warden() } else { self.start_ender() }
+        if limits.cpu.is_some() || limits.memory.is_some() { self.start_warden() } else { self.start_ender() }
     }
 
     fn start_warden(&'static self) -> Result<()> {
         self.start_ender()?;
         let round = |env: Env<'_>| match self.budgets.next_task() {
-            Some(breach) => self.stop_hoarder(env, &breach),
+            // If this fails, the next sample asks again.
+            Some(Task::Judge(holder)) => drop(self.judge(env, holder)),
+            Some(Task::Stop(breach)) => self.stop_hoarder(env, &breach),
             None => self.read_clocks(env),
         };
         *self.budgets.warden.get_or_init(|| start_daemon(c"ares-warden", round))

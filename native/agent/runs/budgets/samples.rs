@@ -3,8 +3,9 @@
 //! The JVM reports one allocation in so many bytes. Each such sample stands for those bytes for as long as its object lives.
 
 use std::collections::HashMap;
+use std::time::Instant;
 
-use ares_jvm::{Env, Weak, jdk};
+use ares_jvm::{Env, Weak};
 
 use crate::attribution::Owner;
 
@@ -12,6 +13,7 @@ pub struct Sample {
     pub object: Weak,
     pub bytes: u64,
     pub allocator: Owner,
+    pub taken: Instant,
 }
 
 #[derive(Default)]
@@ -19,10 +21,10 @@ pub struct Samples {
     all: Vec<Sample>,
     /// What they stand for. Those since the last collection may be garbage.
     pub bytes: u64,
-    /// The part of that which has survived a collection.
+    /// The part of that which has survived a whole collection.
     pub survivors: u64,
-    /// An object that nothing refers to, and so is gone after any collection.
-    canary: Option<Weak>,
+    /// An object that nothing refers to, and so is gone after any collection that begins after this moment.
+    pub canary: Option<(Weak, Instant)>,
 }
 
 /// The bytes that a sampled object stands for. The larger it is, the likelier it was to be sampled.
@@ -36,15 +38,12 @@ impl Samples {
         self.all.push(sample);
     }
 
-    /// Whether the JVM has collected since the last [`Self::drop_garbage`].
-    pub fn is_outdated(&self, env: Env<'_>) -> bool {
-        self.canary.as_ref().is_none_or(|canary| canary.is_gone(env))
-    }
-
-    pub fn drop_garbage(&mut self, env: Env<'_>, canary: Option<Weak>) {
+    /// Comes after a collection. A concurrent one keeps all that was allocated since it `began`.
+    pub fn drop_garbage(&mut self, env: Env<'_>, began: Instant) {
         self.all.retain(|sample| !sample.object.is_gone(env));
         self.bytes = self.all.iter().map(|sample| sample.bytes).sum();
-        (self.survivors, self.canary) = (self.bytes, canary);
+        self.survivors = self.all.iter().filter(|sample| sample.taken <= began).map(|sample| sample.bytes).sum();
+        self.canary = None;
     }
 
     /// The place that allocated most of what is alive.
@@ -53,11 +52,6 @@ impl Samples {
         self.all.iter().for_each(|sample| *shares.entry(sample.allocator).or_default() += sample.bytes);
         shares.into_iter().max_by_key(|(_, bytes)| *bytes).map(|(allocator, _)| allocator)
     }
-}
-
-/// It may be sampled itself, so no lock must be held.
-pub fn new_canary(env: Env<'_>) -> Option<Weak> {
-    jdk::new_object(env).and_then(|canary| canary.downgrade()).ok()
 }
 
 #[cfg(test)]

@@ -172,14 +172,17 @@ impl RawStacks {
 
     /// The self-check: whether the steps lead to the outermost of the `frames` that JVMTI gives for the current thread.
     pub fn agree_with(&self, env: Env<'_>, frames: &[Frame]) -> bool {
-        let mut last = None;
+        let mut marks = Vec::new();
         let is_read = self.all(env, |mark| {
-            last = Some(mark);
+            marks.push(mark);
             true
         });
-        // SAFETY: in these releases the id of a running method is the address of its address.
-        let outermost = frames.last().map(|frame| FrameMark::Interpreted(unsafe { read(frame.method.id() as usize) }));
-        is_read && last.is_some() && last == outermost
+        let is_outermost = |(mark, frame): (&FrameMark, &Frame)| match mark {
+            // SAFETY: in these releases the id of a running method is the address of its address.
+            FrameMark::Interpreted(method) => *method == unsafe { read::<usize>(frame.method.id() as usize) },
+            FrameMark::Compiled(..) => marks.len() <= frames.len(),
+        };
+        is_read && marks.last().zip(frames.last()).is_some_and(is_outermost)
     }
 
     /// None below the outermost Java frame.
