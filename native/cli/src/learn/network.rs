@@ -37,7 +37,7 @@ pub fn section(records: &[&Record], speller: &Speller) -> String {
     with_action(&["listen"]).filter(|it| !(it.denial.details.client && is_client)).for_each(|it| add(&mut listen, it));
     // Another solution may take the same port on loopback alone, which is less.
     for ((_, port), needers) in listen.clone().into_iter().filter(|((host, _), _)| host == EVERY_INTERFACE) {
-        listen.entry(("localhost".to_owned(), port)).or_default().join(needers);
+        listen.entry(("127.0.0.1".to_owned(), port)).or_default().join(needers);
     }
     if listen.is_empty() {
         with_action(&["receive"]).for_each(|record| add(&mut connect, record));

@@ -175,7 +175,7 @@ fn sandboxes_and_libraries() {
         "sandboxes:\n  locations: [a.jar]",
         "sandboxes: {default: {}}",
         "sandboxes: {'a/b': {}}",
-        "sandboxes: {a: {timeout: 1s}}",
+        "sandboxes: {a: {version: 1}}",
         "sandboxes: {a: {separate: true, packages: [a]}}",
         "libraries: [{threads: allow}]",
         "libraries: [{packages: [a], threads: {max: 2}}]",
