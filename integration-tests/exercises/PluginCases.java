@@ -66,7 +66,8 @@ public final class PluginCases {
     }
 
     private static void onLaptop(String name, String text) throws IOException {
-        show(name, Platform.LAPTOP, write("policy.yaml", "\uFEFF# saved on Windows\r\n" + text + "\r\n"), false, null, "");
+        PolicyFile policy = write("policy.yaml", "\uFEFF# saved on Windows\r\n" + text + "\r\n");
+        show(name, Platform.LAPTOP, policy, false, null, "");
     }
 
     private static PolicyFile find(String name) {

@@ -50,8 +50,8 @@ record CompilerShield(MojoExecutionEvent goal, ProjectDependenciesResolver resol
                 ? List.of("runtime", "test", "test-only", "test-runtime") : List.of("test-runtime");
         var request =
                 new DefaultDependencyResolutionRequest(goal.getProject(), goal.getSession().getRepositorySession());
-        request.setResolutionFilter(
-                (node, parents) -> node.getDependency() == null || !otherScopes.contains(node.getDependency().getScope()));
+        request.setResolutionFilter((node, parents) ->
+                node.getDependency() == null || !otherScopes.contains(node.getDependency().getScope()));
         try {
             return resolver.resolve(request).getResolvedDependencies().stream().map(Dependency::getArtifact)
                     .filter(it -> !it.getExtension().equals("pom")).map(RepositoryUtils::toArtifact).toList();

@@ -42,7 +42,8 @@ final class TestGoal {
         requireFork();
         File directory = parameters.get("workingDirectory") instanceof File named ? named : project.getBasedir();
         // Surefire would fill this in later, and leave it in the line of a build that lacks the property.
-        String line = parameters.text("argLine").replace("@{argLine}", project.getProperties().getProperty("argLine", ""));
+        String late = project.getProperties().getProperty("argLine", "");
+        String line = parameters.text("argLine").replace("@{argLine}", late);
         List<String> own = ArgLine.split(line);
         if (Ares2.isReplacedIn(own, directory)) {
             goal.getMojo().getLog().info(Ares2.NOTICE);
