@@ -1,7 +1,7 @@
 //! Takes the place of Ares 2's security extension, which its `@Public` and `@Hidden` bring along.
 //!
-//! That extension analyses the submission for seconds within a test's time limit, and fails code that the policy allows.
-//! Its deadlines, hidden tests and streams are other extensions, and stay.
+//! That extension analyses the submission for seconds within a test's time limit, and fails code that the policy
+//! allows. Its deadlines, hidden tests and streams are other extensions, and stay.
 
 use ares_jvm::{ClassFile, Edit, NewClass};
 use memchr::memmem;

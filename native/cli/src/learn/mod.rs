@@ -178,9 +178,7 @@ fn conclude(output: &Output, base: &Base, evidence: &Evidence, properties: &Prop
         let warnings = [check::warnings(&lesson.policy), leftovers(&lesson.policy, evidence, &speller)].concat();
         warnings.iter().chain(&lesson.warnings).for_each(|warning| note(&format!("warning: {warning}")));
         if !evidence.records.is_empty() && output.path.with_file_name(OF_ARES_2).exists() {
-            note(&format!(
-                "warning: tests whose @Policy names {OF_ARES_2} get none of these rules until you delete that annotation"
-            ));
+            note(&format!("warning: tests whose @Policy names {OF_ARES_2} get none of these rules"));
         }
         let has_commands = evidence.records.iter().any(|record| record.denial.kind == Kind::Command);
         if has_commands && lesson.policy.strictest_confine() != Confine::Off {

@@ -19,7 +19,7 @@ final class Timeouts {
     private Timeouts() {
     }
 
-    /** 0 for no limit. That also stands for a time that only the agent can read, so that no honest test fails for it. */
+    /** 0 for no limit. So is a time that only the agent can read, and no honest test fails for it. */
     static long millisecondsIn(PolicyFile policy) throws SetupException {
         Object root = parse(policy);
         if (at(root, "aopMode") != null || at(root, "restrictedPackage") != null) {
