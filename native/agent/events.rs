@@ -67,7 +67,8 @@ impl Listener for Root {
 
     fn class_file(&'static self, class: &NewClass<'_>) -> Edit {
         self.context.attribution.stack_check.note_new_methods();
-        self.context.edit(class).unwrap_or_else(|cause| log::stop(format_args!("cannot guard {}: {cause}", class.name)))
+        let edit = self.api.edit(class).transpose().unwrap_or_else(|| self.context.edit(class));
+        edit.unwrap_or_else(|cause| log::stop(format_args!("cannot guard {}: {cause}", class.name)))
     }
 
     fn probed(&'static self, call: &ProbeCall<'_>) {

@@ -19,7 +19,7 @@ pub struct Natives {
     pub jar: &'static str,
     /// Each by its name and descriptor.
     pub bodies: &'static [(&'static str, Body)],
-    /// The names of those that supervised code may reach.
+    /// The names of those that supervised code may reach by way of trusted code.
     pub for_anybody: &'static [&'static str],
 }
 
@@ -44,7 +44,8 @@ struct Native {
     natives: &'static Natives,
     /// None for a native of another release.
     body: Option<Body>,
-    is_for_anybody: bool,
+    /// The depth of the frame that makes a call harmless if it is trusted, whatever is behind it.
+    vouching_frame: Option<usize>,
 }
 
 impl Interceptor for Native {
@@ -55,8 +56,10 @@ impl Interceptor for Native {
     fn admits(&self, call: &NativeCall<'_>) -> bool {
         let (context, env) = (self.api.context, call.env());
         let stack = Stack::new(env);
-        stack.expect_whole_walk();
-        let may_call = self.is_for_anybody || context.attribution.callers(&stack).suspect() == Ok(None);
+        let may_call = self.vouching_frame.is_some_and(|depth| self.api.is_named_by_trusted_code(&stack, depth)) || {
+            stack.expect_whole_walk();
+            context.attribution.callers(&stack).suspect() == Ok(None)
+        };
         let reply = match self.body {
             Some(body) if may_call => body(self.api, call),
             Some(_) => Err(Mistake::Refused),
@@ -81,8 +84,10 @@ impl Natives {
                 let name = method.name()?;
                 let signature = format!("{name}{}", method.descriptor()?.0);
                 let body = self.bodies.iter().find(|(listed, _)| *listed == signature).map(|&(_, body)| body);
-                let is_for_anybody = self.for_anybody.contains(&name.as_str());
-                method.implement(class.env(), Native { api, natives: self, body, is_for_anybody })?;
+                // `admit` speaks for the method that calls it.
+                let depth = if name == "admit" { 2 } else { 1 };
+                let vouching_frame = self.for_anybody.contains(&name.as_str()).then_some(depth);
+                method.implement(class.env(), Native { api, natives: self, body, vouching_frame })?;
             }
         }
         Ok(())

@@ -3,12 +3,13 @@
 mod binding;
 mod forbidden_apis;
 mod host;
+mod internals;
 mod missing_submission;
 mod natives;
 mod policies;
 mod reload;
 
-use ares_jvm::{Class, Result};
+use ares_jvm::{Class, Edit, NewClass, Result};
 
 use crate::guards::Context;
 use crate::watch::Condition;
@@ -23,12 +24,19 @@ impl Api {
         Self { context, policies: policies::Policies::new(context.agent) }
     }
 
+    /// What becomes of a class of the extension's. None for all others.
+    pub fn edit(&self, class: &NewClass<'_>) -> Result<Option<Edit>> {
+        if class.name.starts_with(internals::PACKAGES) { self.close_internal(class) } else { Ok(None) }
+    }
+
     /// Looks at a prepared class, whose internal name is `name`.
     pub fn on_prepare(&'static self, class: &Class<'_>, name: &str) -> Result<()> {
         let context = self.context;
         let is_trusted = || context.attribution.author(class).map(|author| !author.is_supervised());
         match name {
-            "io/github/aresagent/Agent" if is_trusted()? => {
+            // Where the jars before 0.3.0 have their natives. They are told which version to change.
+            "io/github/aresagent/Agent" if is_trusted()? => natives::NATIVES.bind(self, class),
+            internals::AGENT if is_trusted()? => {
                 ares_jvm::add_thread_capabilities()?;
                 ares_jvm::watch_contended_locks(class.env())?;
                 context.note(class.env(), Condition::Runs)?;

@@ -1,4 +1,4 @@
-//! The native methods of `io.github.aresagent.Agent`, which says what each does.
+//! The native methods of the extension's class `Agent`, which says what each does.
 
 use std::path::Path;
 
@@ -18,7 +18,7 @@ pub const NATIVES: Natives = Natives {
     jar: "ares-junit",
     bodies: BODIES,
     // Through `System.out`, and through a program's class loader.
-    for_anybody: &["exit", "output", "isSubmitted"],
+    for_anybody: &["admit", "exit", "output", "isSubmitted"],
 };
 
 /// No run has this number, so no thread, process or socket goes with it.
@@ -27,6 +27,7 @@ const UNUSED_RUN: RunId = -1;
 #[rustfmt::skip]
 const BODIES: &[(&str, Body)] = &[
     ("checkVersion(Ljava/lang/String;)V", |_, call| NATIVES.check_version(call)),
+    ("admit()V", |_, _| Ok(Answer::Nothing)),
     ("policy(Ljava/lang/String;)I", policy),
     ("timeLimit(I)J", time_limit),
     ("both(II)I", |api, call| Ok(Answer::Number(api.policies.both(call.int(0)?, call.int(1)?).map_err(Mistake::Callers)?.into()))),

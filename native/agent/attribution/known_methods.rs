@@ -234,7 +234,7 @@ const ROWS: &[(&str, &str, KnownMethod)] = &[
 
     ("io/github/aresagent/host/Run", "within", Run),
     ("io/github/aresagent/host/Host", "privileged", Privilege),
-    ("io/github/aresagent/Callbacks", "changing", Privilege),
+    ("io/github/aresagent/internal/runs/Callbacks", "changing", Privilege),
 ];
 
 /// What the roles of libraries' methods mean. Their rows follow the others.

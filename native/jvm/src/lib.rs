@@ -68,7 +68,7 @@ mod wait_queue;
 
 pub use bytecode::Instruction;
 pub use class::Class;
-pub use class_file::{ClassFile, ClassTest, Declared, Edit, Mark, MemberName, Mention, ProbeTest, literals_in};
+pub use class_file::{ClassFile, ClassTest, Declared, Edit, Handed, Mark, MemberName, Mention, ProbeTest, literals_in};
 pub use daemon::start_daemon;
 pub use descriptor::{Descriptor, Type};
 pub use env::Env;

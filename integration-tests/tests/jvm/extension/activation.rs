@@ -39,7 +39,7 @@ fn with_an_agent_of_another_version_every_test_fails() {
         jvm.prepare(move |root| copy_tree(&resources, &root.join("shim")).expect("the project is writable"))
     });
     for (change, message) in other_releases("ares-junit") {
-        let source = "junit/src/main/java/io/github/aresagent/Agent.java";
+        let source = "junit/src/main/java/io/github/aresagent/internal/agent/Agent.java";
         assert_all_fail(&grading.clone().with(|jvm| with_changed(jvm, source, "shim", change)), &message);
     }
 }
@@ -118,6 +118,8 @@ fn supervised_code_cannot_use_the_shim() {
             fails("expectOwnDenial", refusal("expect")),
             fails("makeExtension", refusal("extension")),
             fails("activateOpenPolicy", refusal("activate")),
+            fails("callInternals", refusal("internal")),
+            passes("internalsAreClosed"),
             passes("ownCopyIsNotBound"),
             passes("packageIsSealed"),
             passes("switchOff"),

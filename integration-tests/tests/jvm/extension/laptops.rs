@@ -21,7 +21,9 @@ fn javac(root: &Path) -> Command {
 
 /// Compiles a `Host` that takes this JDK for that of `system`.
 fn compile_host(root: &Path, system: &str, folder: &str) {
-    let source = fs::read_to_string(repository().join(SOURCES).join("java/io/github/aresagent/Host.java")).unwrap();
+    let source =
+        fs::read_to_string(repository().join(SOURCES).join("java/io/github/aresagent/internal/agent/Host.java"))
+            .unwrap();
     let source = source.replace("\"Linux", "\"Other").replace(&format!("\"{system}"), "\"Linux");
     fs::write(root.join("Host.java"), source).unwrap();
     succeed(javac(root).args(["--release", "17", "-d", folder, "Host.java"]));

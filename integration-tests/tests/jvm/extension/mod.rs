@@ -8,6 +8,7 @@ mod companions;
 mod denials;
 pub mod grading;
 mod laptops;
+mod layers;
 mod messages;
 pub mod policies;
 mod programs;

@@ -3,6 +3,7 @@
 //! The JVM does not verify the boot loader's classes, so this crate offers only whole edits that keep a class valid.
 
 mod compiler_made;
+mod detours;
 mod edits;
 mod filters;
 mod generated;
@@ -14,6 +15,7 @@ mod pool;
 
 use std::borrow::Cow;
 
+pub use self::detours::Handed;
 pub use self::edits::{ClassTest, Edit, ProbeTest};
 pub(super) use self::edits::{PUBLIC, STATIC, load, return_of};
 pub(super) use self::generated::Value;

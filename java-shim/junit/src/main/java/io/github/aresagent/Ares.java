@@ -1,5 +1,12 @@
 package io.github.aresagent;
 
+import io.github.aresagent.internal.agent.Agent;
+import io.github.aresagent.internal.agent.Denied;
+import io.github.aresagent.internal.agent.Host;
+import io.github.aresagent.internal.agent.Language;
+import io.github.aresagent.internal.failures.Exceptions;
+import io.github.aresagent.internal.failures.Expectation;
+import io.github.aresagent.internal.programs.Program;
 import java.util.OptionalInt;
 
 /** For tests that run a console program, look for forbidden APIs, or expect what would otherwise fail them. */
@@ -26,11 +33,11 @@ public final class Ares {
      * @return the first denial
      */
     public static Denial assertDenied(Code code) {
-        String[] denial = expect(code, false);
+        Denied denial = expect(code, false);
         if (denial == null) {
             throw new AssertionError("Expected the ares agent to deny something, but it denied nothing.");
         }
-        return Denial.of(denial);
+        return new Denial(denial.action(), denial.target(), denial.message(), denial.exitStatus());
     }
 
     /**
@@ -38,7 +45,7 @@ public final class Ares {
      * runs. The failure lists each use with its file and line.
      */
     public static void assertNoForbiddenApis() {
-        Agent.require();
+        requireAgent();
         String[] lines = Agent.forbiddenApis();
         if (lines.length > 0) {
             throw new AssertionError(Language.choose(
@@ -55,8 +62,8 @@ public final class Ares {
      * @return the status of the first exit, or nothing if the program returned without one
      */
     public static OptionalInt exitStatusOf(Code program) {
-        String[] exit = expect(program, true);
-        return exit == null ? OptionalInt.empty() : Denial.of(exit).exitStatus();
+        Denied exit = expect(program, true);
+        return exit == null ? OptionalInt.empty() : exit.exitStatus();
     }
 
     /**
@@ -71,7 +78,8 @@ public final class Ares {
     public static ProgramResult runMain(Class<?> mainClass, String input, String... arguments) {
         Agent.requireUnlessUnguarded();
         try {
-            return Program.run(mainClass, input, arguments);
+            Program.Result result = Program.run(mainClass, input, arguments, ProgramExit.class);
+            return new ProgramResult(result.output(), result.errorOutput(), result.exitStatus());
         } catch (Throwable thrown) {
             throw Ares.<RuntimeException>unchecked(thrown);
         }
@@ -99,20 +107,24 @@ public final class Ares {
         return runMain(type, input, arguments);
     }
 
-    private static String[] expect(Code code, boolean onlyExit) {
-        Agent.require();
-        long mark = Agent.expect(onlyExit);
-        Throwable thrown = null;
+    private static Denied expect(Code code, boolean onlyExit) {
+        requireAgent();
         try {
-            code.run();
-        } catch (Throwable any) {
-            thrown = any;
-        }
-        String[] denial = Agent.claim(mark, onlyExit);
-        if (denial == null && thrown != null) {
+            return Expectation.of(() -> {
+                code.run();
+                return null;
+            }, onlyExit);
+        } catch (Throwable thrown) {
             throw Ares.<RuntimeException>unchecked(thrown);
         }
-        return denial;
+    }
+
+    /** Where there can be none, the test is skipped. */
+    private static void requireAgent() {
+        if (Host.IS_UNGUARDED) {
+            throw Exceptions.abort("This test needs the ares agent, which runs on Linux only.");
+        }
+        Agent.requireUnlessUnguarded();
     }
 
     @SuppressWarnings("unchecked")

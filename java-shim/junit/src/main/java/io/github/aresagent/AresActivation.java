@@ -1,5 +1,7 @@
 package io.github.aresagent;
 
+import io.github.aresagent.internal.agent.Agent;
+import io.github.aresagent.internal.platform.Autodetection;
 import org.junit.platform.launcher.LauncherDiscoveryListener;
 import org.junit.platform.launcher.LauncherDiscoveryRequest;
 

@@ -1,5 +1,9 @@
 package io.github.aresagent;
 
+import io.github.aresagent.internal.agent.Agent;
+import io.github.aresagent.internal.runs.Run;
+import io.github.aresagent.internal.runs.Watchdog;
+import io.github.aresagent.internal.terms.Terms;
 import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;

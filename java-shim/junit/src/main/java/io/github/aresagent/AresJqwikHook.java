@@ -1,5 +1,10 @@
 package io.github.aresagent;
 
+import io.github.aresagent.internal.failures.Exceptions;
+import io.github.aresagent.internal.failures.Explanation;
+import io.github.aresagent.internal.failures.Step;
+import io.github.aresagent.internal.runs.Run;
+import io.github.aresagent.internal.terms.Terms;
 import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Field;
 import java.util.ArrayList;

@@ -1,5 +1,9 @@
 package io.github.aresagent;
 
+import io.github.aresagent.internal.agent.Agent;
+import io.github.aresagent.internal.platform.Autodetection;
+import io.github.aresagent.internal.runs.Session;
+import io.github.aresagent.internal.terms.Terms;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.platform.commons.JUnitException;
@@ -41,18 +45,12 @@ public final class AresListener implements TestExecutionListener {
         for (TestIdentifier root : plan.getRoots()) {
             plan.getDescendants(root).forEach(test -> test.getSource().ifPresent(AresListener::readPolicy));
         }
-        if (Host.IS_UNGUARDED) {
-            UnguardedRun.announce();
-        }
-        if (Agent.problem() == null) {
-            LimitedStream.install();
-            ReadlnInput.install();
-        }
+        Session.begin();
     }
 
     @Override
     public void testPlanExecutionFinished(TestPlan plan) {
-        LimitedStream.uninstall();
+        Session.end();
     }
 
     private static void readPolicy(TestSource source) {

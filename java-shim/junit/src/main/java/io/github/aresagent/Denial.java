@@ -11,9 +11,4 @@ import java.util.OptionalInt;
  * @param exitStatus the status, if the JVM was to end
  */
 public record Denial(String action, String target, String message, OptionalInt exitStatus) {
-    /** From the components as text, in their order. An empty status is none. */
-    static Denial of(String[] fields) {
-        OptionalInt status = fields[3].isEmpty() ? OptionalInt.empty() : OptionalInt.of(Integer.parseInt(fields[3]));
-        return new Denial(fields[0], fields[1], fields[2], status);
-    }
 }

@@ -1,5 +1,7 @@
 package io.github.aresagent;
 
+import io.github.aresagent.internal.programs.Program;
+
 /** What a program under {@link Ares#runMain} calls in place of {@code System.exit}. Tests have no use for it. */
 public final class ProgramExit {
     private ProgramExit() {
@@ -11,10 +13,6 @@ public final class ProgramExit {
      * @param status the program's exit status
      */
     public static void exit(int status) {
-        Program program = Program.current();
-        if (program != null) {
-            program.exit(status);
-        }
-        throw new Ended();
+        Program.exitCurrent(status);
     }
 }

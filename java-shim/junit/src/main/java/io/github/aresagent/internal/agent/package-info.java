@@ -1,0 +1,2 @@
+/** The agent's natives, and what they answer. */
+package io.github.aresagent.internal.agent;

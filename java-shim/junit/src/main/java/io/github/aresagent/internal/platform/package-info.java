@@ -1,0 +1,2 @@
+/** What is particular to the JUnit Platform. */
+package io.github.aresagent.internal.platform;

@@ -1,0 +1,146 @@
+package io.github.aresagent.internal.runs;
+
+import io.github.aresagent.internal.agent.Agent;
+import io.github.aresagent.internal.agent.Ended;
+import io.github.aresagent.internal.agent.Host;
+import io.github.aresagent.internal.agent.Submission;
+import io.github.aresagent.internal.failures.AresFailure;
+import io.github.aresagent.internal.failures.Step;
+import io.github.aresagent.internal.failures.Step.Outcome;
+import io.github.aresagent.internal.jvm.Heap;
+import io.github.aresagent.internal.jvm.UnguardedThreads;
+import io.github.aresagent.internal.terms.Terms;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * The thread that runs steps with a limit on time or memory, so that JUnit's own can go on even if this one is
+ * stuck. Each of JUnit's threads keeps its worker until a step is ended:
+ * what one step puts in a thread-local, the next finds.
+ */
+final class Worker {
+    private static final long MEMORY_PERIOD = TimeUnit.MILLISECONDS.toNanos(10);
+    private static final ThreadLocal<Worker> OWN = new ThreadLocal<>();
+
+    private final BlockingQueue<Runnable> jobs = new LinkedBlockingQueue<>();
+    private final Thread owner = Thread.currentThread();
+    /** No daemon unless its owner is one, since the threads that a test starts take after it. */
+    private final Thread thread = new Thread(this::work, "ares-" + owner.getName());
+    private volatile boolean isRetired;
+
+    /** Runs a step for a run, with the calling thread's values of these thread-locals. */
+    static <T> Outcome<T> run(Step<T> step, int run, Terms terms, List<ThreadLocal<?>> carried) {
+        Worker worker = own();
+        Agent.assign(worker.thread, run);
+        Outcome<T> outcome = worker.await(worker.submit(step, carried), terms);
+        Heap.useReserveIfFull();
+        String tooMuchMemory = terms.limitsMemory() ? Agent.memoryVerdict(worker.thread, outcome != null) : null;
+        if (outcome != null && tooMuchMemory == null && !(outcome.thrown() instanceof OutOfMemoryError)) {
+            return outcome;
+        }
+        worker.retire();
+        if (outcome != null) {
+            Heap.recover();
+        }
+        Throwable failure = tooMuchMemory != null ? AresFailure.keptTooMuch(tooMuchMemory)
+                : outcome != null ? outcome.thrown()
+                : AresFailure.timedOutOrDeadlocked(worker.thread, terms.timeLimit(), Agent.locate(worker.thread, run));
+        Agent.stop(worker.thread, run, new Ended());
+        return new Outcome<>(null, failure);
+    }
+
+    /** The same without the agent. */
+    static <T> Outcome<T> runUnguarded(Step<T> step, Terms terms, List<ThreadLocal<?>> carried) {
+        Worker worker = own();
+        Outcome<T> outcome = worker.await(worker.submit(step, carried), terms);
+        if (outcome != null) {
+            return outcome;
+        }
+        worker.retire();
+        String place = Submission.placeIn(worker.thread.getStackTrace());
+        UnguardedThreads.end(worker.thread);
+        return new Outcome<>(null, AresFailure.timedOut(terms.timeLimit(), place));
+    }
+
+    private static Worker own() {
+        Worker worker = OWN.get();
+        if (worker == null || !worker.thread.isAlive()) {
+            worker = new Worker();
+            // Without the agent, nothing else would let the JVM end while it is stuck.
+            worker.thread.setDaemon(Host.IS_UNGUARDED || worker.thread.isDaemon());
+            worker.thread.start();
+            OWN.set(worker);
+        }
+        return worker;
+    }
+
+    /** Its thread-locals go with it, and what they keep alive. */
+    private void retire() {
+        OWN.remove();
+        isRetired = true;
+    }
+
+    private <T> BlockingQueue<Outcome<T>> submit(Step<T> step, List<ThreadLocal<?>> carried) {
+        List<Runnable> setters = new ArrayList<>();
+        for (ThreadLocal<?> local : carried) {
+            setters.add(setter(local));
+        }
+        thread.setContextClassLoader(Thread.currentThread().getContextClassLoader());
+        BlockingQueue<Outcome<T>> answer = new ArrayBlockingQueue<>(1);
+        // Another thread may take the last of the heap before there is an outcome.
+        Outcome<T> onFullHeap = new Outcome<>(null, new OutOfMemoryError());
+        jobs.add(() -> {
+            try {
+                setters.forEach(Runnable::run);
+                answer.offer(Outcome.of(step));
+            } catch (OutOfMemoryError exhausted) {
+                Heap.useReserve();
+                answer.offer(onFullHeap);
+            }
+        });
+        return answer;
+    }
+
+    private static <V> Runnable setter(ThreadLocal<V> local) {
+        V value = local.get();
+        return () -> local.set(value);
+    }
+
+    /** Returns null when the step has passed a limit. */
+    private <T> Outcome<T> await(BlockingQueue<Outcome<T>> answer, Terms terms) {
+        long start = System.nanoTime();
+        long limit = terms.timeLimit() == 0 ? Long.MAX_VALUE : TimeUnit.MILLISECONDS.toNanos(terms.timeLimit());
+        long period = terms.limitsMemory() ? MEMORY_PERIOD : Long.MAX_VALUE;
+        for (long left = limit; left > 0; left = limit - (System.nanoTime() - start)) {
+            try {
+                Outcome<T> outcome = answer.poll(Math.min(left, period), TimeUnit.NANOSECONDS);
+                if (outcome != null || (terms.limitsMemory() && Agent.memoryVerdict(thread, false) != null)) {
+                    return outcome;
+                }
+            } catch (InterruptedException meantForTheStep) {
+                // This is how JUnit's own @Timeout reaches the test.
+                thread.interrupt();
+            } catch (OutOfMemoryError byTheStep) {
+                Heap.useReserve();
+            }
+        }
+        return answer.poll();
+    }
+
+    private void work() {
+        while (!isRetired && owner.isAlive()) {
+            try {
+                Runnable job = jobs.poll(100, TimeUnit.MILLISECONDS);
+                if (job != null) {
+                    job.run();
+                }
+            } catch (InterruptedException | OutOfMemoryError leftOver) {
+                // It came from a step that is over, or from another test.
+            }
+        }
+    }
+}
