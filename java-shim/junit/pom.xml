@@ -19,6 +19,8 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>1980-02-01T00:00:00Z</project.build.outputTimestamp>
+    <!-- The agent carries this jar, and its build names a folder of its own. -->
+    <ares.output>${project.basedir}/target</ares.output>
   </properties>
 
   <!-- All provided: a build brings its own JUnit, and jqwik only if it uses it. -->
@@ -36,6 +38,12 @@
       <scope>provided</scope>
     </dependency>
     <dependency>
+      <groupId>junit</groupId>
+      <artifactId>junit</artifactId>
+      <version>4.13.2</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>net.jqwik</groupId>
       <artifactId>jqwik-api</artifactId>
       <version>1.9.3</version>
@@ -44,6 +52,7 @@
   </dependencies>
 
   <build>
+    <directory>${ares.output}</directory>
     <plugins>
       <plugin>
         <artifactId>maven-resources-plugin</artifactId>
@@ -72,7 +81,7 @@
           <archive>
             <manifestEntries>
               <Automatic-Module-Name>io.github.aresagent</Automatic-Module-Name>
-              <!-- Or a submission could join the package, and reach what is not public. -->
+              <!-- Or a submission could join a package, and reach what is not public. -->
               <Sealed>true</Sealed>
             </manifestEntries>
           </archive>

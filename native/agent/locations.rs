@@ -1,5 +1,6 @@
 //! Looks at where a policy says that the supervised code is, before any of it is loaded.
 
+use ares_policy::advice::ONE_FOLDER;
 use ares_policy::{Place, Policy};
 
 use crate::log;
@@ -10,7 +11,7 @@ pub fn require_somebody(policy: &Policy) -> Result<(), String> {
     }
     Err(format!(
         "nobody to supervise: the policy has no `supervise.locations` or `supervise.packages`, \
-         and there is no target/classes or build/classes/*/main in {} (`ares learn` takes --location)",
+         and there is no target/classes or build/classes/*/main in {} (`ares learn` takes --location). {ONE_FOLDER}",
         policy.site.project_root.display()
     ))
 }

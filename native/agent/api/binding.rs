@@ -63,7 +63,7 @@ impl Interceptor for Native {
         let reply = match self.body {
             Some(body) if may_call => body(self.api, call),
             Some(_) => Err(Mistake::Refused),
-            None => Err(self.natives.other_version(None)),
+            None => Err(Mistake::OtherVersion(self.natives.version_mismatch(None))),
         };
         match reply.and_then(|answer| Ok(call.answer(answer)?)) {
             Ok(()) => return true,
@@ -96,11 +96,11 @@ impl Natives {
     /// The native that a jar calls first, with its version.
     pub fn check_version(&self, call: &NativeCall<'_>) -> Reply {
         let version = call.object(0)?.text()?;
-        if version == VERSION { Ok(Answer::Nothing) } else { Err(self.other_version(Some(&version))) }
+        if version == VERSION { Ok(Answer::Nothing) } else { Err(Mistake::OtherVersion(self.version_mismatch(Some(&version)))) }
     }
 
     /// A jar that does not tell its version is from before 0.3.0.
-    fn other_version(&self, version: Option<&str>) -> Mistake {
+    pub fn version_mismatch(&self, version: Option<&str>) -> String {
         let numbers = |version: &str| version.split('.').map_while(|part| part.parse().ok()).collect::<Vec<u32>>();
         let jar = self.jar;
         let has = version.map_or("an older one".to_owned(), printable);
@@ -108,6 +108,6 @@ impl Natives {
             true => format!("Start the JVM with the libares.so of {has}."),
             false => format!("Change the version of {jar} to {VERSION} in your build."),
         };
-        Mistake::OtherVersion(format!("The ares agent has version {VERSION}, and {jar} has {has}. {remedy}"))
+        format!("The ares agent has version {VERSION}, and {jar} has {has}. {remedy}")
     }
 }

@@ -2,13 +2,13 @@
 
 use std::path::Path;
 
-use ares_jvm::{Answer, Class, NativeCall, Thread, Throwable};
+use ares_jvm::{Answer, Class, NativeCall, Stack, Thread, Throwable};
 use ares_policy::message::{Language, printable};
 
 use super::binding::{Body, Mistake, Natives, Reply};
-use super::{Api, forbidden_apis, missing_submission};
+use super::{Api, forbidden_apis, missing_submission, one_folder};
 use crate::log;
-use crate::runs::{Denial, Kind, Plan, RunId, Runs, Stream};
+use crate::runs::{Denial, Keepers, Kind, Plan, RunId, Runs, Stream};
 use crate::sandboxes::SandboxId;
 use crate::threads::Extent;
 use crate::watch::Condition;
@@ -17,8 +17,8 @@ pub const NATIVES: Natives = Natives {
     name: "the JUnit extension",
     jar: "ares-junit",
     bodies: BODIES,
-    // Through `System.out`, and through a program's class loader.
-    for_anybody: &["admit", "exit", "output", "isSubmitted"],
+    // Through `System.out`, a program's class loader and JUnit 4.
+    for_anybody: &["admit", "exit", "output", "isSubmitted", "isSupervisedCall"],
 };
 
 /// No run has this number, so no thread, process or socket goes with it.
@@ -37,6 +37,9 @@ const BODIES: &[(&str, Body)] = &[
     ("warnIfUnguarded(ILjava/lang/String;)V", warn_if_unguarded),
     ("forbiddenApis()[Ljava/lang/String;", |api, call| Ok(Answer::Texts(forbidden_apis::list(api, call.env())?))),
     ("missingSubmission()Ljava/lang/String;", missing_submission),
+    ("sharedFolder(Ljava/lang/Class;)Ljava/lang/String;", shared_folder),
+    ("isSupervisedCall()Z", |api, call| Ok(Answer::Flag(api.context.attribution.callers(&Stack::new(call.env())).suspect() != Ok(None)))),
+    ("isShared(Ljava/lang/Thread;)Z", |api, call| Ok(Answer::Flag(api.context.agent.threads.member(thread(call)?.id).is_none()))),
     ("isSubmitted(Ljava/lang/Class;)Z", is_supervised),
     ("language()Ljava/lang/String;", language),
     ("isLeftover(Ljava/lang/Thread;)Z", |api, call| Ok(Answer::Flag(runs(api).is_leftover(&thread(call)?)?))),
@@ -45,10 +48,11 @@ const BODIES: &[(&str, Body)] = &[
     ("output(Z[BII)I", output),
     ("heldOutput(I)[[B", |api, call| Ok(Answer::ByteArrays(runs(api).outputs.finish(call.int(0)?).into()))),
     ("memoryVerdict(Ljava/lang/Thread;Z)Ljava/lang/String;", |api, call| Ok(text(runs(api).memory_verdict(&thread(call)?, call.flag(1)?)?))),
-    ("freeStaticState(J)V", |api, call| Ok(runs(api).free_static_state(call.env(), call.long(0)?.unsigned_abs()).map(|()| Answer::Nothing)?)),
+    ("free(IJ)V", free),
     ("open(IZIZ)I", open),
     ("assign(Ljava/lang/Thread;I)I", |api, call| Ok(Answer::Number(runs(api).assign(&thread(call)?, call.int(1)?)?.into()))),
     ("denial(I)[Ljava/lang/String;", |api, call| Ok(fields(runs(api).take_denial(call.int(0)?)))),
+    ("pendingDenial(I)[Ljava/lang/String;", |api, call| Ok(fields(runs(api).pending_denial(call.int(0)?)))),
     ("expect(Z)J", expect),
     ("claim(JZ)[Ljava/lang/String;", claim),
     ("locate(Ljava/lang/Thread;I)Ljava/lang/String;", locate),
@@ -140,6 +144,19 @@ fn missing_submission(api: &Api, _: &NativeCall<'_>) -> Reply {
     Ok(text(problem.flatten().as_deref().map(printable)))
 }
 
+fn shared_folder(api: &Api, call: &NativeCall<'_>) -> Reply {
+    let (test, root) = (class(call)?, &api.context.agent.site.project_root);
+    let (name, folder) = (test.name()?, api.context.attribution.folder_of(&test)?);
+    Ok(text(folder.and_then(|folder| one_folder::describe(&name, &folder, root)).as_deref().map(printable)))
+}
+
+fn free(api: &Api, call: &NativeCall<'_>) -> Reply {
+    let keepers = [Keepers::SupervisedClasses, Keepers::SupervisedObjects, Keepers::Tests];
+    let keepers = usize::try_from(call.int(0)?).ok().and_then(|index| keepers.get(index));
+    runs(api).free_hoards(call.env(), *keepers.ok_or(ares_jvm::Error::Unexpected)?, call.long(1)?.unsigned_abs())?;
+    Ok(Answer::Nothing)
+}
+
 fn keep_settings(api: &Api, call: &NativeCall<'_>) -> Reply {
     runs(api).set_settings_keeper(&class(call)?)?;
     api.context.note(call.env(), Condition::Tests)?;
@@ -154,7 +171,7 @@ fn output(api: &Api, call: &NativeCall<'_>) -> Reply {
 
 fn run_of(api: &Api, thread: &Thread<'_>) -> Result<RunId, Mistake> {
     let run = runs(api).concerned(thread).first().copied();
-    run.ok_or_else(|| Mistake::Callers("ares: only a running Jupiter or jqwik test can expect a denial".to_owned()))
+    run.ok_or_else(|| Mistake::Callers("ares: only a running test can expect a denial".to_owned()))
 }
 
 fn expect(api: &Api, call: &NativeCall<'_>) -> Reply {

@@ -1,9 +1,11 @@
 //! What a loader searches.
 
-use ares_jvm::{Field, Object, Result, jdk};
+use std::path::PathBuf;
+
+use ares_jvm::{Class, Field, Object, Result, jdk};
 
 use super::Attribution;
-use super::code_sources::Location;
+use super::code_sources::{self, Location};
 use super::tag::Neighbours;
 use crate::sandboxes::SandboxId;
 
@@ -65,11 +67,24 @@ impl Attribution {
         Ok(locations)
     }
 
+    /// The `URLClassPath` of a loader that has one.
+    pub fn url_class_path<'e>(&self, loader: &Object<'e>) -> Result<Option<Object<'e>>> {
+        for (class, field) in &SEARCH_PATHS {
+            if loader.class()?.extends(class)? {
+                return field.get(loader);
+            }
+        }
+        Ok(None)
+    }
+
+    /// The folder that a class was loaded from. None for a jar's.
+    pub fn folder_of(&self, class: &Class<'_>) -> Result<Option<PathBuf>> {
+        if code_sources::is_from_folder(class)? { code_sources::place_of(class, &self.agent.site) } else { Ok(None) }
+    }
+
     pub(super) fn search_path(&self, loader: &Object<'_>) -> Result<Vec<Location>> {
         let mut locations = Vec::new();
-        for (class, field) in &SEARCH_PATHS {
-            let search_path = if loader.class()?.extends(class)? { field.get(loader)? } else { None };
-            let Some(search_path) = search_path else { continue };
+        if let Some(search_path) = self.url_class_path(loader)? {
             for entry in (0..).map_while(|index| jdk::class_path_entry(&search_path, index).transpose()) {
                 locations.extend(self.location_of(&BASE_URL.require(&entry?)?)?);
             }

@@ -13,7 +13,7 @@ use ares_jvm::{Env, Frame, Result, Thread, ThreadId, Throwable};
 use super::ending::Target;
 use super::tree::Surroundings;
 use super::{NO_RUN, RunId, Runs};
-use crate::attribution::CallSite;
+use crate::attribution::{Author, CallSite};
 use crate::sync::lock;
 use crate::threads::{Extent, Member, Order, Reason, Tie};
 
@@ -118,7 +118,7 @@ impl Runs {
         held: &OnceCell<BTreeSet<ThreadId>>,
     ) -> Result<Vec<Target<'e>>> {
         let (surroundings, own) = (lock(&self.tree).surroundings(run), Thread::current(env)?.id);
-        let is_held = |id| held.get_or_init(|| self.held_threads(env, None, None).unwrap_or_default()).contains(&id);
+        let is_held = |id| held.get_or_init(|| self.lasting_threads(env)).contains(&id);
         let (mut targets, mut idle) = (Vec::new(), Vec::new());
         for (thread, member) in self.agent.threads.living(env)? {
             if thread.id == own || self.is_abandoned(thread.id) {
@@ -128,10 +128,13 @@ impl Runs {
             let is_busy = self.is_busy(env, &frames);
             let is_resident = member.is_some_and(|it| it.tie == Tie::Resident);
             let is_idle = if is_resident { thread.is_waiting() } else { thread.is_dormant() && !is_busy };
+            let is_librarys = || thread.is_waiting() && !is_busy && self.is_librarys_loop(env, &frames);
             let is_runs_own =
                 member.is_some_and(|it| it.run == run && matches!(it.tie, Tie::Supervised | Tie::Resident));
             if occasion == Occasion::TimeLimit(thread.id) {
                 targets.push((thread, Extent::Whole));
+            } else if is_runs_own && is_librarys() {
+                continue;
             } else if is_runs_own && is_idle {
                 idle.extend((!is_resident).then_some((thread, Extent::Whole)));
             } else if is_runs_own && is_held(thread.id) {
@@ -152,6 +155,16 @@ impl Runs {
             targets.extend(idle.into_iter().filter(|(it, _)| !is_held(it.id)));
         }
         Ok(targets)
+    }
+
+    fn lasting_threads(&self, env: Env<'_>) -> BTreeSet<ThreadId> {
+        [self.held_threads(env, None, None), self.libraries_threads(env)].into_iter().flatten().flatten().collect()
+    }
+
+    /// Whether a thread's task is a library's own, such as a reaper's, and not one that acts for somebody.
+    fn is_librarys_loop(&self, env: Env<'_>, frames: &[Frame]) -> bool {
+        let infos: Vec<_> = frames.iter().flat_map(|frame| self.attribution.frame_info(env, frame.method)).collect();
+        infos.iter().any(|info| info.author != Author::Jdk) && infos.iter().all(|info| info.known().is_none())
     }
 
     /// With parallel runs, another of the runner's threads may be preparing one.

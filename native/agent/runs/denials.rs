@@ -145,6 +145,11 @@ impl Runs {
         claimed.into_iter().next().map(|entry| entry.denial)
     }
 
+    /// The first of a run's denials, which stays.
+    pub fn pending_denial(&self, run: RunId) -> Option<Denial> {
+        Some(lock(&self.denials.0).by_run.get(&run)?.entries.first()?.denial.clone())
+    }
+
     /// Takes all of a run's denials, and returns the first.
     pub fn take_denial(&self, run: RunId) -> Option<Denial> {
         self.claim_denial(run, 0, false)

@@ -27,6 +27,7 @@ use ares_jvm::{Class, Env, Frame, Result, Thread, Throwable, Weak};
 pub use self::calls::Values;
 pub use self::denials::{Denial, Serial};
 pub use self::output::Stream;
+pub use self::static_state::Keepers;
 pub use self::tree::{Kind, NO_RUN, Plan};
 use self::tree::{Run, Tree};
 use crate::agent::Agent;

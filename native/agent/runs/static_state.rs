@@ -1,4 +1,4 @@
-//! What supervised classes keep in their static fields from one run to the next.
+//! The threads and the memory that are kept from one run to the next.
 
 use std::collections::{BTreeSet, HashSet, VecDeque};
 
@@ -24,6 +24,18 @@ const MOST_OBJECTS_SEARCHED: usize = 20_000;
 const MOST_OBJECTS_WEIGHED: usize = 300_000;
 const ELEMENTS_WEIGHED: usize = 64;
 const MOST_LEVELS_EMPTIED: u32 = 4;
+/// A class with more instances is that of a structure's parts, and not of what keeps it.
+const MOST_KEEPERS_OF_A_CLASS: usize = 256;
+
+/// Whose fields may keep what a submission has filled the heap with.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Keepers {
+    SupervisedClasses,
+    /// Whoever refers to them.
+    SupervisedObjects,
+    /// The tests' classes and their instances.
+    Tests,
+}
 
 struct Heap<'e> {
     layouts: Layouts<'e>,
@@ -48,6 +60,24 @@ impl<'e> Heap<'e> {
             Ok(sample) => Ok(sample),
             Err(_) => Ok((self.layouts.slots(object)?.into_iter().map(|slot| slot.value).collect(), 1)),
         }
+    }
+
+    /// The threads within a few steps of these objects.
+    fn threads_near(&mut self, roots: Vec<Object<'e>>) -> Result<BTreeSet<ThreadId>> {
+        let mut pending: VecDeque<_> = roots.into_iter().map(|root| (root, 0)).collect();
+        let (mut threads, mut seen) = (BTreeSet::new(), HashSet::new());
+        while let Some((object, steps)) = pending.pop_front().filter(|_| seen.len() < MOST_OBJECTS_SEARCHED) {
+            if self.is_shared(&object) {
+                threads.extend(Thread::of(object).map(|thread| thread.id));
+            } else if steps < MOST_STEPS_TO_THREAD
+                && seen.insert(object.identity_hash()?)
+                && pending.len() < MOST_OBJECTS_SEARCHED
+            {
+                object.env().expect_references(pending.len() + 256);
+                pending.extend(self.references(&object, 256)?.0.into_iter().map(|reference| (reference, steps + 1)));
+            }
+        }
+        Ok(threads)
     }
 
     /// Whether about that many bytes hang from an object.
@@ -89,13 +119,20 @@ impl<'e> Heap<'e> {
     }
 }
 
+fn static_values<'e>(classes: &[Class<'e>]) -> Result<Vec<Object<'e>>> {
+    let mut values = Vec::new();
+    for class in classes {
+        class.env().expect_references(classes.len() + values.len());
+        values.extend(class.static_slots()?.into_iter().map(|slot| slot.value));
+    }
+    Ok(values)
+}
+
 impl Runs {
-    fn supervised_classes<'e>(&self, env: Env<'e>, sandbox: Option<SandboxId>) -> Result<Vec<Class<'e>>> {
-        let is_wanted = |class: &Class<'_>| {
-            let author = self.attribution.author(class).ok().and_then(Author::sandbox);
-            class.is_prepared() == Ok(true) && author.is_some() && (sandbox.is_none() || author == sandbox)
-        };
-        Ok(env.loaded_classes()?.into_iter().filter(is_wanted).collect())
+    fn classes_by<'e>(&self, env: Env<'e>, is_wanted: impl Fn(Author) -> bool) -> Result<Vec<Class<'e>>> {
+        let mut classes = env.loaded_classes()?;
+        classes.retain(|class| class.is_prepared() == Ok(true) && self.attribution.author(class).is_ok_and(&is_wanted));
+        Ok(classes)
     }
 
     /// The threads that the classes of one sandbox or of all keep, as in a static timer or pool, or that `holder` does.
@@ -105,31 +142,41 @@ impl Runs {
         sandbox: Option<SandboxId>,
         holder: Option<&Object<'e>>,
     ) -> Result<BTreeSet<ThreadId>> {
-        let (mut heap, mut pending) = (Heap::new(env)?, VecDeque::new());
-        for class in &self.supervised_classes(env, sandbox)? {
-            pending.extend(class.static_slots()?.into_iter().map(|slot| (slot.value, 0)));
-        }
-        pending.extend(holder.map(Object::duplicate).transpose()?.map(|holder| (holder, 0)));
-        let (mut threads, mut seen) = (BTreeSet::new(), HashSet::new());
-        while let Some((object, steps)) = pending.pop_front().filter(|_| seen.len() < MOST_OBJECTS_SEARCHED) {
-            if heap.is_shared(&object) {
-                threads.extend(Thread::of(object).map(|thread| thread.id));
-            } else if steps < MOST_STEPS_TO_THREAD
-                && seen.insert(object.identity_hash()?)
-                && pending.len() < MOST_OBJECTS_SEARCHED
-            {
-                env.expect_references(pending.len() + 256);
-                pending.extend(heap.references(&object, 256)?.0.into_iter().map(|reference| (reference, steps + 1)));
-            }
+        let is_wanted = |author: Author| author.is_supervised() && (sandbox.is_none() || author.sandbox() == sandbox);
+        let mut roots = static_values(&self.classes_by(env, is_wanted)?)?;
+        roots.extend(holder.map(Object::duplicate).transpose()?);
+        Heap::new(env)?.threads_near(roots)
+    }
+
+    /// The threads that trusted classes keep. A library starts its shared timer or pool for whoever calls it first.
+    pub(super) fn libraries_threads(&self, env: Env<'_>) -> Result<BTreeSet<ThreadId>> {
+        let classes = self.classes_by(env, |author| matches!(author, Author::Trusted | Author::Privileged))?;
+        let (mut heap, mut threads) = (Heap::new(env)?, BTreeSet::new());
+        // One at a time, or one library's cache would use up the search for all others.
+        for class in classes.chunks(1) {
+            threads.append(&mut heap.threads_near(static_values(class)?)?);
         }
         Ok(threads)
     }
 
-    /// Empties the static fields of supervised classes that each keep about that many bytes alive.
-    pub fn free_static_state(&self, env: Env<'_>, bytes: u64) -> Result<()> {
+    /// Empties those fields of the keepers that each keep about that many bytes alive.
+    pub fn free_hoards(&self, env: Env<'_>, keepers: Keepers, bytes: u64) -> Result<()> {
+        let mut classes = match keepers {
+            Keepers::Tests => self.classes_by(env, |author| author == Author::Trusted)?,
+            _ => self.classes_by(env, Author::is_supervised)?,
+        };
+        // Libraries come in jars.
+        classes.retain(|class| keepers != Keepers::Tests || matches!(self.attribution.folder_of(class), Ok(Some(_))));
         let mut heap = Heap::new(env)?;
-        for class in &self.supervised_classes(env, None)? {
-            class.static_slots()?.iter().try_for_each(|slot| heap.free(slot, bytes, 0))?;
+        if keepers != Keepers::SupervisedObjects {
+            for class in &classes {
+                class.static_slots()?.iter().try_for_each(|slot| heap.free(slot, bytes, 0))?;
+            }
+        }
+        if keepers != Keepers::SupervisedClasses {
+            for object in &env.rare_instances(&classes, MOST_KEEPERS_OF_A_CLASS)? {
+                heap.layouts.slots(object)?.iter().try_for_each(|slot| heap.free(slot, bytes, 0))?;
+            }
         }
         Ok(())
     }

@@ -34,6 +34,7 @@ macro_rules! jni {
 mod address_parameters;
 mod allocation;
 mod blocks;
+mod brought_jar;
 mod bytecode;
 mod class;
 mod class_file;
@@ -45,6 +46,7 @@ mod events;
 mod flight_event;
 mod heap;
 mod hotspot;
+mod instances;
 pub mod jdk;
 mod member;
 mod method;
@@ -66,6 +68,7 @@ pub mod variables;
 pub mod vm;
 mod wait_queue;
 
+pub use brought_jar::append_jar;
 pub use bytecode::Instruction;
 pub use class::Class;
 pub use class_file::{ClassFile, ClassTest, Declared, Edit, Handed, Mark, MemberName, Mention, ProbeTest, literals_in};

@@ -6,7 +6,7 @@ use ares_integration_tests::repository;
 use regex_lite::Regex;
 
 /// Each package under `internal` may use those before it, and no other. The public package comes after them all.
-const LAYERS: &[&str] = &["agent", "jvm", "failures", "terms", "programs", "runs", "platform"];
+const LAYERS: &[&str] = &["agent", "jvm", "failures", "terms", "programs", "runs", "platform", "junit4"];
 
 #[test]
 fn no_package_uses_one_after_it() {

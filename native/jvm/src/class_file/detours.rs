@@ -13,7 +13,7 @@ pub enum Handed {
     Nothing,
     /// Its receiver as an `Object`.
     Receiver,
-    /// Its first parameter, an object. It goes on with the one that it gets back.
+    /// That, and its first parameter, an object. It goes on with the one that it gets back.
     Parameter,
 }
 
@@ -23,11 +23,10 @@ impl ClassFile {
         let first = load(method.descriptor.parameters(), (!method.is_static()).into()).next();
         let (mut call, descriptor, after) = match (handed, first, method.descriptor.parameter_descriptors().next()) {
             (Handed::Nothing, ..) => (Vec::new(), "()V".to_owned(), Vec::new()),
-            (Handed::Receiver, ..) if !method.is_static() && method.name != "<init>" => {
-                (vec![ALOAD_0], "(Ljava/lang/Object;)V".to_owned(), Vec::new())
-            }
+            _ if method.is_static() || method.name == "<init>" => return Err(Error::Unexpected),
+            (Handed::Receiver, ..) => (vec![ALOAD_0], "(Ljava/lang/Object;)V".to_owned(), Vec::new()),
             (Handed::Parameter, Some((Type::Reference, [load, slot])), Some(kind)) => {
-                (vec![load, slot], format!("({kind}){kind}"), vec![ASTORE, slot])
+                (vec![ALOAD_0, load, slot], format!("(Ljava/lang/Object;{kind}){kind}"), vec![ASTORE, slot])
             }
             _ => return Err(Error::Unexpected),
         };
@@ -35,7 +34,7 @@ impl ClassFile {
         self.change_code(method.index, |code, pool| {
             call.extend(instruction(INVOKESTATIC, pool.method(class, name, &descriptor)?));
             call.extend(after);
-            code.max_stack = code.max_stack.max(1);
+            code.max_stack = code.max_stack.max(2);
             code.insert(pool, 0, call, None)
         })
     }

@@ -7,6 +7,7 @@ pub mod confine;
 pub mod file;
 pub mod library;
 pub mod process;
+pub mod sealed_file;
 pub mod socket;
 pub mod thread;
 

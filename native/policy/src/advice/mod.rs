@@ -15,6 +15,12 @@ use crate::{Site, Verdict, look_up};
 /// A list in a sentence has at most this many items.
 const MOST_LISTED: usize = 5;
 
+/// For a grader whose tests and submission cannot be told apart.
+pub const ONE_FOLDER: &str = "Compile the submission with `javac -d target/classes SUBMISSION/*.java` and the tests \
+    with `javac -cp target/classes:JARS -d target/test-classes TESTS/*.java`, and supervise target/classes, which is the \
+    default. To keep one folder, name each class of your own: `supervise: {locations: [FOLDER], except: [MyTest, \
+    MyGrader]}`.";
+
 /// Who will read a denial.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Reader {

@@ -4,7 +4,7 @@ import io.github.aresagent.internal.agent.Agent;
 import io.github.aresagent.internal.agent.Denied;
 import io.github.aresagent.internal.agent.Host;
 import io.github.aresagent.internal.agent.Language;
-import io.github.aresagent.internal.failures.Exceptions;
+import io.github.aresagent.internal.failures.Aborts;
 import io.github.aresagent.internal.failures.Expectation;
 import io.github.aresagent.internal.programs.Program;
 import java.util.OptionalInt;
@@ -122,7 +122,7 @@ public final class Ares {
     /** Where there can be none, the test is skipped. */
     private static void requireAgent() {
         if (Host.IS_UNGUARDED) {
-            throw Exceptions.abort("This test needs the ares agent, which runs on Linux only.");
+            throw Aborts.forCallingTest("This test needs the ares agent, which runs on Linux only.");
         }
         Agent.requireUnlessUnguarded();
     }

@@ -1,7 +1,9 @@
 package io.github.aresagent;
 
 import io.github.aresagent.internal.agent.Agent;
+import io.github.aresagent.internal.agent.Host;
 import io.github.aresagent.internal.platform.Autodetection;
+import io.github.aresagent.internal.platform.Collecting;
 import io.github.aresagent.internal.runs.Session;
 import io.github.aresagent.internal.terms.Terms;
 import java.util.List;
@@ -20,6 +22,9 @@ import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
 /** Gets the JVM ready for a plan of tests. It uses nothing that the launcher 1.3 of Surefire 2.22 lacks. */
 public final class AresListener implements TestExecutionListener {
     private static final String JUPITER = "junit-jupiter";
+    private static final String VINTAGE = "junit-vintage";
+    /** A suite only holds other engines, and ArchUnit only reads class files. */
+    private static final List<String> ENGINES = List.of(JUPITER, VINTAGE, "jqwik", "junit-platform-suite", "archunit");
 
     /** How many running Jupiter engines have loaded the extension. */
     private static final AtomicInteger EXTENSIONS = new AtomicInteger();
@@ -42,15 +47,34 @@ public final class AresListener implements TestExecutionListener {
     /** Has the agent read, and protect, every annotated policy before supervised code could change one. */
     @Override
     public void testPlanExecutionStarted(TestPlan plan) {
-        for (TestIdentifier root : plan.getRoots()) {
-            plan.getDescendants(root).forEach(test -> test.getSource().ifPresent(AresListener::readPolicy));
-        }
         Session.begin();
+        Collecting.prepare();
+        for (TestIdentifier root : plan.getRoots()) {
+            for (TestIdentifier test : plan.getDescendants(root)) {
+                requireKnownEngine(test);
+                test.getSource().ifPresent(AresListener::readPolicy);
+            }
+        }
     }
 
     @Override
     public void testPlanExecutionFinished(TestPlan plan) {
         Session.end();
+    }
+
+    private static void requireKnownEngine(TestIdentifier test) {
+        String engine = engineOf(test);
+        if (Host.IS_UNGUARDED || isEngine(UniqueId.parse(test.getUniqueId()).getLastSegment())) {
+            return;
+        }
+        if (!ENGINES.contains(engine)) {
+            Session.giveUp(test.getDisplayName() + " runs on the engine " + engine + ", where ares cannot end a test or"
+                    + " fail it for a denial that was caught. No test has run. Use JUnit 4, JUnit Jupiter or jqwik.");
+        }
+        // It is the agent that has JUnit 4 call the extension.
+        if (VINTAGE.equals(engine) && Agent.problem() != null) {
+            Session.giveUp(Agent.problem());
+        }
     }
 
     private static void readPolicy(TestSource source) {
@@ -69,9 +93,8 @@ public final class AresListener implements TestExecutionListener {
     @Override
     public void executionStarted(TestIdentifier test) {
         if (test.isTest() && EXTENSIONS.get() == 0 && JUPITER.equals(engineOf(test))) {
-            System.err.println("ares: JUnit did not load " + Autodetection.EXTENSION + ", so the run ends here. Check "
+            Session.giveUp("JUnit did not load " + Autodetection.EXTENSION + ", so the run ends here. Check "
                     + Autodetection.INCLUDE + " and " + Autodetection.EXCLUDE + ".");
-            Runtime.getRuntime().halt(1);
         }
     }
 

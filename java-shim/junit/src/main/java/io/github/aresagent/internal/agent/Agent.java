@@ -19,6 +19,13 @@ public final class Agent {
     /** The policy that guards nothing. */
     public static final int OPEN_POLICY = 2;
 
+    /** Keepers of memory: the static fields of supervised classes. */
+    public static final int SUPERVISED_CLASSES = 0;
+    /** The instances of supervised classes, whoever refers to them. */
+    public static final int SUPERVISED_OBJECTS = 1;
+    /** The tests' classes and their instances. */
+    public static final int TESTS = 2;
+
     /** Stands where there is no run. */
     public static final int NO_RUN = 0;
 
@@ -95,6 +102,12 @@ public final class Agent {
     /** What the starting policy supervises and where classes are, if it supervises none that tests load. Or null. */
     public static native String missingSubmission();
 
+    /** What to do if a supervised test is an instructor's that lies in the submission's folder. Or null. */
+    public static native String sharedFolder(Class<?> test);
+
+    /** Whether supervised code is among the callers. */
+    public static native boolean isSupervisedCall();
+
     /** Whether a class is supervised. */
     public static native boolean isSubmitted(Class<?> type);
 
@@ -103,6 +116,9 @@ public final class Agent {
 
     /** Whether supervised code owns a thread, or it has been abandoned. */
     public static native boolean isLeftover(Thread thread);
+
+    /** Whether a thread is one that the JDK has started for everybody, or is older than the first test. */
+    public static native boolean isShared(Thread thread);
 
     /** Whether the JVM saw a throwable being made. */
     public static native boolean hasBacktrace(Throwable thrown);
@@ -119,8 +135,8 @@ public final class Agent {
     /** Why a thread's run must end for the memory that it keeps, or null. A final answer may cost a collection. */
     public static native String memoryVerdict(Thread thread, boolean isFinal);
 
-    /** Empties the static fields of supervised classes that each keep about that many bytes alive. */
-    public static native void freeStaticState(long bytes);
+    /** Empties those fields of some keepers that each keep about that many bytes alive. */
+    public static native void free(int keepers, long bytes);
 
     /** A policy's time limit in milliseconds, or else the starting policy's. 0 for none. */
     public static native long timeLimit(int policy);
@@ -133,6 +149,9 @@ public final class Agent {
 
     /** Takes a run's denials, and returns the first one's {@linkplain Denied#of fields}, or null. */
     public static native String[] denial(int run);
+
+    /** The same, but the denials stay. */
+    public static native String[] pendingDenial(int run);
 
     /** Begins an expectation in the calling thread's run, and returns its mark. */
     public static native long expect(boolean onlyExit);

@@ -9,7 +9,7 @@ public final class AresFailure extends AssertionError {
     private static final long serialVersionUID = 1;
     private static final int MOST_PLACES = 8;
 
-    AresFailure(String message, Throwable cause) {
+    public AresFailure(String message, Throwable cause) {
         super(message, cause);
     }
 

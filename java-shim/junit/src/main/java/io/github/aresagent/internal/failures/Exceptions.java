@@ -15,7 +15,6 @@ import java.util.Deque;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
-import org.opentest4j.TestAbortedException;
 
 /**
  * Makes what a step throws safe to report. JUnit and the build tool print and serialise it outside the test, where a
@@ -51,7 +50,7 @@ public final class Exceptions {
     /** The same throwable if it is harmless, or else one that says the same within the limits. */
     public static Throwable reportable(Throwable thrown, boolean isSupervised) {
         try {
-            boolean isAbort = isAbort(thrown.getClass());
+            boolean isAbort = Aborts.isOne(thrown);
             if (isAbort && !isSupervised && !Host.IS_UNGUARDED && !Agent.hasBacktrace(thrown)) {
                 return new AresFailure("Ares Security Error (Reason: Student-Code; Stage: Execution): "
                         + thrown.getClass().getName() + " was thrown to skip the test, but not by the test.", null);
@@ -60,22 +59,11 @@ public final class Exceptions {
                 return thrown;
             }
             String message = cut(thrown.getMessage());
-            return isAbort ? new TestAbortedException(message)
+            return isAbort ? Aborts.like(thrown, message)
                     : new AssertionError(message, excerpt(thrown, EXCERPT_THROWABLES));
         } catch (Throwable unreadable) {
             return new AresFailure(thrown.getClass().getName() + " was thrown, and its message cannot be read.", null);
         }
-    }
-
-    /** What skips a test. */
-    public static RuntimeException abort(String message) {
-        return new TestAbortedException(message);
-    }
-
-    static boolean isAbort(Class<?> type) {
-        return type != null && (type == TestAbortedException.class
-                || type.getName().equals("org.junit.internal.AssumptionViolatedException")
-                || isAbort(type.getSuperclass()));
     }
 
     private static boolean isHarmless(Throwable thrown) {

@@ -9,7 +9,7 @@ public final class Explanation {
 
     /** Takes what {@link Exceptions} has made safe, or null. Returns the same if there is nothing to add. */
     public static Throwable of(Throwable thrown) {
-        if (thrown == null || thrown instanceof AresFailure || Exceptions.isAbort(thrown.getClass())) {
+        if (thrown == null || thrown instanceof AresFailure || Aborts.isOne(thrown)) {
             return thrown;
         }
         String denial = DeniedInitialisers.denialBehind(thrown);

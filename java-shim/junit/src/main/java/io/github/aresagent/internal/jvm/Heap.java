@@ -14,6 +14,8 @@ public final class Heap {
     /** Room to report the failure in. */
     private static volatile byte[] reserve;
     private static volatile boolean wasFull;
+    /** When the last run began, with its garbage. */
+    private static volatile long usedBefore;
 
     static {
         // JUnit passes the error on with these. A class whose initialiser meets a full heap is broken for good.
@@ -36,7 +38,7 @@ public final class Heap {
         if (wasFull) {
             wasFull = false;
             for (long bytes = SIZE / 16; bytes >= SIZE / 1024 && staysOver(SIZE / 2); bytes /= 8) {
-                Agent.freeStaticState(bytes);
+                Agent.free(Agent.SUPERVISED_CLASSES, bytes);
             }
         }
         try {
@@ -44,6 +46,7 @@ public final class Heap {
         } catch (OutOfMemoryError stillFull) {
             wasFull = true;
         }
+        usedBefore = used();
     }
 
     /** Allocates nothing. */
@@ -62,10 +65,20 @@ public final class Heap {
     /**
      * After a step, and before its failure is put into words: the reserve may have lain in a survivor space, where
      * nothing is allocated. A list that doubles runs out of memory with less than half of the heap in use.
+     *
+     * @param hasRunOut whether the step has ended with an {@link OutOfMemoryError}
      */
-    public static void recover() {
-        if (wasFull && staysOver(SIZE / 3)) {
-            Agent.freeStaticState(SIZE / 8);
+    public static void recover(boolean hasRunOut) {
+        if (!wasFull || !staysOver(SIZE / 3)) {
+            return;
+        }
+        Agent.free(Agent.SUPERVISED_CLASSES, SIZE / 8);
+        // What the tests keep may be a fixture that was large all along, and that other tests need.
+        long grown = hasRunOut ? Math.max(SIZE / 3, usedBefore + SIZE / 8) : SIZE;
+        for (int keepers = Agent.SUPERVISED_OBJECTS; keepers <= Agent.TESTS; keepers++) {
+            if (staysOver(Math.min(grown, SIZE / 10 * 9))) {
+                Agent.free(keepers, SIZE / 8);
+            }
         }
     }
 

@@ -32,14 +32,14 @@ public final class LimitedStream extends TextStream {
 
     /** The real streams are those that the runner has set by the time that it starts the tests. */
     public static void install() {
-        if (!(System.out instanceof LimitedStream)) {
-            standardOut = new LimitedStream(System.out, false, charsetOf(System.out));
-            System.setOut(standardOut);
-        }
-        if (!(System.err instanceof LimitedStream)) {
-            standardErr = new LimitedStream(System.err, true, charsetOf(System.err));
-            System.setErr(standardErr);
-        }
+        standardOut = limited(System.out, false);
+        standardErr = limited(System.err, true);
+        System.setOut(standardOut);
+        System.setErr(standardErr);
+    }
+
+    private static LimitedStream limited(PrintStream stream, boolean isErr) {
+        return stream instanceof LimitedStream limited ? limited : new LimitedStream(stream, isErr, charsetOf(stream));
     }
 
     public static void uninstall() {

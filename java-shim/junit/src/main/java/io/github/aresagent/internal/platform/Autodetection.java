@@ -1,6 +1,6 @@
 package io.github.aresagent.internal.platform;
 
-import java.io.ByteArrayInputStream;
+import io.github.aresagent.internal.runs.Session;
 import java.util.HashMap;
 import java.util.Map;
 import org.junit.platform.engine.ConfigurationParameters;
@@ -22,7 +22,7 @@ public final class Autodetection {
         synchronized (PINNED) {
             if (PINNED.isEmpty()) {
                 pin(parameters);
-                shieldSurefire();
+                Session.shieldSurefire();
             }
         }
         restore();
@@ -39,14 +39,6 @@ public final class Autodetection {
         PINNED.put(INCLUDE, !detectsOthers ? EXTENSION : others == null ? null : others + "," + EXTENSION);
         PINNED.put(EXCLUDE, System.getProperty(EXCLUDE));
         PINNED.put(ENABLED, "true");
-    }
-
-    /** Surefire takes its commands from standard input. A program that waits there for a user would swallow them. */
-    private static void shieldSurefire() {
-        if (System.getProperty("sun.java.command", "").contains("surefire")) {
-            // Closing this one changes nothing for the next test.
-            System.setIn(new ByteArrayInputStream(new byte[0]));
-        }
     }
 
     /** Supervised code can set system properties too, for an engine that has yet to start. */

@@ -77,10 +77,10 @@ final class GuardedRun implements Run {
         if (outcome.thrown() instanceof OutOfMemoryError exhausted) {
             // Its other threads would take whatever becomes free. And at this error JUnit would give up the whole run.
             Agent.stop(Thread.currentThread(), id, new Ended());
-            Heap.recover();
+            Heap.recover(true);
             outcome = new Outcome<>(null, AresFailure.outOfMemory(exhausted));
         }
-        Heap.recover();
+        Heap.recover(false);
         Denied denial = Denied.of(Agent.denial(id));
         if (denial != null) {
             DeniedInitialisers.note(denial.message(), outcome.thrown());
@@ -108,9 +108,11 @@ final class GuardedRun implements Run {
         ClassLoader loader = thread.getContextClassLoader();
         int before = Agent.assign(thread, id);
         Watchdog.unwatch();
+        Work work = new Work(id, limits);
         try {
-            return limits.hasLimit() ? Worker.run(step, id, limits, carried) : Outcome.of(step);
+            return limits.hasLimit() ? Worker.run(step, work, carried) : work.perform(step);
         } finally {
+            work.end();
             // JUnit finds its extensions through this loader, and supervised code may have swapped it.
             thread.setContextClassLoader(loader);
             Watchdog.watch(terms);

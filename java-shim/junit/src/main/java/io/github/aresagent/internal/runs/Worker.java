@@ -24,6 +24,8 @@ import java.util.concurrent.TimeUnit;
  */
 final class Worker {
     private static final long MEMORY_PERIOD = TimeUnit.MILLISECONDS.toNanos(10);
+    /** A step may set its clock anew. */
+    private static final long CLOCK_PERIOD = TimeUnit.MILLISECONDS.toNanos(100);
     private static final ThreadLocal<Worker> OWN = new ThreadLocal<>();
 
     private final BlockingQueue<Runnable> jobs = new LinkedBlockingQueue<>();
@@ -32,31 +34,34 @@ final class Worker {
     private final Thread thread = new Thread(this::work, "ares-" + owner.getName());
     private volatile boolean isRetired;
 
-    /** Runs a step for a run, with the calling thread's values of these thread-locals. */
-    static <T> Outcome<T> run(Step<T> step, int run, Terms terms, List<ThreadLocal<?>> carried) {
+    /** Runs a step with the calling thread's values of these thread-locals. */
+    static <T> Outcome<T> run(Step<T> step, Work work, List<ThreadLocal<?>> carried) {
         Worker worker = own();
-        Agent.assign(worker.thread, run);
-        Outcome<T> outcome = worker.await(worker.submit(step, carried), terms);
+        Agent.assign(worker.thread, work.run);
+        Outcome<T> outcome = worker.await(worker.submit(step, work, carried), work);
+        work.end();
         Heap.useReserveIfFull();
-        String tooMuchMemory = terms.limitsMemory() ? Agent.memoryVerdict(worker.thread, outcome != null) : null;
+        String tooMuchMemory = work.terms.limitsMemory() ? Agent.memoryVerdict(worker.thread, outcome != null) : null;
         if (outcome != null && tooMuchMemory == null && !(outcome.thrown() instanceof OutOfMemoryError)) {
             return outcome;
         }
         worker.retire();
         if (outcome != null) {
-            Heap.recover();
+            Heap.recover(false);
         }
         Throwable failure = tooMuchMemory != null ? AresFailure.keptTooMuch(tooMuchMemory)
                 : outcome != null ? outcome.thrown()
-                : AresFailure.timedOutOrDeadlocked(worker.thread, terms.timeLimit(), Agent.locate(worker.thread, run));
-        Agent.stop(worker.thread, run, new Ended());
+                : AresFailure.timedOutOrDeadlocked(worker.thread, work.timeLimit(),
+                        Agent.locate(worker.thread, work.run));
+        Agent.stop(worker.thread, work.run, new Ended());
         return new Outcome<>(null, failure);
     }
 
     /** The same without the agent. */
     static <T> Outcome<T> runUnguarded(Step<T> step, Terms terms, List<ThreadLocal<?>> carried) {
         Worker worker = own();
-        Outcome<T> outcome = worker.await(worker.submit(step, carried), terms);
+        Work work = new Work(Agent.NO_RUN, terms);
+        Outcome<T> outcome = worker.await(worker.submit(step, work, carried), work);
         if (outcome != null) {
             return outcome;
         }
@@ -84,7 +89,7 @@ final class Worker {
         isRetired = true;
     }
 
-    private <T> BlockingQueue<Outcome<T>> submit(Step<T> step, List<ThreadLocal<?>> carried) {
+    private <T> BlockingQueue<Outcome<T>> submit(Step<T> step, Work work, List<ThreadLocal<?>> carried) {
         List<Runnable> setters = new ArrayList<>();
         for (ThreadLocal<?> local : carried) {
             setters.add(setter(local));
@@ -96,7 +101,7 @@ final class Worker {
         jobs.add(() -> {
             try {
                 setters.forEach(Runnable::run);
-                answer.offer(Outcome.of(step));
+                answer.offer(work.perform(step));
             } catch (OutOfMemoryError exhausted) {
                 Heap.useReserve();
                 answer.offer(onFullHeap);
@@ -111,14 +116,13 @@ final class Worker {
     }
 
     /** Returns null when the step has passed a limit. */
-    private <T> Outcome<T> await(BlockingQueue<Outcome<T>> answer, Terms terms) {
-        long start = System.nanoTime();
-        long limit = terms.timeLimit() == 0 ? Long.MAX_VALUE : TimeUnit.MILLISECONDS.toNanos(terms.timeLimit());
-        long period = terms.limitsMemory() ? MEMORY_PERIOD : Long.MAX_VALUE;
-        for (long left = limit; left > 0; left = limit - (System.nanoTime() - start)) {
+    private <T> Outcome<T> await(BlockingQueue<Outcome<T>> answer, Work work) {
+        boolean limitsMemory = work.terms.limitsMemory();
+        long period = limitsMemory ? MEMORY_PERIOD : CLOCK_PERIOD;
+        for (long left = work.nanosLeft(); left > 0; left = work.nanosLeft()) {
             try {
                 Outcome<T> outcome = answer.poll(Math.min(left, period), TimeUnit.NANOSECONDS);
-                if (outcome != null || (terms.limitsMemory() && Agent.memoryVerdict(thread, false) != null)) {
+                if (outcome != null || (limitsMemory && Agent.memoryVerdict(thread, false) != null)) {
                     return outcome;
                 }
             } catch (InterruptedException meantForTheStep) {

@@ -39,6 +39,13 @@ public record Terms(String name, int policy, long timeLimit, boolean limitsMemor
     /** Stands for the policy's {@code timeout} where no agent reads the policy. */
     private static final String TIMEOUT_PROPERTY = "ares.timeout";
 
+    private static final ClassValue<String> SHARED_FOLDERS = new ClassValue<>() {
+        @Override
+        protected String computeValue(Class<?> test) {
+            return Agent.sharedFolder(test);
+        }
+    };
+
     private static volatile boolean hasSubmission;
 
     /** The terms of a test, from its method and classes, nearest first. */
@@ -52,6 +59,9 @@ public record Terms(String name, int policy, long timeLimit, boolean limitsMemor
                 }
                 requireSubmission();
                 boolean isSupervised = !elements.isEmpty() && Annotations.isSupervised(elements.get(0));
+                if (isSupervised) {
+                    elements.stream().filter(Class.class::isInstance).findFirst().ifPresent(Terms::requireOwnFolder);
+                }
                 return of(name, new Annotations(elements), isSupervised);
             } catch (IllegalArgumentException mistake) {
                 problem = "The ares agent cannot guard this test: " + mistake.getMessage();
@@ -91,6 +101,13 @@ public record Terms(String name, int policy, long timeLimit, boolean limitsMemor
             throw new IllegalArgumentException(missing);
         }
         hasSubmission = true;
+    }
+
+    private static void requireOwnFolder(AnnotatedElement test) {
+        String shared = Annotations.isSupervised(test) ? SHARED_FOLDERS.get((Class<?>) test) : null;
+        if (shared != null) {
+            throw new IllegalArgumentException(shared);
+        }
     }
 
     /** An annotation on supervised code can only tighten what would hold without it. */
