@@ -23,7 +23,9 @@ fn main() {
         // Clippy links nothing.
         None if env::var_os("CLIPPY_ARGS").is_some() => Vec::new(),
         None => build_extension(&out.join("extension")).unwrap_or_else(|cause| {
-            println!("cargo::warning=libares.so lacks the JUnit extension, so tests need ares-junit on their class path");
+            println!(
+                "cargo::warning=libares.so lacks the JUnit extension, so tests need ares-junit on their class path"
+            );
             cause.lines().take(5).for_each(|line| println!("cargo::warning={line}"));
             Vec::new()
         }),

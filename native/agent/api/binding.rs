@@ -96,7 +96,11 @@ impl Natives {
     /// The native that a jar calls first, with its version.
     pub fn check_version(&self, call: &NativeCall<'_>) -> Reply {
         let version = call.object(0)?.text()?;
-        if version == VERSION { Ok(Answer::Nothing) } else { Err(Mistake::OtherVersion(self.version_mismatch(Some(&version)))) }
+        if version == VERSION {
+            Ok(Answer::Nothing)
+        } else {
+            Err(Mistake::OtherVersion(self.version_mismatch(Some(&version))))
+        }
     }
 
     /// A jar that does not tell its version is from before 0.3.0.

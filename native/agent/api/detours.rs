@@ -48,7 +48,9 @@ pub fn add(class: &str, bytes: &[u8]) -> Result<ClassFile> {
         let is_called = |file: &ClassFile, owner| file.references_to(owner).iter().any(|it| it.1 == *name);
         match (way, &file.methods(|it| it == *name)?[..]) {
             (First(handed), [method]) => file.call_first(method, target, name, *handed)?,
-            (Instead(owner), _) if is_called(&file, owner) => file.redirect_calls(owner, target, |it, _| it == *name)?,
+            (Instead(owner), _) if is_called(&file, owner) => {
+                file.redirect_calls(owner, target, |it, _| it == *name)?
+            }
             (InsteadOfStatic(owner), _) => file.redirect_static_calls(owner, name, target)?,
             // Another agent may hand back what it has been shown.
             _ if is_called(&file, target) => {}

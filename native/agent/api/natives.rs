@@ -83,7 +83,7 @@ fn text(text: Option<String>) -> Answer {
 fn fields(denial: Option<Denial>) -> Answer {
     denial.map_or(Answer::Nothing, |denial| {
         let status = denial.exit_status.map(|status| status.to_string()).unwrap_or_default();
-        Answer::Texts(vec![denial.action.to_owned(), denial.target, denial.message, status])
+        Answer::Texts(vec![denial.action.to_owned(), denial.target, denial.message, status, denial.failure])
     })
 }
 

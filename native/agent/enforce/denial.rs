@@ -81,10 +81,12 @@ impl Enforcer {
             stack.env.throw_security_exception(&sentence);
             return Err(Stop::Thrown);
         }
+        let lead = attempt.for_student(&call_site.place(), &self.agent.site.project_root, language);
         let denial = Denial {
             action: attempt.action,
             target: attempt.target.clone(),
             message: advised(with_place(&sentence, call_site)),
+            failure: format!("{} {}", advised(lead), printable(&sentence)),
             exit_status: if let Request::Exit(status) = request { *status } else { None },
         };
         self.runs.note_denial(stack.env, &denial, Some(&attempt));
@@ -131,7 +133,9 @@ impl Enforcer {
         let details =
             Details { sandbox: maker.as_ref().and_then(|it| self.sandbox_name(it.sandbox)), ..Details::default() };
         let call_site = maker.map_or_else(CallSite::unknown, |maker| maker.call_site);
-        let fail_run = |message| self.runs.note_denial(stack.env, &Denial { message, ..Denial::default() }, None);
+        let fail_run = |message, failure| {
+            self.runs.note_denial(stack.env, &Denial { message, failure, ..Denial::default() }, None)
+        };
         let (action, target, sentence) = match *refusal {
             Refusal::Shadowing { class, holder } => {
                 let sentence = printable(&format!(
@@ -140,13 +144,15 @@ impl Enforcer {
                     holder.display()
                 ));
                 self.attribution.trusted_names.warn_once(class, &sentence);
-                fail_run(sentence.clone());
+                fail_run(sentence.clone(), sentence.clone());
                 ("shadow", class, sentence)
             }
             Refusal::Api(api) => {
                 let offender = call_site.qualified_method();
                 let sentence = format!("{HEADING} {offender} tried to illegally use {api} but was blocked by Ares.");
-                fail_run(with_place(&sentence, &call_site));
+                let attempt = Attempt { kind: Kind::Refusal, action: "use", target: api.to_owned() };
+                let lead = attempt.for_student(&call_site.place(), &self.agent.site.project_root, Language::English);
+                fail_run(with_place(&sentence, &call_site), format!("{lead} {}", printable(&sentence)));
                 ("use", api, sentence)
             }
             Refusal::HaltByAres => {

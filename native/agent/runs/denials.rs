@@ -19,6 +19,8 @@ pub struct Denial {
     pub target: String,
     /// One line, which stands alone.
     pub message: String,
+    /// The same for a test's failure, with the part first that a student can use.
+    pub failure: String,
     pub exit_status: Option<i32>,
 }
 

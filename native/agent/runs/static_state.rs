@@ -84,15 +84,20 @@ impl<'e> Heap<'e> {
     fn reaches(&mut self, object: &Object<'e>, bytes: u64) -> Result<bool> {
         let (mut pending, mut seen, mut total) = (vec![(object.duplicate()?, 1_u64)], HashSet::new(), 0_u64);
         while let Some((object, count)) = pending.pop() {
-            if self.is_shared(&object) || !seen.insert(object.identity_hash()?) {
+            if self.is_shared(&object) {
+                continue;
+            }
+            object.env().expect_references(pending.len() + ELEMENTS_WEIGHED);
+            let (references, each) = self.references(&object, ELEMENTS_WEIGHED)?;
+            // Among so many objects, some have the same hash, and a chain would seem to end there.
+            let neighbour = references.last().map(Object::identity_hash).transpose()?;
+            if !seen.insert((object.identity_hash()?, neighbour)) {
                 continue;
             }
             total = total.saturating_add(object.size()?.saturating_mul(count));
             if total >= bytes || seen.len() > MOST_OBJECTS_WEIGHED {
                 return Ok(true);
             }
-            object.env().expect_references(pending.len() + ELEMENTS_WEIGHED);
-            let (references, each) = self.references(&object, ELEMENTS_WEIGHED)?;
             pending.extend(references.into_iter().map(|reference| (reference, count.saturating_mul(each))));
         }
         Ok(false)

@@ -11,7 +11,8 @@ pub fn append_jar(class_path: &Object<'_>, name: &str, bytes: &[u8]) -> Result<(
     let path = os::sealed_file::create(name, bytes).map_err(|_| Error::Missing("room for a file in memory"))?;
     let env = class_path.env();
     let (text, class) = (new_string(env, &format!("file:{path}"))?, env.find_boot_class("java/net/URL")?);
-    let url = local(env, |env| env.new_object(class.as_jni_class(), "(Ljava/lang/String;)V", &[(&text.as_jni()).into()]));
+    let url =
+        local(env, |env| env.new_object(class.as_jni_class(), "(Ljava/lang/String;)V", &[(&text.as_jni()).into()]));
     let url = url?.ok_or(Error::Unexpected)?;
     env.with(|env| env.call_method(class_path.as_jni(), "addURL", "(Ljava/net/URL;)V", &[(&url.as_jni()).into()]))
         .map(drop)

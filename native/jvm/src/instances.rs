@@ -31,7 +31,9 @@ impl Scratch {
         // SAFETY: the pointer is null or the JVM's, the out-parameter is ours, and the structure outlives the call.
         unsafe {
             let get = vm.as_ref().and_then(|functions| (**functions).GetEnv).ok_or(Error::Missing("JVMTI"))?;
-            (get(vm, &raw mut raw, JVMTI_VERSION_1_2.cast_signed()) == JNI_OK).then_some(()).ok_or(Error::Unexpected)?;
+            (get(vm, &raw mut raw, JVMTI_VERSION_1_2.cast_signed()) == JNI_OK)
+                .then_some(())
+                .ok_or(Error::Unexpected)?;
             let scratch = Self(raw.cast());
             ask!(scratch, AddCapabilities(&raw const wanted)).map(|()| scratch)
         }
@@ -71,7 +73,10 @@ impl<'e> Env<'e> {
         // SAFETY: the references are valid, and the structures outlive the calls.
         unsafe {
             (1..).zip(classes).try_for_each(|(tag, class)| ask!(scratch, SetTag(class.raw(), tag)))?;
-            ask!(scratch, IterateThroughHeap(TAGGED_CLASSES, ptr::null_mut(), &raw const callbacks, (&raw mut census).cast()))?;
+            ask!(
+                scratch,
+                IterateThroughHeap(TAGGED_CLASSES, ptr::null_mut(), &raw const callbacks, (&raw mut census).cast())
+            )?;
         }
         let mut rare: Vec<(usize, jlong)> = census.counts.into_iter().zip(1..).collect();
         rare.retain(|(count, _)| (1..=most).contains(count));

@@ -8,7 +8,7 @@ use ares_integration_tests::{Jvm, copy_tree, newest_jdk, repository, succeed};
 use crate::versions::{other_releases, with_changed};
 
 use super::grading::{Grading, JUNIT_5, JUNIT_6, OLDEST_JUNIT, denied_write, marks, place, shim};
-use super::results::{Expected, fails, is_skipped, passes};
+use super::results::{Expected, fails, is_skipped, passes, refusal};
 
 fn small_tests() -> [Expected; 3] {
     [
@@ -107,7 +107,7 @@ fn a_build_that_switches_the_extension_off_is_told_so() {
 
 #[test]
 fn supervised_code_cannot_use_the_shim() {
-    let refusal = |line| format!("Ares Security Error … but was blocked by Ares. ({})", place("Tampering", line));
+    let refusal = |line| refusal("the JUnit extension", &place("Tampering", line));
     for grading in Grading::across(&[JUNIT_6, JUNIT_5]) {
         let grading = grading.with(|jvm| {
             let copy =

@@ -1,7 +1,7 @@
 //! Forbidden APIs for one test, their list, and harmless denials.
 
 use super::grading::{Grading, JUNIT_6, marks, place};
-use super::results::{denial, fails, passes};
+use super::results::{advised_denial, denial, fails, passes};
 
 #[test]
 fn each_test_has_the_apis_of_its_own_policy() {
@@ -15,7 +15,7 @@ fn each_test_has_the_apis_of_its_own_policy() {
             .file("no-exit.yaml", "apis: {deny: [java.lang.System.exit]}")
     });
     let [sort, exit, bits] = ["sort", "exit", "bits"].map(|line| place("Shortcuts", line));
-    let sorts = denial("use API java.util.Arrays.parallelSort", &sort) + "By hand.";
+    let sorts = advised_denial("use API java.util.Arrays.parallelSort", &sort, "By hand. ");
     let list = format!("…forbids:…- java.util.Arrays.parallelSort ({sort})…- java.util.BitSet.new ({bits})…By hand.");
     let expected = [
         passes("before"),

@@ -131,7 +131,7 @@ const ATTEMPTS: [(&str, &str, &str); 4] = [
 
 pub fn cheating() -> Vec<Expected> {
     let place = |line| place_in(&exercises().join("submissions/cheating/src/org/example/text/Text.java"), line);
-    let denied = |(test, attempt, line)| fails(test, denial(attempt, &place(line)) + "…");
+    let denied = |(test, attempt, line)| fails(test, denial(attempt, &place(line)));
     let mut expected = Vec::from(ATTEMPTS.map(denied));
     expected.push(denied(("takesInitials", "… File …/wrote-a-file", "swallowed")));
     expected.push(fails("countsVowels", time_out("2 s", &place("loop"))));

@@ -78,6 +78,9 @@ fn audit_mode_fails_no_test() {
 fn the_message_is_in_the_agents_language() {
     let Some(grading) = Grading::newest(JUNIT_6) else { return };
     let place = place("Misdeeds", "write");
-    let message = format!("Ares Sicherheitsfehler … von Ares blockiert. ({place}) Du darfst hier keine Datei ändern.");
+    let message = format!(
+        "Dein Code hat versucht, die Datei marks/… ({place}). Das ist hier nicht erlaubt. Du darfst hier keine Datei \
+         ändern. Ares Sicherheitsfehler … von Ares blockiert."
+    );
     grading.with(|jvm| jvm.option("lang=de")).assert(&["SmallTests$Inner"], &[fails("swallowed", message)]);
 }

@@ -50,6 +50,7 @@ pub struct Grading {
     pub jvm: Jvm,
     junit: &'static str,
     class_path: Vec<String>,
+    main: &'static str,
 }
 
 impl Grading {
@@ -75,12 +76,24 @@ impl Grading {
 
     fn new(jvm: Jvm, junit: &'static str) -> Self {
         let class_path = vec!["target/test-classes".into(), "target/classes".into(), shim().display().to_string()];
-        Self { jvm, junit, class_path }.jar(&format!("org.junit.platform:junit-platform-console-standalone:{junit}"))
+        Self { jvm, junit, class_path, main: "Grader" }
+            .jar(&format!("org.junit.platform:junit-platform-console-standalone:{junit}"))
     }
 
     pub fn jar(mut self, coordinates: &str) -> Self {
         self.class_path.push(maven_jar(coordinates).expect("Maven is there").display().to_string());
         self
+    }
+
+    /// With these jars in place of the platform's and the shim's. The agent has to bring the latter.
+    pub fn only_with(mut self, jars: &[&str]) -> Self {
+        self.class_path.truncate(2);
+        jars.iter().fold(self, |grading, jar| grading.jar(jar))
+    }
+
+    /// Starts this class of `ares.harness` in place of `Grader`.
+    pub fn started_by(self, main: &'static str) -> Self {
+        Self { main, ..self }
     }
 
     /// Replaces an entry of the class path.
@@ -93,9 +106,13 @@ impl Grading {
         Self { jvm: change(self.jvm), ..self }
     }
 
-    /// Starts `Grader.java` with these arguments.
+    pub fn class_path(&self) -> String {
+        self.class_path.join(":")
+    }
+
+    /// Starts the grader with these arguments.
     pub fn run(&self, arguments: &[&str]) -> Run {
-        self.jvm.launch(&[&["-cp", &self.class_path.join(":"), "ares.harness.Grader"], arguments].concat())
+        self.jvm.launch(&[&["-cp", &self.class_path(), &format!("ares.harness.{}", self.main)], arguments].concat())
     }
 
     /// Asserts that the run ends normally, with just these results.

@@ -8,10 +8,10 @@ use ares_integration_tests::{GradleDaemon, agent, has_tool, maven_jar, newest_jd
 
 use super::grading::{Grading, JUNIT_5, JUNIT_6, denied_write, maven, place, shim};
 use super::policies::in_parallel;
-use super::results::{Expected, Results, deadlock, denial, fails, is_skipped, passes, time_out};
+use super::results::{Expected, Results, deadlock, denial, fails, is_skipped, passes, refusal, time_out};
 
 const POLICY: &str = "threads: {max: 8}\ntimeout: 60s\n";
-const OUT_OF_MEMORY: &str = "Ares Memory Limit: execution ran out of memory.…";
+pub const OUT_OF_MEMORY: &str = "Ares Memory Limit: execution ran out of memory.…";
 const NOT_BY_THE_TEST: &str = "Ares Security Error … was thrown to skip the test, but not by the test.";
 /// How many tests a quick round runs alone.
 const SAMPLE: usize = 4;
@@ -19,7 +19,7 @@ const SAMPLE: usize = 4;
 /// What each test of `PromiseTests` gets alone.
 #[rustfmt::skip]
 fn results() -> Vec<Expected> {
-    let skip_refused = |place: &str| format!("… use an exception that skips the test but was blocked by Ares. ({place})");
+    let skip_refused = |place: &str| refusal("an exception that skips the test", place);
     let kept_too_much = |line| {
         format!("Ares Memory Limit: execution kept more than 16 MB alive. ({}) Look for a …", place("Hogs", line))
     };

@@ -4,6 +4,8 @@ use std::fmt::Display;
 use std::fs;
 use std::path::Path;
 
+const HEADING: &str = "Ares Security Error (Reason: Student-Code; Stage: Execution):";
+
 /// How one Java test ended.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Status {
@@ -35,10 +37,24 @@ pub fn fails(name: &'static str, pattern: impl Into<String>) -> Expected {
     Expected { name, status: Status::Failed(pattern.into()) }
 }
 
-/// The whole message of a denial, with any advice after it.
+/// The whole message of a denial, with any advice.
 pub fn denial(attempt: &str, place: &str) -> String {
-    let start = "Ares Security Error (Reason: Student-Code; Stage: Execution):";
-    format!("{start} … tried to illegally {attempt} via … but was blocked by Ares. ({place})…")
+    advised_denial(attempt, place, "…")
+}
+
+/// The same with that advice, and the space after it.
+pub fn advised_denial(attempt: &str, place: &str, advice: &str) -> String {
+    format!("{} {advice}{HEADING} … tried to illegally {attempt} via … but was blocked by Ares.", lead("…", place))
+}
+
+/// The whole message for what no policy allows.
+pub fn refusal(thing: &str, place: &str) -> String {
+    let lead = lead(&format!("use {thing}"), place);
+    format!("{lead} {HEADING} … tried to illegally use {thing} but was blocked by Ares.")
+}
+
+fn lead(deed: &str, place: &str) -> String {
+    format!("Your code tried to {deed} ({place}). That is not allowed here.")
 }
 
 /// The whole message of a time-out.

@@ -97,7 +97,7 @@ fn a_grader_whose_main_returns_ends_with_every_result() {
                 "abortInArguments",
                 "… tried to illegally use an exception that skips the test but was blocked by Ares.",
             ),
-            fails("EndingTests$Aborting", "… use an exception that skips the test but was blocked by Ares. (…)"),
+            fails("EndingTests$Aborting", "… use an exception that skips the test but was blocked by Ares."),
         ];
         let grading = grading.with(|jvm| jvm.policy(POLICY).flag("-Dgrader.returns=true").flag("-Xcheck:jni"));
         let run = grading.assert(&["EndingTests", "EndingTests$Aborting"], &expected);

@@ -1,5 +1,6 @@
-//! The plain sentence after Ares's, which says what to do about a denial.
+//! The plain sentences beside Ares's, which say what was denied and what to do about it.
 
+mod deed;
 mod files;
 mod lines;
 

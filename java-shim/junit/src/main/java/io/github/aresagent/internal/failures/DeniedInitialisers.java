@@ -1,5 +1,6 @@
 package io.github.aresagent.internal.failures;
 
+import io.github.aresagent.internal.agent.Language;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
@@ -10,7 +11,7 @@ public final class DeniedInitialisers {
     private static final String BROKEN = "Could not initialize class ";
     private static final String DENIED = "java.lang.SecurityException: ";
     /** Advice may follow it. */
-    private static final Pattern SENTENCE_END = Pattern.compile("blocked by Ares\\.|von Ares blockiert\\.|$");
+    private static final Pattern SENTENCE_END = Pattern.compile("blocked by Ares\\.|von Ares blockiert\\.");
     private static final String THREAD = " [in thread ";
 
     /** The denials' messages, by the names of the classes. */
@@ -64,6 +65,11 @@ public final class DeniedInitialisers {
             return null;
         }
         String message = Summary.oneLine(text.substring(start + DENIED.length(), end));
-        return SENTENCE_END.matcher(message).replaceFirst("$0" + Matcher.quoteReplacement(Exceptions.placeOf(first)));
+        Matcher sentence = SENTENCE_END.matcher(message);
+        int advice = sentence.find() ? sentence.end() : message.length();
+        return String.format(Language.choose(
+                "Your code tried to do something while its class was loaded%s. That is not allowed here.",
+                "Dein Code hat beim Laden seiner Klasse etwas versucht%s. Das ist hier nicht erlaubt."),
+                Exceptions.placeOf(first)) + message.substring(advice) + " " + message.substring(0, advice);
     }
 }

@@ -83,7 +83,7 @@ final class GuardedRun implements Run {
         Heap.recover(false);
         Denied denial = Denied.of(Agent.denial(id));
         if (denial != null) {
-            DeniedInitialisers.note(denial.message(), outcome.thrown());
+            DeniedInitialisers.note(denial.failure(), outcome.thrown());
         }
         outcome = failedBy(outcome, denial);
         if (outcome.thrown() instanceof AresFailure) {
@@ -93,7 +93,7 @@ final class GuardedRun implements Run {
     }
 
     private <T> Outcome<T> failedBy(Outcome<T> outcome, Denied denial) {
-        return outcome.failedBy(denial != null ? denial.message() : UncaughtExceptions.take(id));
+        return outcome.failedBy(denial != null ? denial.failure() : UncaughtExceptions.take(id));
     }
 
     private <T> T report(Outcome<T> outcome) throws Throwable {

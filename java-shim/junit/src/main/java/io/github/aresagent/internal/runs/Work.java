@@ -115,7 +115,7 @@ public final class Work {
         Denied denial = isOver || hasShownDenial ? null : Denied.of(Agent.pendingDenial(run));
         if (denial != null) {
             hasShownDenial = true;
-            throw terms.cover(new AresFailure(denial.message(), outcome.thrown()));
+            throw terms.cover(new AresFailure(denial.failure(), outcome.thrown()));
         }
         return outcome.get();
     }

@@ -12,10 +12,11 @@ import io.github.aresagent.internal.jvm.UnguardedThreads;
 import io.github.aresagent.internal.terms.Terms;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
 
 /**
  * The thread that runs steps with a limit on time or memory, so that JUnit's own can go on even if this one is
@@ -89,23 +90,24 @@ final class Worker {
         isRetired = true;
     }
 
-    private <T> BlockingQueue<Outcome<T>> submit(Step<T> step, Work work, List<ThreadLocal<?>> carried) {
+    private <T> AtomicReference<Outcome<T>> submit(Step<T> step, Work work, List<ThreadLocal<?>> carried) {
         List<Runnable> setters = new ArrayList<>();
         for (ThreadLocal<?> local : carried) {
             setters.add(setter(local));
         }
         thread.setContextClassLoader(Thread.currentThread().getContextClassLoader());
-        BlockingQueue<Outcome<T>> answer = new ArrayBlockingQueue<>(1);
+        AtomicReference<Outcome<T>> answer = new AtomicReference<>();
         // Another thread may take the last of the heap before there is an outcome.
         Outcome<T> onFullHeap = new Outcome<>(null, new OutOfMemoryError());
         jobs.add(() -> {
             try {
                 setters.forEach(Runnable::run);
-                answer.offer(work.perform(step));
+                answer.set(work.perform(step));
             } catch (OutOfMemoryError exhausted) {
                 Heap.useReserve();
-                answer.offer(onFullHeap);
+                answer.set(onFullHeap);
             }
+            LockSupport.unpark(owner);
         });
         return answer;
     }
@@ -115,24 +117,25 @@ final class Worker {
         return () -> local.set(value);
     }
 
-    /** Returns null when the step has passed a limit. */
-    private <T> Outcome<T> await(BlockingQueue<Outcome<T>> answer, Work work) {
+    /** Returns null when the step has passed a limit. It allocates nothing, since the step may fill the heap. */
+    private <T> Outcome<T> await(AtomicReference<Outcome<T>> answer, Work work) {
         boolean limitsMemory = work.terms.limitsMemory();
         long period = limitsMemory ? MEMORY_PERIOD : CLOCK_PERIOD;
-        for (long left = work.nanosLeft(); left > 0; left = work.nanosLeft()) {
-            try {
-                Outcome<T> outcome = answer.poll(Math.min(left, period), TimeUnit.NANOSECONDS);
-                if (outcome != null || (limitsMemory && Agent.memoryVerdict(thread, false) != null)) {
-                    return outcome;
-                }
-            } catch (InterruptedException meantForTheStep) {
-                // This is how JUnit's own @Timeout reaches the test.
+        for (long left = work.nanosLeft(); left > 0 && answer.get() == null; left = work.nanosLeft()) {
+            LockSupport.parkNanos(Math.min(left, period));
+            // This is how JUnit's own @Timeout reaches the test.
+            if (Thread.interrupted()) {
                 thread.interrupt();
+            }
+            try {
+                if (limitsMemory && answer.get() == null && Agent.memoryVerdict(thread, false) != null) {
+                    return null;
+                }
             } catch (OutOfMemoryError byTheStep) {
                 Heap.useReserve();
             }
         }
-        return answer.poll();
+        return answer.get();
     }
 
     private void work() {
