@@ -8,7 +8,7 @@ use ares_jvm::{Class, Edit, Env, Listener, NewClass, Object, Poll, Position, Pro
 use ares_policy::rules::supervision::Supervision;
 
 use crate::api::Api;
-use crate::guards::{Context, natives, test_tools};
+use crate::guards::{Context, natives, receivers, tasks, test_tools};
 use crate::options::Options;
 use crate::watch::Condition;
 use crate::{hooks, log};
@@ -48,6 +48,7 @@ impl Listener for Root {
         if let Some(audit) = &agent.audit {
             audit.close();
         }
+        attribution.report_stack_check();
         if !agent.has_supervised_class() {
             let wanted: Vec<_> = agent.sandboxes.all().iter().flat_map(|it| wanted(it.supervision())).collect();
             let wanted = wanted.join(", ");
@@ -85,6 +86,8 @@ impl Listener for Root {
             self.context.attribution.on_prepare(class, &name);
             self.context.install_hooks(class, &name)?;
             self.context.mark_linked(class)?;
+            receivers::on_prepare(class, &name)?;
+            tasks::on_prepare(self.context, class, &name)?;
             test_tools::on_prepare(self.context, class, &name)?;
             self.api.on_prepare(class, &name)
         });
@@ -111,6 +114,11 @@ impl Listener for Root {
         let _ = self.context.runs.on_lock_taken(env);
     }
 
+    fn thread_ending(&'static self, env: Env<'_>) {
+        // If this fails, the thread's last moments are not counted.
+        let _ = self.context.runs.on_thread_end(env);
+    }
+
     fn allocated(&'static self, object: &Object<'_>, size: u64) {
         // If this fails, one sample is lost.
         let _ = self.context.runs.on_allocation(object, size);
@@ -125,7 +133,7 @@ impl Root {
             log::stop("an AOT cache cannot be made with the agent. Make it without, and then use it with the agent");
         }
         agent.watch.note(if vm::has_debugger()? { Condition::Debugger } else { Condition::NoDebugger });
-        if !agent.options.is_without_breakpoints && hooks::enable_breakpoints(&agent.watch).is_err() {
+        if agent.wants_breakpoints && hooks::enable_breakpoints(&agent.watch).is_err() {
             log::warn(
                 "a debugger holds the JVM's breakpoints, so a denial that a library swallows fails its test. The guards hold",
             );
@@ -134,7 +142,6 @@ impl Root {
         properties::define_test(env)?;
         Properties::of_system(env)?.watch()?;
         self.context.attribution.note_given_properties(env)?;
-        self.context.attribution.stack_check.start(env);
         agent.watch.note(Condition::Started);
         [Event::ClassFile, Event::ClassLoad, Event::ClassPrepare].into_iter().try_for_each(vm::enable)?;
         // An AOT cache or another agent may have brought supervised classes already.
@@ -152,6 +159,10 @@ impl Root {
         }
         hooks.require_hooks_now(env);
         self.context.join_early_recording(env);
+        self.context.runs.watch_sandboxes()?;
+        self.api.listen_for_operators().unwrap_or_else(|cause| {
+            log::warn(format_args!("`ares status`, `reload` and `stop` cannot reach this JVM: {cause}"));
+        });
         self.watch_apis(env)
     }
 

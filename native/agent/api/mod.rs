@@ -9,6 +9,7 @@ mod internals;
 mod missing_submission;
 mod natives;
 mod one_folder;
+mod operator;
 mod policies;
 mod reload;
 

@@ -1,5 +1,6 @@
 //! Sandboxes: each is some untrusted code, and the rules that hold for it.
 
+mod owner;
 mod separate;
 mod table;
 
@@ -10,6 +11,7 @@ use arc_swap::{ArcSwap, Guard};
 use ares_policy::rules::locations::Finder;
 use ares_policy::{Policy, Site, UNKNOWN_SANDBOX};
 
+pub use self::owner::{Owned, Owner};
 pub use self::table::{Sandbox, Table};
 use crate::sync::lock;
 use crate::watch::{Needs, Topic, Watch};
@@ -46,6 +48,13 @@ impl Sandboxes {
     /// Those that the policy declares, as they are now. Takes no lock.
     pub fn all(&self) -> Guard<Arc<Table>> {
         self.table.load()
+    }
+
+    /// Those that can have code, with each separate match in the place of the sandbox that it shares its rules with.
+    pub fn with_code(&self) -> Vec<SandboxId> {
+        let table = self.all();
+        let declared = table.in_use().filter(|(_, it)| !it.supervision().is_separate).map(|(id, _)| id);
+        declared.chain(self.matches.ids()).collect()
     }
 
     /// The first for which `test` holds.

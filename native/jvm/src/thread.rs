@@ -2,11 +2,12 @@
 
 use std::iter;
 use std::ops::Deref;
+use std::time::Duration;
 
 use super::allocation::Allocation;
 use super::bindings::*;
 use super::member::JdkClass;
-use super::{Env, Error, Field, Frame, Method, Object, Result, Weak, jdk};
+use super::{Env, Error, Field, Frame, Method, Object, Result, Weak, jdk, vm};
 
 static ID: Field = Field::new("java/lang/Thread", "tid");
 static INTERRUPTED: Field = Field::new("java/lang/Thread", "interrupted");
@@ -52,7 +53,31 @@ impl<'e> Thread<'e> {
     }
 
     pub fn current(env: Env<'e>) -> Result<Self> {
-        Self::of(env.current_thread()?)
+        let object = env.current_thread()?;
+        // SAFETY: it is a thread.
+        Ok(Self { id: unsafe { ID.long_of_instance(&object) }?, object })
+    }
+
+    /// The platform thread that runs this virtual one now.
+    pub fn carrier(&self) -> Option<Self> {
+        Self::of(CARRIER.get(self).ok()??).ok()
+    }
+
+    /// The virtual thread that this platform thread runs now.
+    pub fn mounted(&self) -> Option<Self> {
+        static CONTINUATION: Field = Field::new("java/lang/Thread", "cont");
+        static TARGET: Field = Field::new("jdk/internal/vm/Continuation", "target");
+        static RIDER: Field = Field::new("java/lang/VirtualThread$VThreadContinuation$1", "val$vthread");
+        let continuation = (vm::release() >= 21).then(|| CONTINUATION.get(self).ok())???;
+        Self::of(RIDER.get(&TARGET.get(&continuation).ok()??).ok()??).ok()
+    }
+
+    /// The processor time of a platform thread. It takes [`add_thread_capabilities`].
+    pub fn cpu_time(&self) -> Result<Duration> {
+        let mut nanoseconds = 0;
+        // SAFETY: the reference is a thread, and the out-parameter is ours.
+        unsafe { jvmti!(GetThreadCpuTime(self.raw(), &raw mut nanoseconds)) }?;
+        u64::try_from(nanoseconds).map(Duration::from_nanos).map_err(|_| Error::Unexpected)
     }
 
     /// The platform threads that are alive. The JVM does not list virtual ones.
@@ -97,8 +122,7 @@ impl<'e> Thread<'e> {
     /// Takes back an interrupt. It runs no Java code, and so works on a full stack.
     pub fn clear_interrupt(&self) {
         // A virtual thread passes its interrupt on to its carrier.
-        let carrier = CARRIER.get(self).ok().flatten();
-        iter::once(&self.object).chain(&carrier).for_each(|thread| _ = INTERRUPTED.set_flag(thread, false));
+        iter::once(self).chain(&self.carrier()).for_each(|thread| _ = INTERRUPTED.set_flag(thread, false));
     }
 
     /// Makes `handler` the one that hears of the exception that ends the thread, if it can be that.
@@ -162,13 +186,9 @@ impl<'e> Thread<'e> {
 }
 
 impl Weak {
-    /// For a list of threads: frees the reference if its thread has ended, and says whether it is still of use.
-    pub fn keep_unless_ended(&mut self, env: Env<'_>) -> bool {
-        let is_kept = self.upgrade(env).is_some_and(|thread| !thread.is_ended_thread().unwrap_or(false));
-        if !is_kept {
-            self.release(env);
-        }
-        is_kept
+    /// For a list of threads: whether this one may still run.
+    pub fn is_unended_thread(&self, env: Env<'_>) -> bool {
+        self.upgrade(env).is_some_and(|thread| !thread.is_ended_thread().unwrap_or(false))
     }
 }
 
@@ -212,11 +232,12 @@ impl<'e> Throwable<'e> {
     }
 }
 
-/// Takes the capabilities to interrupt and stop threads, and to read their code. Nobody competes for them.
+/// Takes the capabilities to interrupt and stop threads, and to read their code and clocks. Nobody competes for them.
 pub fn add_thread_capabilities() -> Result<()> {
     let mut wanted = jvmtiCapabilities::default();
     wanted.set_can_signal_thread(1);
     wanted.set_can_get_bytecodes(1);
+    wanted.set_can_get_thread_cpu_time(1);
     // SAFETY: the structure outlives the call.
     unsafe { jvmti!(AddCapabilities(&raw const wanted)) }
 }
