@@ -49,6 +49,7 @@ impl Attempt {
             (Kind::Setting, _) => ("change the setting {}", "die Einstellung {} zu ändern"),
             (Kind::Variable, _) => ("read the environment variable {}", "die Umgebungsvariable {} zu lesen"),
             (Kind::Property, _) => ("read the system property {}", "die System-Property {} zu lesen"),
+            (Kind::Budget, _) => ("use more than its limit of {}", "mehr als sein Limit von {} zu verbrauchen"),
             (Kind::Api | Kind::Refusal, _) => ("use {}", "{} zu verwenden"),
         };
         Advice(english.replace("{}", target), german.replace("{}", target))
