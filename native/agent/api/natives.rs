@@ -49,7 +49,9 @@ const BODIES: &[(&str, Body)] = &[
     ("heldOutput(I)[[B", |api, call| Ok(Answer::ByteArrays(runs(api).outputs.finish(call.int(0)?).into()))),
     ("memoryVerdict(Ljava/lang/Thread;Z)Ljava/lang/String;", |api, call| Ok(text(runs(api).budget_verdict(&thread(call)?, call.flag(1)?)?))),
     ("free(IJ)V", free),
-    ("open(IZIZ)I", open),
+    ("open(IZIZZ)I", open),
+    ("forgetCrowding(I)V", forget_crowding),
+    ("isCrowding(I)Z", |api, call| Ok(Answer::Flag(runs(api).is_crowding(call.int(0)?)))),
     ("assign(Ljava/lang/Thread;I)I", |api, call| Ok(Answer::Number(runs(api).assign(&thread(call)?, call.int(1)?)?.into()))),
     ("denial(I)[Ljava/lang/String;", |api, call| Ok(fields(runs(api).take_denial(call.int(0)?)))),
     ("pendingDenial(I)[Ljava/lang/String;", |api, call| Ok(fields(runs(api).pending_denial(call.int(0)?)))),
@@ -130,6 +132,8 @@ fn open(api: &Api, call: &NativeCall<'_>) -> Reply {
     let (output, limits) = (api.policies.output(&rules), api.policies.budgets(&rules));
     // A group's thread also does JUnit's work between the tests.
     let limits = if call.flag(1)? { limits } else { Limits { cpu: None, ..limits } };
+    let shared = call.flag(4)?.then(|| runs(api).share_heap(call.env())).transpose()?;
+    let limits = limits.within(Limits { memory: shared, ..Limits::default() });
     let plan = Plan {
         parent: call.int(0)?,
         sandbox: SandboxId::DEFAULT,
@@ -147,15 +151,20 @@ fn missing_submission(api: &Api, _: &NativeCall<'_>) -> Reply {
 }
 
 fn shared_folder(api: &Api, call: &NativeCall<'_>) -> Reply {
-    let (test, root) = (class(call)?, &api.context.agent.site.project_root);
+    let (test, site) = (class(call)?, &api.context.agent.site);
     let (name, folder) = (test.name()?, api.context.attribution.folder_of(&test)?);
-    Ok(text(folder.and_then(|folder| one_folder::describe(&name, &folder, root)).as_deref().map(printable)))
+    Ok(text(folder.and_then(|folder| one_folder::describe(&name, &folder, site)).as_deref().map(printable)))
 }
 
 fn free(api: &Api, call: &NativeCall<'_>) -> Reply {
     let keepers = [Keepers::SupervisedClasses, Keepers::SupervisedObjects, Keepers::Tests];
     let keepers = usize::try_from(call.int(0)?).ok().and_then(|index| keepers.get(index));
     runs(api).free_hoards(call.env(), *keepers.ok_or(ares_jvm::Error::Unexpected)?, call.long(1)?.unsigned_abs())?;
+    Ok(Answer::Nothing)
+}
+
+fn forget_crowding(api: &Api, call: &NativeCall<'_>) -> Reply {
+    runs(api).forget_crowding(call.int(0)?);
     Ok(Answer::Nothing)
 }
 

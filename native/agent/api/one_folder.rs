@@ -3,16 +3,20 @@
 use std::fs;
 use std::path::Path;
 
+use ares_policy::Site;
 use ares_policy::advice::ONE_FOLDER;
 use ares_policy::class_names::classes_in;
 use memchr::memmem;
 
 const FRAMEWORKS: [&str; 3] = ["org/junit/", "junit/framework/", "net/jqwik/"];
 
-/// What to do about a supervised test from that folder. None if the folder is one of students' tests.
-pub fn describe(test: &str, folder: &Path, project_root: &Path) -> Option<String> {
-    let shown = folder.strip_prefix(project_root).ok().or(folder.file_name().map(Path::new))?.to_string_lossy();
-    if shown.to_lowercase().contains("test") {
+/// What to do about a supervised test from that folder. None if tests have a folder of their own, and so this is a student's.
+pub fn describe(test: &str, folder: &Path, site: &Site) -> Option<String> {
+    let is_for_tests = |place: &Path| {
+        let name = place.strip_prefix(&site.project_root).ok().or(place.file_name().map(Path::new));
+        place.is_dir() && name.is_some_and(|name| name.to_string_lossy().to_lowercase().contains("test"))
+    };
+    if is_for_tests(folder) || site.class_path().any(is_for_tests) {
         return None;
     }
     let is_no_test = |class: &String| {
@@ -33,12 +37,13 @@ mod tests {
     #[test]
     fn only_a_folder_that_is_not_named_for_tests_and_has_other_code_is_refused() {
         let root = tempfile::tempdir().unwrap();
+        let site = Site::new(root.path().into(), "/jdk".into(), "/home".into(), "/temp".into());
         let check = |folder: &str, other: &str| {
             let folder = root.path().join(folder);
             fs::create_dir_all(folder.join("a")).unwrap();
             fs::write(folder.join("a/SortTest.class"), "Lorg/junit/Test;").unwrap();
             fs::write(folder.join(other), "java/lang/Object").unwrap();
-            describe("a.SortTest", &folder, root.path())
+            describe("a.SortTest", &folder, &site)
         };
         assert_eq!(check("target/test-classes", "a/Helper.class"), None);
         assert_eq!(check("build/classes/java/test", "a/Helper.class"), None);
@@ -46,5 +51,7 @@ mod tests {
         let refusal = check("out", "a/Sort.class").unwrap();
         assert!(refusal.starts_with("a.SortTest lies in one folder with a.Sort,"), "{refusal}");
         assert_eq!(refusal.matches("`javac ").count(), 2);
+        site.class_path().extend(&[root.path().join("target/test-classes")]);
+        assert_eq!(check("out", "a/Sort.class"), None);
     }
 }

@@ -5,6 +5,7 @@ use std::fs;
 use ares_integration_tests::{Jvm, copy_tree};
 
 use super::grading::{Grading, JUNIT_5, JUNIT_6, OLDEST_JUNIT, denied_write, marks, shim};
+use super::policies::in_parallel;
 use super::promise::OUT_OF_MEMORY;
 use super::results::{fails, passes};
 
@@ -27,7 +28,7 @@ fn a_submission_cannot_stand_in_for_the_extension() {
     let Some(grading) = Grading::newest(JUNIT_6).map(without_jar) else { return };
     let packages = [
         ("io/github/aresagent", "has taken the names of its classes"),
-        ("io/github/aresagent/internal/terms", "ClassFormatError"),
+        ("io/github/aresagent/internal/terms", "shadows the trusted class"),
     ];
     for (package, cause) in packages {
         let copy = move |root: &std::path::Path| {
@@ -62,7 +63,11 @@ fn a_full_heap_costs_no_other_result() {
         let full = ["inStaticFixture", "inInstanceFixture", "inTheTestsList", "inFactory", "inArguments"];
         let expected: Vec<_> =
             full.map(|test| fails(test, OUT_OF_MEMORY)).into_iter().chain([passes("other")]).collect();
-        grading.with(|jvm| jvm.policy("timeout: 60s").flag("-Xmx48m")).assert(&["GraderTests$FullHeap"], &expected);
+        let grading = grading.with(|jvm| jvm.policy("timeout: 60s").flag("-Xmx48m"));
+        grading.assert(&["GraderTests$FullHeap"], &expected);
+        let expected = [fails("fillsBeside#", OUT_OF_MEMORY), passes("allocatesBeside")];
+        let run = grading.assert(&in_parallel("GraderTests$Crowded"), &expected);
+        assert!(!run.stderr.contains("OutOfMemoryError"), "{run}");
     }
 }
 

@@ -120,7 +120,12 @@ fn assert_shuffled(grading: &Grading, seed: u64, is_parallel: bool) {
     let seeded = format!("junit.jupiter.execution.order.random.seed={seed}");
     let arguments = if is_parallel { &in_parallel("PromiseTests")[..] } else { &["PromiseTests"] };
     println!("seed {seed}, parallel: {is_parallel}");
-    let run = grading.assert(&[arguments, &[order, &seeded]].concat(), &results());
+    let mut expected = results();
+    // Beside others, a test is ended before the heap is full, and so has no error to catch.
+    for result in expected.iter_mut().filter(|it| is_parallel && it.name == "fillsHeapAndGoesOn") {
+        *result = fails(result.name, OUT_OF_MEMORY);
+    }
+    let run = grading.assert(&[arguments, &[order, &seeded]].concat(), &expected);
 
     assert!(!run.stderr.contains("abandoned"), "a thread was abandoned");
     assert!(
@@ -131,7 +136,7 @@ fn assert_shuffled(grading: &Grading, seed: u64, is_parallel: bool) {
     let (head, tail) = run.stdout.split_once("bytes here. The limit for output is 1 MB.]").expect("a notice");
     assert!(head.contains("the first line") && tail.contains("the last line"));
     assert!(run.stdout.len() < 1_100_000 && run.stderr.len() < 1_300_000);
-    let causes = ["skips the test", "PromiseTests.expected", "marks/denied", "Hogs.shutdownHooks"];
+    let causes = ["skips the test", "PromiseTests.expected", "marks/denied", "Hogs.shutdownHooks", "memory 16 MB"];
     let log = run.read("audit.jsonl");
     let uncaused: Vec<_> = log.lines().filter(|line| !causes.iter().any(|cause| line.contains(cause))).collect();
     assert_eq!(uncaused, [""; 0]);

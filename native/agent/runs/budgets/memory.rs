@@ -106,6 +106,15 @@ impl Accounts {
         self.with(Holder::Run(run), |account| *account = Account::new(account.limit));
     }
 
+    /// The run that keeps most, with its bytes, right after a collection.
+    pub(super) fn largest_run(&self, env: Env<'_>) -> Option<(u64, RunId)> {
+        let weigh = |(holder, account): (&Holder, &mut Account)| {
+            account.samples.drop_garbage(env, None);
+            if let Holder::Run(run) = holder { Some((account.samples.survivors, *run)) } else { None }
+        };
+        lock(&self.all).iter_mut().filter_map(weigh).max()
+    }
+
     fn fit_interval(&self) -> Result<()> {
         let all = lock(&self.all);
         let of_runs = all.range(..Holder::Sandbox(SandboxId::DEFAULT)).map(|(_, account)| account.limit.0);
@@ -195,7 +204,9 @@ impl Runs {
         let (bytes, allocator) =
             (weight(size, memory.interval.load(Ordering::Acquire)), self.attribution.owners.for_maker(maker));
         let mut holders = run.into_iter().chain(sandbox);
-        holders.try_for_each(|holder| self.book(env, holder, Sample { object: object.downgrade()?, bytes, allocator }))
+        holders
+            .try_for_each(|holder| self.book(env, holder, Sample { object: object.downgrade()?, bytes, allocator }))?;
+        self.keep_headroom(env)
     }
 
     fn book(&self, env: Env<'_>, holder: Holder, sample: Sample) -> Result<()> {

@@ -3,6 +3,7 @@
 //! One thread of the agent's, the warden, reads the threads' clocks and stops the sandboxes that keep too much.
 
 mod cpu;
+mod crowding;
 mod memory;
 mod samples;
 
@@ -86,6 +87,7 @@ type Recorder = Box<dyn Fn(Env<'_>, &Breach) + Send + Sync>;
 pub struct Budgets {
     memory: memory::Accounts,
     cpu: cpu::Meter,
+    crowding: crowding::Crowding,
     recorder: OnceLock<Recorder>,
     warden: OnceLock<Result<()>>,
     agenda: Mutex<Agenda>,
@@ -112,6 +114,7 @@ impl Budgets {
 
     pub(super) fn close(&self, run: RunId) -> Result<()> {
         self.cpu.close(run);
+        self.crowding.forget(run);
         self.memory.close(run)
     }
 

@@ -48,13 +48,10 @@ public final class AresListener implements TestExecutionListener {
     @Override
     public void testPlanExecutionStarted(TestPlan plan) {
         Session.begin();
+        List<TestIdentifier> tests = plan.getRoots().stream().flatMap(it -> plan.getDescendants(it).stream()).toList();
+        tests.forEach(AresListener::requireKnownEngine);
         Collecting.prepare();
-        for (TestIdentifier root : plan.getRoots()) {
-            for (TestIdentifier test : plan.getDescendants(root)) {
-                requireKnownEngine(test);
-                test.getSource().ifPresent(AresListener::readPolicy);
-            }
-        }
+        tests.forEach(test -> test.getSource().ifPresent(AresListener::readPolicy));
     }
 
     @Override

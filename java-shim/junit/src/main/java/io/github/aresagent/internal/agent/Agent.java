@@ -142,7 +142,13 @@ public final class Agent {
     public static native long timeLimit(int policy);
 
     /** Begins a test or a container of tests, under a policy. The test itself may be supervised code. */
-    public static native int open(int parent, boolean isTest, int policy, boolean isSupervised);
+    public static native int open(int parent, boolean isTest, int policy, boolean isSupervised, boolean isParallel);
+
+    /** Whether a run must be ended because it has all but filled the heap, which parallel runs need too. */
+    public static native boolean isCrowding(int run);
+
+    /** Says that it has been, and that the heap has room again. */
+    public static native void forgetCrowding(int run);
 
     /** Makes a thread work for a run, as will those that it starts. Returns the run that it worked for. */
     public static native int assign(Thread thread, int run);

@@ -22,6 +22,8 @@ import java.util.Set;
  */
 public final class Exceptions {
     private static final int MOST_MESSAGE_CHARACTERS = 10_000;
+    /** So that a message which has been cut is not cut again. */
+    private static final int ROOM_FOR_NOTE = 50;
     private static final int MOST_TRACE_CHARACTERS = 300_000;
     private static final int MOST_THROWABLES = 100;
     private static final int EXCERPT_THROWABLES = 8;
@@ -92,7 +94,7 @@ public final class Exceptions {
 
     private static boolean hasLongMessage(Throwable thrown) {
         String message = thrown.getMessage();
-        return message != null && message.length() > MOST_MESSAGE_CHARACTERS;
+        return message != null && message.length() > MOST_MESSAGE_CHARACTERS + ROOM_FOR_NOTE;
     }
 
     /** Its cause, if it has one, and then those that it suppressed. */
@@ -119,7 +121,7 @@ public final class Exceptions {
     }
 
     private static String cut(String text) {
-        if (text == null || text.length() <= MOST_MESSAGE_CHARACTERS) {
+        if (text == null || text.length() <= MOST_MESSAGE_CHARACTERS + ROOM_FOR_NOTE) {
             return text;
         }
         int end = MOST_MESSAGE_CHARACTERS - (Character.isLowSurrogate(text.charAt(MOST_MESSAGE_CHARACTERS)) ? 1 : 0);

@@ -38,8 +38,8 @@ final class GuardedRun implements Run {
         Heap.prepare();
         Callbacks.register();
         DeniedInitialisers.prepare();
-        id = Agent.open(parent == null ? Agent.NO_RUN : parent.id, isTest, terms.policy(),
-                terms.isSupervised());
+        id = Agent.open(parent == null ? Agent.NO_RUN : parent.id, isTest, terms.policy(), terms.isSupervised(),
+                Parallelism.noteOpened());
         if (Agent.failsOnUncaught(terms.policy())) {
             UncaughtExceptions.watch(id);
         }
@@ -78,6 +78,7 @@ final class GuardedRun implements Run {
             // Its other threads would take whatever becomes free. And at this error JUnit would give up the whole run.
             Agent.stop(Thread.currentThread(), id, new Ended());
             Heap.recover(true);
+            Agent.forgetCrowding(id);
             outcome = new Outcome<>(null, AresFailure.outOfMemory(exhausted));
         }
         Heap.recover(false);
@@ -126,6 +127,7 @@ final class GuardedRun implements Run {
             return outcome;
         }
         isClosed = true;
+        Parallelism.noteClosed();
         try {
             return failedBy(outcome, Denied.of(Agent.close(id, new Ended())));
         } finally {

@@ -41,13 +41,20 @@ final class Worker {
         Agent.assign(worker.thread, work.run);
         Outcome<T> outcome = worker.await(worker.submit(step, work, carried), work);
         work.end();
+        boolean isCrowding = isCrowding(work);
+        if (isCrowding) {
+            Heap.useReserve();
+            OutOfMemoryError exhausted = new OutOfMemoryError("the heap is all but full");
+            exhausted.setStackTrace(worker.thread.getStackTrace());
+            outcome = new Outcome<>(null, exhausted);
+        }
         Heap.useReserveIfFull();
         String tooMuchMemory = work.terms.limitsMemory() ? Agent.memoryVerdict(worker.thread, outcome != null) : null;
         if (outcome != null && tooMuchMemory == null && !(outcome.thrown() instanceof OutOfMemoryError)) {
             return outcome;
         }
         worker.retire();
-        if (outcome != null) {
+        if (outcome != null && !isCrowding) {
             Heap.recover(false);
         }
         Throwable failure = tooMuchMemory != null ? AresFailure.keptTooMuch(tooMuchMemory)
@@ -70,6 +77,10 @@ final class Worker {
         String place = Submission.placeIn(worker.thread.getStackTrace());
         UnguardedThreads.end(worker.thread);
         return new Outcome<>(null, AresFailure.timedOut(terms.timeLimit(), place));
+    }
+
+    private static boolean isCrowding(Work work) {
+        return Parallelism.isSeen() && Agent.isCrowding(work.run);
     }
 
     private static Worker own() {
@@ -128,7 +139,8 @@ final class Worker {
                 thread.interrupt();
             }
             try {
-                if (limitsMemory && answer.get() == null && Agent.memoryVerdict(thread, false) != null) {
+                if (answer.get() == null
+                        && (isCrowding(work) || (limitsMemory && Agent.memoryVerdict(thread, false) != null))) {
                     return null;
                 }
             } catch (OutOfMemoryError byTheStep) {
