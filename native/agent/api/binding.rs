@@ -65,7 +65,7 @@ impl Interceptor for Native {
             Some(_) => Err(Mistake::Refused),
             None => Err(Mistake::OtherVersion(self.natives.version_mismatch(None))),
         };
-        match reply.and_then(|answer| Ok(call.answer(answer)?)) {
+        match reply.and_then(|answer| Ok(if call.has_result() { Ok(()) } else { call.answer(answer) }?)) {
             Ok(()) => return true,
             Err(Mistake::Callers(message)) => env.throw("java/lang/IllegalArgumentException", &message),
             Err(Mistake::Refused) => drop(context.enforcer.refuse(&stack, &Refusal::Api(self.natives.name))),

@@ -11,6 +11,7 @@ const PLATFORM: &str = "io/github/aresagent/internal/platform/Collecting";
 pub const COLLECTOR: &str = "org/junit/platform/engine/support/hierarchical/ThrowableCollector";
 const NOTIFIER: &str = "org/junit/runner/notification/RunNotifier";
 const RUNNER: &str = "org/junit/runners/ParentRunner";
+const BUILDER: &str = "org/junit/internal/builders/AnnotatedBuilder";
 const CALLABLE: &str = "org/junit/internal/runners/model/ReflectiveCallable";
 
 enum Way {
@@ -27,6 +28,7 @@ const DETOURS: &[(&str, &str, Way, &str)] = &[
     (NOTIFIER, "fireTestRunStarted", First(Handed::Parameter), JUNIT_4),
     (NOTIFIER, "fireTestStarted", First(Handed::Parameter), JUNIT_4),
     (NOTIFIER, "fireTestFinished", First(Handed::Parameter), JUNIT_4),
+    (BUILDER, "buildRunner", Instead(BUILDER), JUNIT_4),
     (RUNNER, "classBlock", Instead(RUNNER), JUNIT_4),
     (RUNNER, "runLeaf", First(Handed::Parameter), JUNIT_4),
     (CALLABLE, "runReflectiveCall", Instead(CALLABLE), JUNIT_4),

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use ares_jvm::{Answer, Class, NativeCall, Stack, Thread, Throwable};
+use ares_jvm::{Answer, Class, Field, NativeCall, Stack, Thread, Throwable};
 use ares_policy::message::{Language, printable};
 
 use super::binding::{Body, Mistake, Natives, Reply};
@@ -43,6 +43,7 @@ const BODIES: &[(&str, Body)] = &[
     ("isSubmitted(Ljava/lang/Class;)Z", is_supervised),
     ("language()Ljava/lang/String;", language),
     ("isLeftover(Ljava/lang/Thread;)Z", |api, call| Ok(Answer::Flag(runs(api).is_leftover(&thread(call)?)?))),
+    ("threadLocals(Z)Ljava/lang/Object;", thread_locals),
     ("hasBacktrace(Ljava/lang/Throwable;)Z", |_, call| Ok(Answer::Flag(Throwable::of(call.object(0)?)?.has_backtrace()?))),
     ("keepSettings(Ljava/lang/Class;)V", keep_settings),
     ("output(Z[BII)I", output),
@@ -132,6 +133,10 @@ fn open(api: &Api, call: &NativeCall<'_>) -> Reply {
     let (output, limits) = (api.policies.output(&rules), api.policies.budgets(&rules));
     // A group's thread also does JUnit's work between the tests.
     let limits = if call.flag(1)? { limits } else { Limits { cpu: None, ..limits } };
+    if call.flag(4)? {
+        // A thread that a test starts must be known as that test's, even before there is a supervised class.
+        api.context.agent.watch.note(Condition::Awake);
+    }
     let shared = call.flag(4)?.then(|| runs(api).share_heap(call.env())).transpose()?;
     let limits = limits.within(Limits { memory: shared, ..Limits::default() });
     let plan = Plan {
@@ -165,6 +170,16 @@ fn free(api: &Api, call: &NativeCall<'_>) -> Reply {
 
 fn forget_crowding(api: &Api, call: &NativeCall<'_>) -> Reply {
     runs(api).forget_crowding(call.int(0)?);
+    Ok(Answer::Nothing)
+}
+
+fn thread_locals(_: &Api, call: &NativeCall<'_>) -> Reply {
+    static OWN: Field = Field::new("java/lang/Thread", "threadLocals");
+    static INHERITABLE: Field = Field::new("java/lang/Thread", "inheritableThreadLocals");
+    static TABLE: Field = Field::new("java/lang/ThreadLocal$ThreadLocalMap", "table");
+    if let Some(map) = if call.flag(0)? { &INHERITABLE } else { &OWN }.get(&call.env().current_thread()?)? {
+        call.answer_with_object(TABLE.require(&map)?)?;
+    }
     Ok(Answer::Nothing)
 }
 

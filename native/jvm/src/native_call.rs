@@ -246,6 +246,13 @@ impl<'e> NativeCall<'e> {
         Ok(())
     }
 
+    /// As [`Self::answer`], for a method that returns an `Object`.
+    pub fn answer_with_object(&self, object: Object<'e>) -> Result<()> {
+        self.signature.descriptor.0.ends_with(")Ljava/lang/Object;").then_some(()).ok_or(Error::Unexpected)?;
+        self.result.set(Some(hand_over(object)));
+        Ok(())
+    }
+
     pub fn has_result(&self) -> bool {
         self.result.get().is_some()
     }

@@ -50,7 +50,7 @@ pub struct Grading {
     pub jvm: Jvm,
     junit: &'static str,
     class_path: Vec<String>,
-    main: &'static str,
+    pub main: &'static str,
 }
 
 impl Grading {

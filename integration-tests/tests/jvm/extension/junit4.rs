@@ -9,6 +9,12 @@ use super::promise::OUT_OF_MEMORY;
 use super::results::{Expected, Results, fails, is_skipped, passes, refusal, time_out};
 
 const HAMCREST: &str = "org.hamcrest:hamcrest-core:1.3";
+const MOCKITO: [&str; 4] = [
+    "org.mockito:mockito-core:5.20.0",
+    "net.bytebuddy:byte-buddy:1.17.7",
+    "net.bytebuddy:byte-buddy-agent:1.17.7",
+    "org.objenesis:objenesis:3.3",
+];
 const POLICY: &str = "threads: {max: 8}\ntimeout: 700ms\n";
 
 fn times_out(test: &'static str) -> Expected {
@@ -52,7 +58,10 @@ fn assert_all(grading: &Grading) {
     let classes: Vec<_> = nested.iter().map(|class| format!("OldTests${class}")).chain(["OldTests".into()]).collect();
     let mut expected = plain_tests();
     expected.extend([
-        fails("OldTests$Stopping", "The test ended with …StoppedByUserException. (OldTricks.java:…"),
+        fails(
+            if grading.main == "Grader" { "Stopping" } else { "OldTests$Stopping" },
+            "The test ended with …StoppedByUserException. (OldTricks.java:…",
+        ),
         fails("deniedInConstructor", denied_write("constructor")),
         passes("eachPartHasTheFullLimit"),
         passes("hasLongerRule"),
@@ -79,8 +88,15 @@ fn under_a_graders_own_main() {
 #[test]
 fn in_the_release_before() {
     let Some(grading) = Grading::newest(JUNIT_5) else { return };
-    let expected = [fails("deniedInConstructor", denied_write("constructor")), fails("row", denied_write("row-…"))];
-    plain(grading, "4.12").assert(&["OldTests$InConstructor", "OldTests$Table"], &expected);
+    let expected = [
+        fails("deniedInConstructor", denied_write("constructor")),
+        fails("row", denied_write("row-…")),
+        fails("initializationError", OUT_OF_MEMORY),
+        fails("failsTwice", "… error"),
+    ];
+    let tests = ["OldTests$HugeTable", "OldTests$InConstructor", "OldTests$Table", "OldTests$Collecting"];
+    let run = plain(grading, "4.12").assert(&tests, &expected);
+    assert_eq!(run.read("results").matches("failsTwice").count(), 2);
 }
 
 #[test]
@@ -94,6 +110,8 @@ fn on_the_vintage_engine_after_jupiter() {
     ];
     let tests = ["SmallTests#right", "OldTests$Ruled", "OldTests#swallows", "OldTests$Table"];
     grading.assert(&tests, &expected);
+    let mocking = MOCKITO.iter().fold(grading.clone(), |grading, jar| grading.jar(jar));
+    mocking.assert(&["OldTests$Mocking"], &[passes("first"), passes("second")]);
 
     let run = grading.with(|jvm| jvm.without_agent()).run(&tests[2..]);
     assert!(run.status == Some(1) && run.stderr.contains("agent is not loaded") && marks(&run).is_empty(), "{run}");

@@ -120,6 +120,9 @@ public final class Agent {
     /** Whether a thread is one that the JDK has started for everybody, or is older than the first test. */
     public static native boolean isShared(Thread thread);
 
+    /** The JDK's array of references to the calling thread's thread-locals, which has gaps. Or null. */
+    public static native Object threadLocals(boolean areInheritable);
+
     /** Whether the JVM saw a throwable being made. */
     public static native boolean hasBacktrace(Throwable thrown);
 

@@ -1,5 +1,6 @@
 package io.github.aresagent.internal.junit4;
 
+import io.github.aresagent.internal.agent.Submission;
 import io.github.aresagent.internal.failures.AresFailure;
 import io.github.aresagent.internal.failures.Exceptions;
 import io.github.aresagent.internal.failures.Explanation;
@@ -32,7 +33,7 @@ final class Failures {
 
     private static Throwable tamed(Throwable thrown) {
         boolean isSeveral = thrown instanceof MultipleFailureException;
-        if (thrown instanceof StoppedByUserException || (isSeveral && thrown.getClass() != MultipleFailureException.class)) {
+        if (thrown instanceof StoppedByUserException || (isSeveral && Submission.has(thrown.getClass()))) {
             return new AssertionError(null, thrown);
         }
         if (!isSeveral) {

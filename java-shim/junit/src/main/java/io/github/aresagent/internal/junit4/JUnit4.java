@@ -8,8 +8,10 @@ import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.util.concurrent.TimeUnit;
+import org.junit.internal.builders.AnnotatedBuilder;
 import org.junit.internal.runners.model.ReflectiveCallable;
 import org.junit.runner.Description;
+import org.junit.runner.Runner;
 import org.junit.runner.notification.Failure;
 import org.junit.runner.notification.RunNotifier;
 import org.junit.runners.ParentRunner;
@@ -64,13 +66,27 @@ public final class JUnit4 {
     /** Making the statement reads the class's rules, and so runs its initialiser. That is part of the class's run. */
     public static Statement classBlock(ParentRunner<?> runner, RunNotifier notifier) {
         Step<?> block = () -> evaluated((Statement) invoke(CLASS_BLOCK, runner, notifier));
-        return statement(() -> !Scope.isRunnersCall() ? block.run() : Scope.ofClass(classOf(runner)).closeAfter(() -> {
+        return statement(() -> forClass(classOf(runner), block));
+    }
+
+    /** A runner may read its parameters, and name its tests after them, while it is made. */
+    public static Runner buildRunner(AnnotatedBuilder builder, Class<? extends Runner> runner, Class<?> type)
+            throws Throwable {
+        return forClass(type, () -> builder.buildRunner(runner, type));
+    }
+
+    /** For work on JUnit's own thread, where the watchdog keeps the time. */
+    private static <T> T forClass(Class<?> type, Step<T> work) throws Throwable {
+        return !Scope.isRunnersCall() ? work.run() : Scope.ofClass(type).closeAfter(() -> {
             try {
-                return block.run();
-            } catch (OutOfMemoryError byAClassRule) {
-                throw Work.betweenSteps(byAClassRule);
+                return work.run();
+            } catch (OutOfMemoryError exhausted) {
+                throw Work.betweenSteps(exhausted);
+            } catch (InvocationTargetException wrapper) {
+                Throwable cause = wrapper.getCause();
+                throw cause instanceof OutOfMemoryError ? Work.betweenSteps(cause) : wrapper;
             }
-        }));
+        });
     }
 
     public static Statement runLeaf(Object runner, Statement test) {

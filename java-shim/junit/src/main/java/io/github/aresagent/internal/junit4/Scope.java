@@ -141,7 +141,7 @@ final class Scope {
         return run.stepAndClose(() -> {
             Work.current().setHasParts(true);
             return whole.run();
-        }, List.of());
+        }, ThreadLocals.ofLibraries());
     }
 
     /**

@@ -20,7 +20,7 @@ public final class Collecting {
         return Work.betweenSteps(thrown);
     }
 
-    /** Loads and links all that {@link #add} needs before it makes room, which a full heap would not allow. */
+    /** Has this class loaded and linked while the heap has room. */
     public static void prepare() {
         if (Agent.problem() == null && !Host.IS_UNGUARDED) {
             add(null, new AssertionError());

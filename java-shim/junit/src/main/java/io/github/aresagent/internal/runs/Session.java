@@ -36,6 +36,10 @@ public final class Session {
             LimitedStream.install();
             ReadlnInput.install();
         }
+        if (Agent.problem() == null && !Host.IS_UNGUARDED) {
+            // A full heap would not let it load and link what it needs to make room.
+            Work.betweenSteps(new AssertionError());
+        }
     }
 
     public static synchronized void end() {

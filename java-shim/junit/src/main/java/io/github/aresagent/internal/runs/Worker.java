@@ -113,7 +113,11 @@ final class Worker {
         jobs.add(() -> {
             try {
                 setters.forEach(Runnable::run);
-                answer.set(work.perform(step));
+                Outcome<T> outcome = work.perform(step);
+                for (int index = 0; index < carried.size(); index++) {
+                    carried.get(index).remove();
+                }
+                answer.set(outcome);
             } catch (OutOfMemoryError exhausted) {
                 Heap.useReserve();
                 answer.set(onFullHeap);
