@@ -4,11 +4,12 @@ use std::collections::BTreeSet;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread::sleep;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use ares_jvm::{Env, Result, jdk, vm};
 use ares_policy::Size;
 
+use super::accounts::{Account, Holder};
 use crate::runs::{RunId, Runs};
 use crate::sync::lock;
 
@@ -53,9 +54,10 @@ impl Runs {
         // Asking for the heap's size may be sampled itself, so nobody waits for this lock.
         let alone = collecting.try_lock().ok();
         if alone.is_some() && lock(culprits).is_empty() {
+            let began = Instant::now();
             vm::collect_garbage()?;
             let least = jdk::heap_size_and_use(env)?.0 / 8;
-            let largest = is_over(FULL_PERCENT)?.then(|| self.budgets.memory.largest_run(env)).flatten();
+            let largest = is_over(FULL_PERCENT)?.then(|| self.largest_run(env, began)).flatten();
             lock(culprits).extend(largest.filter(|(bytes, _)| *bytes > least).map(|(_, run)| run));
         }
         drop(alone);
@@ -64,6 +66,15 @@ impl Runs {
             sleep(BRAKE);
         }
         Ok(())
+    }
+
+    /// The run that keeps most, with its bytes, after a collection that began at that time.
+    fn largest_run(&self, env: Env<'_>, began: Instant) -> Option<(u64, RunId)> {
+        let weigh = |(holder, account): (&Holder, &mut Account)| {
+            account.samples.drop_garbage(env, began);
+            if let Holder::Run(run) = holder { Some((account.samples.survivors, *run)) } else { None }
+        };
+        lock(&self.budgets.memory.all).iter_mut().filter_map(weigh).max()
     }
 }
 
