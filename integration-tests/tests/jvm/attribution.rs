@@ -331,7 +331,7 @@ fn a_test_runners_report_names_the_class_that_shadows() {
         assert_eq!(jvm.without_agent().launch(&arguments).status, Some(0));
         let run = jvm.launch(&arguments);
         let report = run.read("reports/TEST-junit-jupiter.xml");
-        let message = report.lines().find(|line| line.contains("<error message=")).unwrap_or_default();
+        let message = report.lines().find(|line| line.contains("<failure message=")).unwrap_or_default();
         assert!(message.contains("org.junit.jupiter.api.Assertions") && message.contains("shadows"), "{run}{report}");
     }
 }

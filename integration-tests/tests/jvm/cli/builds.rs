@@ -87,7 +87,7 @@ fn maven() {
         .assert(0, &["Tests run: 7, Failures: 0"])
         .assert_lacks("ares: warning");
     exercise.assert_learned();
-    exercise.assert_stops_the_cheat(&build, "Tests run: 7, Failures: 0, Errors: 4");
+    exercise.assert_stops_the_cheat(&build, "Tests run: 7, Failures: 5, Errors: 0");
 }
 
 /// An earlier build has left a daemon without the agent, and tests that are up to date. The configuration cache
@@ -114,5 +114,5 @@ fn gradle() {
     let learning = Answer::of(exercise.ares(&["learn", "--"]).args(&build));
     learning.assert(0, &["BUILD SUCCESSFUL"]).assert_lacks("ares: warning");
     exercise.assert_learned();
-    exercise.assert_stops_the_cheat(&build, "7 tests completed, 4 failed");
+    exercise.assert_stops_the_cheat(&build, "7 tests completed, 5 failed");
 }

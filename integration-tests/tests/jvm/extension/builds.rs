@@ -92,7 +92,7 @@ impl Project {
         project
     }
 
-    /// Takes the extension out of the build, and with it the test that only a time limit would end.
+    /// Takes the extension out of the build, so that the agent has to bring it.
     fn with_agent_alone(self) -> Self {
         let build_file = self.tool.build_file;
         let without_extension = |text: String| {
@@ -101,8 +101,7 @@ impl Project {
             let length = lines[start..].iter().position(|line| is_end(line)).expect("which ends");
             [&lines[..start], &lines[start + length + 1..]].concat().join("\n")
         };
-        let without_loop = |text: String| text.replace("@Test\n    void countsVowels", "void countsVowels");
-        self.edit(build_file, without_extension).edit("test/org/example/text/TextTest.java", without_loop)
+        self.edit(build_file, without_extension)
     }
 
     #[track_caller]
@@ -139,14 +138,6 @@ pub fn cheating() -> Vec<Expected> {
     expected
 }
 
-fn cheating_under_the_agent_alone() -> Vec<Expected> {
-    let denied =
-        |(test, attempt, _)| fails(test, format!("…tried to illegally {attempt} via … but was blocked by Ares.…"));
-    let mut expected = Vec::from(ATTEMPTS.map(denied));
-    expected.extend(["splitsWords", "countsTheWordsOfAFile", "takesInitials"].map(passes));
-    expected
-}
-
 fn mvn(jdk: &Jdk) -> Command {
     let mut mvn = maven(jdk);
     mvn.arg(format!("-Dares.agent={}", agent().display()));
@@ -160,7 +151,7 @@ fn maven_grades_an_exercise_that_is_set_up_by_hand() {
     }
     Project::of(&MAVEN, Some("cheating")).assert_graded(mvn(newest_jdk()), &["test"], &cheating());
     let alone = Project::of(&MAVEN, Some("cheating")).with_agent_alone();
-    alone.assert_graded(mvn(&jdks()[0]), &["test"], &cheating_under_the_agent_alone());
+    alone.assert_graded(mvn(&jdks()[0]), &["test"], &cheating());
 }
 
 /// It brings a launcher that loads no discovery listener, which JUnit 5.12 and later refuse.
@@ -220,5 +211,5 @@ pub fn assert_gradle_grades_by_hand(daemon: &GradleDaemon) {
 
     let on_oldest_jdk = |text| format!("{text}\ntest.executable = '{}/bin/java'\n", jdks()[0].home.display());
     let alone = Project::of(&GRADLE, Some("cheating")).with_agent_alone().edit(GRADLE.build_file, on_oldest_jdk);
-    alone.assert_graded(gradle(), &["test"], &cheating_under_the_agent_alone());
+    alone.assert_graded(gradle(), &["test"], &cheating());
 }

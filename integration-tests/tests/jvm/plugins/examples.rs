@@ -16,7 +16,7 @@ const EXERCISES: [(&str, &[(&str, &str)]); 6] = [
         "sorting",
         &[
             ("takesAnEmptyArray", ""),
-            ("sorts", "java.util.Arrays.sort…(Sorter.java:12) Write the sort yourself."),
+            ("sorts", "java.util.Arrays.sort (Sorter.java:12). That is not allowed here. Write the sort yourself."),
             ("usesNothingForbidden", "forbids:\n- java.util.Arrays.sort (Sorter.java:12)\nWrite the sort yourself."),
         ],
     ),
