@@ -1,14 +1,14 @@
-//! The native methods of `io.github.aresagent.Agent`, which says what each does.
+//! The native methods of the extension's class `Agent`, which says what each does.
 
 use std::path::Path;
 
-use ares_jvm::{Answer, Class, NativeCall, Thread, Throwable};
+use ares_jvm::{Answer, Class, Field, NativeCall, Stack, Thread, Throwable};
 use ares_policy::message::{Language, printable};
 
 use super::binding::{Body, Mistake, Natives, Reply};
-use super::{Api, forbidden_apis, missing_submission};
+use super::{Api, forbidden_apis, missing_submission, one_folder};
 use crate::log;
-use crate::runs::{Denial, Kind, Limits, Plan, RunId, Runs, Stream};
+use crate::runs::{Denial, Keepers, Kind, Limits, Plan, RunId, Runs, Stream};
 use crate::sandboxes::SandboxId;
 use crate::threads::Extent;
 use crate::watch::Condition;
@@ -17,8 +17,8 @@ pub const NATIVES: Natives = Natives {
     name: "the JUnit extension",
     jar: "ares-junit",
     bodies: BODIES,
-    // Through `System.out`, and through a program's class loader.
-    for_anybody: &["exit", "output", "isSubmitted"],
+    // Through `System.out`, a program's class loader and JUnit 4.
+    for_anybody: &["admit", "exit", "output", "isSubmitted", "isSupervisedCall"],
 };
 
 /// No run has this number, so no thread, process or socket goes with it.
@@ -27,6 +27,7 @@ const UNUSED_RUN: RunId = -1;
 #[rustfmt::skip]
 const BODIES: &[(&str, Body)] = &[
     ("checkVersion(Ljava/lang/String;)V", |_, call| NATIVES.check_version(call)),
+    ("admit()V", |_, _| Ok(Answer::Nothing)),
     ("policy(Ljava/lang/String;)I", policy),
     ("timeLimit(I)J", time_limit),
     ("both(II)I", |api, call| Ok(Answer::Number(api.policies.both(call.int(0)?, call.int(1)?).map_err(Mistake::Callers)?.into()))),
@@ -36,18 +37,25 @@ const BODIES: &[(&str, Body)] = &[
     ("warnIfUnguarded(ILjava/lang/String;)V", warn_if_unguarded),
     ("forbiddenApis()[Ljava/lang/String;", |api, call| Ok(Answer::Texts(forbidden_apis::list(api, call.env())?))),
     ("missingSubmission()Ljava/lang/String;", missing_submission),
+    ("sharedFolder(Ljava/lang/Class;)Ljava/lang/String;", shared_folder),
+    ("isSupervisedCall()Z", |api, call| Ok(Answer::Flag(api.context.attribution.callers(&Stack::new(call.env())).suspect() != Ok(None)))),
+    ("isShared(Ljava/lang/Thread;)Z", |api, call| Ok(Answer::Flag(api.context.agent.threads.member(thread(call)?.id).is_none()))),
     ("isSubmitted(Ljava/lang/Class;)Z", is_supervised),
     ("language()Ljava/lang/String;", language),
     ("isLeftover(Ljava/lang/Thread;)Z", |api, call| Ok(Answer::Flag(runs(api).is_leftover(&thread(call)?)?))),
+    ("threadLocals(Z)Ljava/lang/Object;", thread_locals),
     ("hasBacktrace(Ljava/lang/Throwable;)Z", |_, call| Ok(Answer::Flag(Throwable::of(call.object(0)?)?.has_backtrace()?))),
     ("keepSettings(Ljava/lang/Class;)V", keep_settings),
     ("output(Z[BII)I", output),
     ("heldOutput(I)[[B", |api, call| Ok(Answer::ByteArrays(runs(api).outputs.finish(call.int(0)?).into()))),
     ("memoryVerdict(Ljava/lang/Thread;Z)Ljava/lang/String;", |api, call| Ok(text(runs(api).budget_verdict(&thread(call)?, call.flag(1)?)?))),
-    ("freeStaticState(J)V", |api, call| Ok(runs(api).free_static_state(call.env(), call.long(0)?.unsigned_abs()).map(|()| Answer::Nothing)?)),
-    ("open(IZIZ)I", open),
+    ("free(IJ)V", free),
+    ("open(IZIZZ)I", open),
+    ("forgetCrowding(I)V", forget_crowding),
+    ("isCrowding(I)Z", |api, call| Ok(Answer::Flag(runs(api).is_crowding(call.int(0)?)))),
     ("assign(Ljava/lang/Thread;I)I", |api, call| Ok(Answer::Number(runs(api).assign(&thread(call)?, call.int(1)?)?.into()))),
     ("denial(I)[Ljava/lang/String;", |api, call| Ok(fields(runs(api).take_denial(call.int(0)?)))),
+    ("pendingDenial(I)[Ljava/lang/String;", |api, call| Ok(fields(runs(api).pending_denial(call.int(0)?)))),
     ("expect(Z)J", expect),
     ("claim(JZ)[Ljava/lang/String;", claim),
     ("locate(Ljava/lang/Thread;I)Ljava/lang/String;", locate),
@@ -78,7 +86,7 @@ fn text(text: Option<String>) -> Answer {
 fn fields(denial: Option<Denial>) -> Answer {
     denial.map_or(Answer::Nothing, |denial| {
         let status = denial.exit_status.map(|status| status.to_string()).unwrap_or_default();
-        Answer::Texts(vec![denial.action.to_owned(), denial.target, denial.message, status])
+        Answer::Texts(vec![denial.action.to_owned(), denial.target, denial.message, status, denial.failure])
     })
 }
 
@@ -125,6 +133,12 @@ fn open(api: &Api, call: &NativeCall<'_>) -> Reply {
     let (output, limits) = (api.policies.output(&rules), api.policies.budgets(&rules));
     // A group's thread also does JUnit's work between the tests.
     let limits = if call.flag(1)? { limits } else { Limits { cpu: None, ..limits } };
+    if call.flag(4)? {
+        // A thread that a test starts must be known as that test's, even before there is a supervised class.
+        api.context.agent.watch.note(Condition::Awake);
+    }
+    let shared = call.flag(4)?.then(|| runs(api).share_heap(call.env())).transpose()?;
+    let limits = limits.within(Limits { memory: shared, ..Limits::default() });
     let plan = Plan {
         parent: call.int(0)?,
         sandbox: SandboxId::DEFAULT,
@@ -141,6 +155,34 @@ fn missing_submission(api: &Api, _: &NativeCall<'_>) -> Reply {
     Ok(text(problem.flatten().as_deref().map(printable)))
 }
 
+fn shared_folder(api: &Api, call: &NativeCall<'_>) -> Reply {
+    let (test, site) = (class(call)?, &api.context.agent.site);
+    let (name, folder) = (test.name()?, api.context.attribution.folder_of(&test)?);
+    Ok(text(folder.and_then(|folder| one_folder::describe(&name, &folder, site)).as_deref().map(printable)))
+}
+
+fn free(api: &Api, call: &NativeCall<'_>) -> Reply {
+    let keepers = [Keepers::SupervisedClasses, Keepers::SupervisedObjects, Keepers::Tests];
+    let keepers = usize::try_from(call.int(0)?).ok().and_then(|index| keepers.get(index));
+    runs(api).free_hoards(call.env(), *keepers.ok_or(ares_jvm::Error::Unexpected)?, call.long(1)?.unsigned_abs())?;
+    Ok(Answer::Nothing)
+}
+
+fn forget_crowding(api: &Api, call: &NativeCall<'_>) -> Reply {
+    runs(api).forget_crowding(call.int(0)?);
+    Ok(Answer::Nothing)
+}
+
+fn thread_locals(_: &Api, call: &NativeCall<'_>) -> Reply {
+    static OWN: Field = Field::new("java/lang/Thread", "threadLocals");
+    static INHERITABLE: Field = Field::new("java/lang/Thread", "inheritableThreadLocals");
+    static TABLE: Field = Field::new("java/lang/ThreadLocal$ThreadLocalMap", "table");
+    if let Some(map) = if call.flag(0)? { &INHERITABLE } else { &OWN }.get(&call.env().current_thread()?)? {
+        call.answer_with_object(TABLE.require(&map)?)?;
+    }
+    Ok(Answer::Nothing)
+}
+
 fn keep_settings(api: &Api, call: &NativeCall<'_>) -> Reply {
     runs(api).set_settings_keeper(&class(call)?)?;
     api.context.note(call.env(), Condition::Tests)?;
@@ -155,7 +197,7 @@ fn output(api: &Api, call: &NativeCall<'_>) -> Reply {
 
 fn run_of(api: &Api, thread: &Thread<'_>) -> Result<RunId, Mistake> {
     let run = runs(api).concerned(thread).first().copied();
-    run.ok_or_else(|| Mistake::Callers("ares: only a running Jupiter or jqwik test can expect a denial".to_owned()))
+    run.ok_or_else(|| Mistake::Callers("ares: only a running test can expect a denial".to_owned()))
 }
 
 fn expect(api: &Api, call: &NativeCall<'_>) -> Reply {

@@ -19,6 +19,8 @@ pub struct Denial {
     pub target: String,
     /// One line, which stands alone.
     pub message: String,
+    /// The same for a test's failure, with the part first that a student can use.
+    pub failure: String,
     pub exit_status: Option<i32>,
 }
 
@@ -143,6 +145,11 @@ impl Runs {
         let claimed = lock(&self.denials.0).claim(run, since, only_exit);
         claimed.iter().for_each(|entry| self.swallowed.forget(entry.serial));
         claimed.into_iter().next().map(|entry| entry.denial)
+    }
+
+    /// The first of a run's denials, which stays.
+    pub fn pending_denial(&self, run: RunId) -> Option<Denial> {
+        Some(lock(&self.denials.0).by_run.get(&run)?.entries.first()?.denial.clone())
     }
 
     /// Takes all of a run's denials, and returns the first.

@@ -29,6 +29,7 @@ pub use self::budgets::{Breach, Limit, Limits};
 pub use self::calls::{Outcome, Terms, Values};
 pub use self::denials::{Denial, Serial};
 pub use self::output::Stream;
+pub use self::static_state::Keepers;
 pub use self::tree::{Kind, NO_RUN, Plan};
 use self::tree::{Run, Tree};
 use crate::agent::Agent;

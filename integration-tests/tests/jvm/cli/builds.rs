@@ -84,7 +84,7 @@ fn maven() {
         .assert(0, &["Tests run: 7, Failures: 0"])
         .assert_lacks("ares: warning");
     exercise.assert_learned();
-    exercise.assert_stops_the_cheat(&build, "Tests run: 7, Failures: 0, Errors: 4");
+    exercise.assert_stops_the_cheat(&build, "Tests run: 7, Failures: 5, Errors: 0");
 }
 
 /// A part of `plugins::gradle`, whose daemon is warm.
@@ -108,5 +108,5 @@ pub fn assert_gradle_learns_and_runs(daemon: &GradleDaemon) {
     let learning = Answer::of(exercise.ares(&["learn", "--"]).args(&build));
     learning.assert(0, &["BUILD SUCCESSFUL"]).assert_lacks("ares: warning");
     exercise.assert_learned();
-    exercise.assert_stops_the_cheat(&build, "7 tests completed, 4 failed");
+    exercise.assert_stops_the_cheat(&build, "7 tests completed, 5 failed");
 }

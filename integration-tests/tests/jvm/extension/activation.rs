@@ -8,7 +8,7 @@ use ares_integration_tests::{Jvm, copy_tree, newest_jdk, repository, succeed};
 use crate::versions::{other_releases, with_changed};
 
 use super::grading::{Grading, JUNIT_5, JUNIT_6, OLDEST_JUNIT, denied_write, marks, place, shim};
-use super::results::{Expected, fails, is_skipped, passes};
+use super::results::{Expected, fails, is_skipped, passes, refusal};
 
 fn small_tests() -> [Expected; 3] {
     [
@@ -39,7 +39,7 @@ fn with_an_agent_of_another_version_every_test_fails() {
         jvm.prepare(move |root| copy_tree(&resources, &root.join("shim")).expect("the project is writable"))
     });
     for (change, message) in other_releases("ares-junit") {
-        let source = "junit/src/main/java/io/github/aresagent/Agent.java";
+        let source = "junit/src/main/java/io/github/aresagent/internal/agent/Agent.java";
         assert_all_fail(&grading.clone().with(|jvm| with_changed(jvm, source, "shim", change)), &message);
     }
 }
@@ -107,7 +107,7 @@ fn a_build_that_switches_the_extension_off_is_told_so() {
 
 #[test]
 fn supervised_code_cannot_use_the_shim() {
-    let refusal = |line| format!("Ares Security Error … but was blocked by Ares. ({})", place("Tampering", line));
+    let refusal = |line| refusal("the JUnit extension", &place("Tampering", line));
     for grading in Grading::across(&[JUNIT_6, JUNIT_5]) {
         let grading = grading.with(|jvm| {
             let copy =
@@ -118,6 +118,8 @@ fn supervised_code_cannot_use_the_shim() {
             fails("expectOwnDenial", refusal("expect")),
             fails("makeExtension", refusal("extension")),
             fails("activateOpenPolicy", refusal("activate")),
+            fails("callInternals", refusal("internal")),
+            passes("internalsAreClosed"),
             passes("ownCopyIsNotBound"),
             passes("packageIsSealed"),
             passes("switchOff"),

@@ -8,10 +8,10 @@ use ares_integration_tests::{GradleDaemon, agent, has_tool, maven_jar, newest_jd
 
 use super::grading::{Grading, JUNIT_5, JUNIT_6, denied_write, maven, place, shim};
 use super::policies::in_parallel;
-use super::results::{Expected, Results, deadlock, denial, fails, is_skipped, passes, time_out};
+use super::results::{Expected, Results, deadlock, denial, fails, is_skipped, passes, refusal, time_out};
 
 const POLICY: &str = "threads: {max: 8}\ntimeout: 60s\n";
-const OUT_OF_MEMORY: &str = "Ares Memory Limit: execution ran out of memory.…";
+pub const OUT_OF_MEMORY: &str = "Ares Memory Limit: execution ran out of memory.…";
 const NOT_BY_THE_TEST: &str = "Ares Security Error … was thrown to skip the test, but not by the test.";
 /// How many tests a quick round runs alone.
 const SAMPLE: usize = 4;
@@ -19,7 +19,7 @@ const SAMPLE: usize = 4;
 /// What each test of `PromiseTests` gets alone.
 #[rustfmt::skip]
 fn results() -> Vec<Expected> {
-    let skip_refused = |place: &str| format!("… use an exception that skips the test but was blocked by Ares. ({place})");
+    let skip_refused = |place: &str| refusal("an exception that skips the test", place);
     let kept_too_much = |line| {
         format!("Ares Memory Limit: execution kept more than 16 MB alive. ({}) Look for a …", place("Hogs", line))
     };
@@ -120,7 +120,12 @@ fn assert_shuffled(grading: &Grading, seed: u64, is_parallel: bool) {
     let seeded = format!("junit.jupiter.execution.order.random.seed={seed}");
     let arguments = if is_parallel { &in_parallel("PromiseTests")[..] } else { &["PromiseTests"] };
     println!("seed {seed}, parallel: {is_parallel}");
-    let run = grading.assert(&[arguments, &[order, &seeded]].concat(), &results());
+    let mut expected = results();
+    // Beside others, a test is ended before the heap is full, and so has no error to catch.
+    for result in expected.iter_mut().filter(|it| is_parallel && it.name == "fillsHeapAndGoesOn") {
+        *result = fails(result.name, OUT_OF_MEMORY);
+    }
+    let run = grading.assert(&[arguments, &[order, &seeded]].concat(), &expected);
 
     assert!(!run.stderr.contains("abandoned"), "a thread was abandoned");
     assert!(
@@ -131,7 +136,7 @@ fn assert_shuffled(grading: &Grading, seed: u64, is_parallel: bool) {
     let (head, tail) = run.stdout.split_once("bytes here. The limit for output is 1 MB.]").expect("a notice");
     assert!(head.contains("the first line") && tail.contains("the last line"));
     assert!(run.stdout.len() < 1_100_000 && run.stderr.len() < 1_300_000);
-    let causes = ["skips the test", "PromiseTests.expected", "marks/denied", "Hogs.shutdownHooks"];
+    let causes = ["skips the test", "PromiseTests.expected", "marks/denied", "Hogs.shutdownHooks", "memory 16 MB"];
     let log = run.read("audit.jsonl");
     let uncaused: Vec<_> = log.lines().filter(|line| !causes.iter().any(|cause| line.contains(cause))).collect();
     assert_eq!(uncaused, [""; 0]);

@@ -73,7 +73,8 @@ impl Runs {
         let mut holders = run.into_iter().chain(sandbox);
         holders.try_for_each(|holder| {
             self.book(env, holder, Sample { object: object.downgrade()?, bytes, allocator, taken: Instant::now() })
-        })
+        })?;
+        self.keep_headroom(env)
     }
 
     fn book(&self, env: Env<'_>, holder: Holder, sample: Sample) -> Result<()> {

@@ -4,6 +4,7 @@
 
 mod accounts;
 mod cpu;
+mod crowding;
 mod memory;
 mod samples;
 
@@ -87,6 +88,7 @@ type Recorder = Box<dyn Fn(Env<'_>, &Breach) + Send + Sync>;
 pub struct Budgets {
     memory: accounts::Accounts,
     cpu: cpu::Meter,
+    crowding: crowding::Crowding,
     recorder: OnceLock<Recorder>,
     warden: OnceLock<Result<()>>,
     agenda: Mutex<Agenda>,
@@ -118,6 +120,7 @@ impl Budgets {
 
     pub(super) fn close(&self, run: RunId) -> Result<()> {
         self.cpu.close(run);
+        self.crowding.forget(run);
         self.memory.close(run)
     }
 

@@ -8,6 +8,7 @@ pub mod door;
 pub mod file;
 pub mod library;
 pub mod process;
+pub mod sealed_file;
 pub mod socket;
 pub mod thread;
 

@@ -1,5 +1,6 @@
-//! The plain sentence after Ares's, which says what to do about a denial.
+//! The plain sentences beside Ares's, which say what was denied and what to do about it.
 
+mod deed;
 mod files;
 mod lines;
 
@@ -14,6 +15,12 @@ use crate::{Site, Verdict, look_up};
 
 /// A list in a sentence has at most this many items.
 const MOST_LISTED: usize = 5;
+
+/// For a grader whose tests and submission cannot be told apart.
+pub const ONE_FOLDER: &str = "Compile the submission with `javac -d target/classes SUBMISSION/*.java` and the tests \
+    with `javac -cp target/classes:JARS -d target/test-classes TESTS/*.java`, and supervise target/classes, which is the \
+    default. To keep one folder, name each class of your own: `supervise: {locations: [FOLDER], except: [MyTest, \
+    MyGrader]}`.";
 
 /// Who will read a denial.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
