@@ -1,8 +1,9 @@
-//! The `ares` command: runs builds under the agent, and writes, checks and explains policies.
+//! The `ares` command: runs builds under the agent, grades classes, and writes, checks and explains policies.
 
 mod check;
 mod doctor;
 mod explain;
+mod grade;
 mod init;
 mod launch;
 mod learn;
@@ -37,7 +38,8 @@ Examples:
   ares doctor                                  prove that the guards hold on this machine
   ares learn --output policy.yaml -- mvn test  write a policy from the reference solution
   ares check policy.yaml                       see what it allows
-  ares run --policy policy.yaml -- mvn test    test a submission under it"
+  ares run --policy policy.yaml -- mvn test    test a submission under it
+  ares grade . submissions/* -o grades.csv     grade a whole class"
 )]
 struct Ares {
     #[command(subcommand)]
@@ -53,6 +55,7 @@ enum Task {
     LearnStep(learn::Step),
     Check(check::Check),
     Explain(explain::Explain),
+    Grade(grade::Grade),
     Report(report::Report),
     Doctor(doctor::Doctor),
 }
@@ -66,6 +69,7 @@ fn main() -> ExitCode {
         Task::Learn(task) => (task.perform(), LAUNCH_TROUBLE),
         Task::Check(task) => (task.perform(out), TROUBLE),
         Task::Explain(task) => (task.perform(out), TROUBLE),
+        Task::Grade(task) => (task.perform(out), TROUBLE),
         Task::Report(task) => (task.perform(out), TROUBLE),
         Task::Doctor(task) => (task.perform(out), TROUBLE),
     };

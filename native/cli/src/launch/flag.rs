@@ -26,7 +26,7 @@ impl Flag {
         self.options.push(option.to_owned());
     }
 
-    /// Adds an option that names a file which exists.
+    /// Adds an option that names a file. It must exist, unless the flag [can spell](Self::can_spell) it.
     pub fn path(&mut self, key: &str, file: &Path) -> Result<()> {
         let spelled = self.spell(file)?;
         self.options.push(format!("{key}{spelled}"));
@@ -38,14 +38,18 @@ impl Flag {
         format!("-agentpath:{}={}", self.library, self.options.join(","))
     }
 
+    /// Whether the flag can hold this path as it is.
+    pub fn can_spell(path: &Path) -> bool {
+        path.as_os_str().as_encoded_bytes().iter().all(|byte| matches!(byte, b' '..=b'~') && !b",=\"".contains(byte))
+    }
+
     /// An absolute name for `file` that survives the JVM's and the agent's parsing, in any locale.
     ///
     /// A link in a temporary folder would do too, but supervised code that may write there could replace it.
     fn spell(&mut self, file: &Path) -> Result<String> {
         let absolute = path::absolute(file)?;
-        let is_plain = |c: char| matches!(c, ' '..='~') && !matches!(c, ',' | '=' | '"');
-        if let Some(text) = absolute.to_str().filter(|text| text.chars().all(is_plain)) {
-            return Ok(text.to_owned());
+        if Self::can_spell(&absolute) {
+            return Ok(absolute.display().to_string());
         }
         let held = File::open(file).with_context(|| format!("cannot open {}", file.display()))?;
         let name = format!("/proc/{}/fd/{}", process::id(), held.as_raw_fd());

@@ -23,6 +23,9 @@ use crate::surroundings;
 /// The variable whose options every JVM takes, however it is started.
 const OPTIONS: &str = "JAVA_TOOL_OPTIONS";
 
+/// All variables that add to a JVM's options.
+pub const JVM_VARIABLES: [&str; 3] = [OPTIONS, "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"];
+
 /// What to say when [`Outcome::missed_the_agent`].
 pub const NO_JVM: &str = "no JVM ran under the policy. Were the tests skipped, up to date, or run inside the build \
                           tool's own JVM (forkCount=0, exec:java)?";

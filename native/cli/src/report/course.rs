@@ -48,6 +48,11 @@ pub fn submissions(logs: &[PathBuf]) -> Vec<Submission> {
 }
 
 impl Submission {
+    /// What people call it.
+    pub fn title(&self) -> &str {
+        self.name.strip_suffix(".jsonl").unwrap_or(&self.name)
+    }
+
     /// The target without what differs between submissions that do the same: their folders, random names and ports.
     pub fn target(&self, denial: &Denial) -> String {
         match (denial.kind, denial.target.rsplit_once(':')) {

@@ -30,6 +30,7 @@ pub const TOP: usize = 20;
 Examples:
   ares report audit.jsonl
   ares report --top 5 submissions/
+  ares report --names feedback/
   ares report --json logs/*.jsonl
 
 Exit status: 0, 1 if some lines were no records, 2 if a log cannot be read.")]
@@ -40,6 +41,9 @@ pub struct Report {
     /// How many rows each table shows
     #[arg(long, value_name = "N", default_value_t = TOP)]
     top: usize,
+    /// Name the submissions behind each denial
+    #[arg(long)]
+    names: bool,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -48,7 +52,7 @@ pub struct Report {
 impl Report {
     pub fn perform(self, out: &mut impl Write) -> Result<u8> {
         let logs = self.logs.iter().map(|path| logs_in(path)).collect::<Result<Vec<_>>>()?;
-        let summary = Tally::of(&logs.concat())?.summary(self.top);
+        let summary = Tally { gives_names: self.names, ..Tally::of(&logs.concat())? }.summary(self.top);
         if self.json {
             // Escapes are spelled out already, so the text is safe to print after decoding too.
             writeln!(out, "{}", serde_json::to_string_pretty(&summary)?)?;
@@ -62,7 +66,9 @@ impl Report {
 /// The sums so far.
 #[derive(Default)]
 pub struct Tally {
-    submissions: u64,
+    /// Their names.
+    submissions: Vec<String>,
+    gives_names: bool,
     logs: u64,
     denials: u64,
     of_children: u64,
@@ -82,8 +88,8 @@ struct Table(HashMap<String, Sum>);
 #[derive(Default)]
 struct Sum {
     count: u64,
-    logs: u64,
-    last_log: u64,
+    /// The numbers of those that have it, from 1.
+    logs: Vec<u64>,
 }
 
 impl Tally {
@@ -91,7 +97,7 @@ impl Tally {
     pub fn of(logs: &[PathBuf]) -> Result<Self> {
         let mut tally = Self::default();
         for submission in course::submissions(logs) {
-            tally.submissions += 1;
+            tally.submissions.push(printable(submission.title()));
             for log in &submission.logs {
                 tally.logs += 1;
                 tally.skipped_lines += log::read(log, |record| tally.add(&record, &submission))?;
@@ -126,16 +132,23 @@ impl Tally {
         let start = sandbox.map_or_else(|| action.clone(), |sandbox| format!("{sandbox}: {action}"));
         self.sandboxes.add(sandbox.unwrap_or(DEFAULT_SANDBOX), *count, self.logs);
         self.targets.add(&format!("{start} {}", denial.target), *count, self.logs);
-        self.course.add(&format!("{start} {}", submission.target(denial)), *count, self.submissions);
+        self.course.add(&format!("{start} {}", submission.target(denial)), *count, self.submissions.len() as u64);
         self.actions.add(&action, *count, self.logs);
         self.offenders.add(&log::offender(denial), *count, self.logs);
     }
 
     pub fn summary(self, top: usize) -> Summary {
         let Ranking { rows, more } = self.course.ranking(top);
-        let rows = rows.into_iter().map(|Row { name, count, logs }| CourseRow { name, count, submissions: logs });
+        let rows = rows.into_iter().map(|Row { name, count, logs, numbers }| {
+            let names = numbers
+                .iter()
+                .filter(|_| self.gives_names)
+                .map(|number| self.submissions[*number as usize - 1].clone())
+                .collect();
+            CourseRow { name, count, submissions: logs, names }
+        });
         Summary {
-            submissions: self.submissions,
+            submissions: self.submissions.len() as u64,
             course: Ranking { rows: rows.collect(), more },
             logs: self.logs,
             denials: self.denials,
@@ -161,18 +174,24 @@ impl Table {
             name = format!("(all past the first {MAX_ROWS} different ones)");
         }
         let sum = self.0.entry(name).or_default();
-        *sum = Sum {
-            count: sum.count.saturating_add(count),
-            logs: sum.logs + u64::from(sum.last_log != log),
-            last_log: log,
-        };
+        sum.count = sum.count.saturating_add(count);
+        if sum.logs.last() != Some(&log) {
+            sum.logs.push(log);
+        }
     }
 
     fn ranking(self, top: usize) -> Ranking {
         let mut sums: Vec<(String, Sum)> = self.0.into_iter().collect();
-        sums.sort_unstable_by(|(a, x), (b, y)| (Reverse((x.logs, x.count)), a).cmp(&(Reverse((y.logs, y.count)), b)));
-        let row = |(name, sum): &(String, Sum)| Row { name: printable(name), count: sum.count, logs: sum.logs };
-        Ranking { rows: sums.iter().take(top).map(row).collect(), more: sums.len().saturating_sub(top) }
+        let weight = |sum: &Sum| Reverse((sum.logs.len(), sum.count));
+        sums.sort_unstable_by(|(a, x), (b, y)| (weight(x), a).cmp(&(weight(y), b)));
+        let more = sums.len().saturating_sub(top);
+        let row = |(name, Sum { count, logs }): (String, Sum)| Row {
+            name: printable(&name),
+            count,
+            logs: logs.len() as u64,
+            numbers: logs,
+        };
+        Ranking { rows: sums.into_iter().take(top).map(row).collect(), more }
     }
 }
 
@@ -207,6 +226,8 @@ struct Row {
     name: String,
     count: u64,
     logs: u64,
+    #[serde(skip)]
+    numbers: Vec<u64>,
 }
 
 #[derive(Serialize)]
@@ -214,6 +235,8 @@ struct CourseRow {
     name: String,
     count: u64,
     submissions: u64,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    names: Vec<String>,
 }
 
 impl Summary {
@@ -230,16 +253,16 @@ impl Summary {
             write!(out, ", {} of them let through by mode=audit", self.let_through)?;
         }
         writeln!(out)?;
-        let width = self.denials.to_string().len().max("count".len());
-        if is_course && !self.course.rows.is_empty() {
-            self.print_course(out, width)?;
+        let width = self.width();
+        if is_course {
+            self.print_course(out)?;
         }
         let tables = [("action", &self.actions), ("target", &self.targets), ("offender", &self.offenders)];
         let sandboxes = self.has_sandboxes.then_some(("sandbox", &self.sandboxes));
         let is_shown = |(title, table): &(&str, &Ranking)| !table.rows.is_empty() && (*title != "target" || !is_course);
         for (title, Ranking { rows, more }) in sandboxes.into_iter().chain(tables).filter(is_shown) {
             writeln!(out, "\n{:>width$}  {:>5}  {title}", "count", "logs")?;
-            for Row { name, count, logs } in rows {
+            for Row { name, count, logs, .. } in rows {
                 writeln!(out, "{count:>width$}  {logs:>5}  {name}")?;
             }
             if *more > 0 {
@@ -249,11 +272,22 @@ impl Summary {
         Ok(())
     }
 
-    fn print_course(&self, out: &mut impl Write, width: usize) -> io::Result<()> {
+    /// Of the column of counts.
+    fn width(&self) -> usize {
+        self.denials.to_string().len().max("count".len())
+    }
+
+    /// The table of the denials that most submissions have, if there are any.
+    pub fn print_course(&self, out: &mut impl Write) -> io::Result<()> {
+        if self.course.rows.is_empty() {
+            return Ok(());
+        }
+        let width = self.width();
         writeln!(out, "\nsubmissions  share  {:>width$}  denial", "count")?;
-        for CourseRow { name, count, submissions } in &self.course.rows {
+        for CourseRow { name, count, submissions, names } in &self.course.rows {
             let share = (submissions * 100 + self.submissions / 2) / self.submissions;
             writeln!(out, "{submissions:>11}  {share:>4}%  {count:>width$}  {name}")?;
+            names.iter().try_for_each(|name| writeln!(out, "{:20}{:width$}    {name}", "", ""))?;
         }
         if self.course.more > 0 {
             writeln!(out, "{:20}{:width$}  and {} more", "", "", self.course.more)?;

@@ -1,0 +1,198 @@
+//! Settles which tests there are, and gives each submission its points for them.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use anyhow::Result;
+use serde::{Serialize, Serializer};
+
+use super::attempt::{Attempt, Status};
+use super::java::events::{Invocations, Method, Outcome, Verdict};
+use super::points::Points;
+
+/// The tests of the exercise, which are the same for all submissions.
+pub struct Scheme(pub Vec<Test>);
+
+pub struct Test {
+    pub name: String,
+    pub points: f64,
+    method: Method,
+    /// Among the method's tests.
+    index: usize,
+    /// What the file of points may call it, the most exact first.
+    aliases: Vec<String>,
+}
+
+/// Points, which are written with no needless digits.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Score(pub f64);
+
+#[derive(Serialize)]
+pub struct Grade {
+    pub submission: String,
+    pub status: Status,
+    /// None if `ares` has failed.
+    pub points: Option<Score>,
+    pub max_points: Score,
+    pub remarks: Vec<String>,
+    pub tests: Vec<Mark>,
+}
+
+#[derive(Serialize)]
+pub struct Mark {
+    pub name: String,
+    /// JUnit's display name.
+    pub title: String,
+    pub status: Verdict,
+    pub points: Score,
+    pub max_points: Score,
+    pub message: String,
+}
+
+impl Scheme {
+    /// The solution says how many tests each method makes. Where it cannot, most submissions do, so that none can add any.
+    pub fn new(solution: Option<&Attempt>, others: &[&Attempt], points: &Points) -> Self {
+        let voters = if solution.is_some_and(|it| it.is_whole && it.status == Status::Graded) { &[] } else { others };
+        let methods: BTreeSet<&Method> =
+            solution.iter().chain(voters).flat_map(|it| it.results.methods.keys()).collect();
+        let mut tests = Vec::new();
+        for method in &methods {
+            let of_solution = solution.and_then(|it| it.results.methods.get(method));
+            let of_others: Vec<_> = others.iter().filter_map(|it| it.results.methods.get(method)).collect();
+            let witnesses = match of_solution {
+                Some(it) if it.cut_short.as_ref().is_none_or(|it| it.verdict == Verdict::Skipped) => vec![it],
+                _ => of_solution.into_iter().chain(of_others).collect(),
+            };
+            let count = usual_count(&witnesses);
+            let is_numbered = count > 1 || witnesses.iter().any(|it| it.is_template);
+            let short = short_name(&method.class);
+            let is_ambiguous = methods.iter().any(|it| it.class != method.class && short_name(&it.class) == short);
+            let classes = [method.class.replace('$', "."), short];
+            // A test that is disabled, or does not apply on this machine, counts for nobody.
+            for index in (0..count).filter(|it| witnesses.iter().any(|of| outcome(of, *it).verdict != Verdict::Skipped))
+            {
+                let number = if is_numbered { format!("[{}]", index + 1) } else { String::new() };
+                let endings = [format!(".{}{number}", method.name), format!(".{}", method.name), String::new()];
+                let mut aliases: Vec<_> =
+                    endings.iter().flat_map(|end| classes.iter().map(move |it| format!("{it}{end}"))).collect();
+                aliases.extend(
+                    method
+                        .class
+                        .rmatch_indices('$')
+                        .flat_map(|(at, _)| [method.class[..at].replace('$', "."), short_name(&method.class[..at])]),
+                );
+                let name = aliases[usize::from(!is_ambiguous)].clone();
+                tests.push(Test { name, points: points.of(&aliases), method: (*method).clone(), index, aliases });
+            }
+        }
+        Self(tests)
+    }
+
+    /// Refuses names in the file that mean no test.
+    pub fn check(&self, points: &Points) -> Result<()> {
+        points.check(&self.0.iter().flat_map(|it| it.aliases.iter().rev()).map(String::as_str).collect::<Vec<_>>())
+    }
+
+    pub fn grade(&self, submission: &str, attempt: &Attempt) -> Grade {
+        let mark = |test: &Test| {
+            let invocations = attempt.results.methods.get(&test.method);
+            let Outcome { verdict, message } =
+                invocations.map_or(Outcome::failed(NOT_RUN), |it| outcome(it, test.index));
+            let title = invocations.and_then(|it| it.tests.get(test.index)).map(|(title, _)| title.clone());
+            Mark {
+                name: test.name.clone(),
+                title: title.unwrap_or_default(),
+                status: verdict,
+                points: Score(if verdict == Verdict::Passed { test.points } else { 0.0 }),
+                max_points: Score(test.points),
+                message,
+            }
+        };
+        let tests: Vec<Mark> = self.0.iter().map(mark).collect();
+        Grade {
+            submission: submission.to_owned(),
+            status: attempt.status,
+            points: (attempt.status != Status::Error).then(|| Score::sum(tests.iter().map(|it| it.points.0))),
+            max_points: Score::sum(tests.iter().map(|it| it.max_points.0)),
+            remarks: attempt.remarks.clone(),
+            tests,
+        }
+    }
+}
+
+const NOT_RUN: &str = "The test did not run.";
+
+fn outcome(invocations: &Invocations, index: usize) -> Outcome {
+    let own = invocations.tests.get(index).map(|(_, outcome)| outcome);
+    own.or(invocations.cut_short.as_ref()).cloned().unwrap_or_else(|| Outcome::failed(NOT_RUN))
+}
+
+/// The most common number of tests where the method ran to its end, and at least 1.
+fn usual_count(witnesses: &[&Invocations]) -> usize {
+    let mut votes = BTreeMap::<_, usize>::new();
+    for it in witnesses {
+        *votes.entry((it.cut_short.is_none() && !it.tests.is_empty(), it.tests.len())).or_default() += 1;
+    }
+    votes.into_iter().max_by_key(|((is_whole, _), votes)| (*is_whole, *votes)).map_or(1, |((_, count), _)| count.max(1))
+}
+
+fn short_name(class: &str) -> String {
+    class.rsplit('.').next().unwrap_or(class).replace('$', ".")
+}
+
+impl Score {
+    /// Rounded, so that ten times 0.1 is 1.
+    pub fn sum(points: impl Iterator<Item = f64>) -> Self {
+        Self((points.fold(0.0, |sum, it| sum + it) * 1e6).round() / 1e6)
+    }
+}
+
+impl std::fmt::Display for Score {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl Serialize for Score {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if self.0.fract() == 0.0 { serializer.serialize_u64(self.0 as u64) } else { serializer.serialize_f64(self.0) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Each method is `class method verdicts`, with a letter for each of its tests.
+    fn attempt(methods: &[&str]) -> Attempt {
+        let mut attempt = Attempt { is_whole: true, ..Attempt::stopped(Status::Graded, "") };
+        for method in methods {
+            let [class, name, verdicts] = method.split(' ').collect::<Vec<_>>()[..] else { panic!("{method}") };
+            let verdict = |it| [Verdict::Passed, Verdict::Failed, Verdict::Skipped]["pfs".find(it).unwrap()];
+            let tests =
+                verdicts.chars().map(|it| (String::new(), Outcome { verdict: verdict(it), message: String::new() }));
+            let invocations = Invocations { tests: tests.collect(), ..Invocations::default() };
+            attempt.results.methods.insert(Method { class: class.into(), name: name.into() }, invocations);
+        }
+        attempt
+    }
+
+    fn names(scheme: &Scheme) -> Vec<&str> {
+        scheme.0.iter().map(|it| it.name.as_str()).collect()
+    }
+
+    #[test]
+    fn the_solution_says_which_tests_count() {
+        let solution = attempt(&["a.T one p", "b.T one p", "a.U$In many pp", "a.U off s"]);
+        let greedy = attempt(&["a.T one s", "a.U$In many pfppp", "a.U off p", "a.V own p"]);
+        let scheme = Scheme::new(Some(&solution), &[&greedy], &Points::default());
+        assert_eq!(names(&scheme), ["a.T.one", "U.In.many[1]", "U.In.many[2]", "b.T.one"]);
+        let grade = scheme.grade("", &greedy);
+        assert_eq!((grade.points, grade.max_points), (Some(Score(1.0)), Score(4.0)));
+    }
+
+    #[test]
+    fn without_one_no_single_submission_adds_tests() {
+        let class = ["T many pf", "T many ppppp", "T many pp"].map(|it| attempt(&[it]));
+        assert_eq!(names(&Scheme::new(None, &class.each_ref(), &Points::default())), ["T.many[1]", "T.many[2]"]);
+    }
+}
