@@ -15,6 +15,7 @@ mod exit;
 mod extension;
 mod files;
 mod flight_recorder;
+mod grade;
 mod harness;
 mod honest;
 mod hosts;

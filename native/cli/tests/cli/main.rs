@@ -76,7 +76,7 @@ impl Display for Answer {
 
 #[test]
 fn every_help_shows_examples() {
-    for task in ["", "init", "run", "learn", "check", "explain", "report", "doctor"] {
+    for task in ["", "init", "run", "learn", "check", "explain", "grade", "report", "doctor"] {
         let answer = Project::new().ares(&format!("{task} --help"));
         assert!(answer.status == 0 && answer.stdout.contains(&format!("Examples:\n  ares {task}")), "{answer}");
     }

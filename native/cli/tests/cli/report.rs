@@ -83,3 +83,21 @@ fn counts_a_submission_once_wherever_it_was_graded() {
         assert_eq!((&json["submissions"], &json["course"]["rows"]), (&json!(4), &json!(rows)));
     }
 }
+
+#[test]
+fn names_the_submissions_behind_each_denial() {
+    let project = Project::new()
+        .file("logs/ada.jsonl", line("/a", 2) + &line("/b", 1))
+        .file("logs/bob/test.jsonl", line("/a", 1))
+        .file("logs/eve.jsonl", "");
+    let table = "\
+submissions  share  count  denial
+          2    67%      3  read file /a
+                             ada
+                             bob
+          1    33%      1  read file /b
+                             ada
+";
+    let answer = project.ares("report --names logs");
+    assert!(answer.stdout.contains(table), "{answer}");
+}

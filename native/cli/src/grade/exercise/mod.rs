@@ -7,6 +7,7 @@ mod plain;
 mod selection;
 
 use std::collections::BTreeMap;
+use std::env;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -195,6 +196,10 @@ fn build_tool(root: &Path, name: &str, wrapper: &str) -> Command {
         // A zip loses the right to execute.
         tool = Command::new("sh");
         tool.arg(root.join(wrapper));
+    }
+    // It ends before the optimising compiler would pay off.
+    for name in ["MAVEN_OPTS", "GRADLE_OPTS"] {
+        tool.env(name, format!("-XX:TieredStopAtLevel=1 {}", env::var(name).unwrap_or_default()));
     }
     tool.current_dir(root).stdin(Stdio::null());
     tool

@@ -1,0 +1,2 @@
+StatsTest.sums: 4
+StatsTest.findsTheLargest: 0.5
