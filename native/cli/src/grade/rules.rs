@@ -62,9 +62,11 @@ impl Rules {
         self.0.decide(&Request::File(FileAccess::new(Operation::Read, path)), look_up::never).is_allowed()
     }
 
-    /// Whether a class of this binary name is trusted, even among the submission's.
+    /// Whether a class of this binary name could be trusted, even among the submission's.
     pub fn trusts(&self, class: &str) -> bool {
         let supervision = &self.0.supervision;
-        supervision.except.iter().chain(&supervision.privileged).any(|it| it.matches(class))
+        // The extension may come after the submission on the class path.
+        class.starts_with("io.github.aresagent.")
+            || supervision.except.iter().chain(&supervision.privileged).any(|it| it.matches(class))
     }
 }

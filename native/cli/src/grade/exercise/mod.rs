@@ -1,5 +1,6 @@
 //! What an exercise's build says about its folders, its libraries and its tests.
 
+mod ares2;
 mod gradle;
 mod junit;
 mod maven;
@@ -110,6 +111,7 @@ impl Exercise {
         if self.java_home == Path::new("") {
             self.java_home = surroundings::java_home().context("there is no JDK: set JAVA_HOME")?;
         }
+        self.jvm_arguments = ares2::leave_out(std::mem::take(&mut self.jvm_arguments), &self.class_path);
         // A build that is set up by hand names the agent itself.
         for flag in self.jvm_arguments.extract_if(.., |it| it.starts_with("-agentpath:") && it.contains("libares")) {
             let options = flag.split_once('=').map_or("", |(_, options)| options);

@@ -68,9 +68,11 @@ public final class Runner implements TestExecutionListener {
         }
     }
 
-    private void run(List<String> orders) throws ClassNotFoundException {
+    private void run(List<String> orders) {
         Launcher launcher = LauncherFactory.create();
-        Class.forName("io.github.aresagent.AresExtension", false, Runner.class.getClassLoader());
+        if (ClassLoader.getSystemResource("io/github/aresagent/AresExtension.class") == null) {
+            throw new AssertionError("nothing would end a test or fail it for a denial. Add ares-junit to the libraries.");
+        }
         say("ready");
 
         var request = LauncherDiscoveryRequestBuilder.request();
