@@ -7,7 +7,8 @@ use std::thread;
 use anyhow::{Result, anyhow};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::attempt::{Attempt, Examiner, Status};
+use super::attempt::{Attempt, Status};
+use super::examiner::Examiner;
 use super::java::compiler::Compiler;
 use super::java::{Interrupted, check_for_interrupt};
 use super::output::feedback::Feedback;
@@ -62,7 +63,7 @@ impl Class<'_> {
         let exercise = self.examiner.runner.exercise;
         let room = self.furniture.furnish(self.house)?;
         let attempt = match submission.read().and_then(|content| content.select(exercise)) {
-            Ok(selected) => self.examiner.examine(selected, &room, compiler).map(|(attempt, _)| attempt),
+            Ok(selected) => self.examiner.examine(selected, &room, compiler),
             Err(refusal) => Ok(Attempt::stopped(Status::Refused, refusal.to_string())),
         };
         self.feedback.keep_logs(&submission.name, &room, &exercise.root)?;

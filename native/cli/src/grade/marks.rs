@@ -10,7 +10,13 @@ use super::java::events::{Invocations, Method, Outcome, Verdict};
 use super::points::Points;
 
 /// The tests of the exercise, which are the same for all submissions.
-pub struct Scheme(pub Vec<Test>);
+pub struct Scheme {
+    pub tests: Vec<Test>,
+    /// Whether none can be missing.
+    pub is_complete: bool,
+    /// All that the file of points may name.
+    names: BTreeSet<String>,
+}
 
 pub struct Test {
     pub name: String,
@@ -18,8 +24,6 @@ pub struct Test {
     method: Method,
     /// Among the method's tests.
     index: usize,
-    /// What the file of points may call it, the most exact first.
-    aliases: Vec<String>,
 }
 
 /// Points, which are written with no needless digits.
@@ -51,45 +55,46 @@ pub struct Mark {
 impl Scheme {
     /// The solution says how many tests each method makes. Where it cannot, most submissions do, so that none can add any.
     pub fn new(solution: Option<&Attempt>, others: &[&Attempt], points: &Points) -> Self {
-        let voters = if solution.is_some_and(|it| it.is_whole && it.status == Status::Graded) { &[] } else { others };
-        let methods: BTreeSet<&Method> =
-            solution.iter().chain(voters).flat_map(|it| it.results.methods.keys()).collect();
-        let mut tests = Vec::new();
+        let is_settled = solution.is_some_and(|it| it.is_whole && it.status == Status::Graded);
+        let voters = solution.iter().chain(if is_settled { &[] } else { others });
+        let methods: BTreeSet<&Method> = voters.flat_map(|it| it.results.methods.keys()).collect();
+        let mut scheme = Self {
+            tests: Vec::new(),
+            is_complete: is_settled || others.iter().any(|it| it.is_complete()),
+            names: BTreeSet::new(),
+        };
         for method in &methods {
             let of_solution = solution.and_then(|it| it.results.methods.get(method));
-            let of_others: Vec<_> = others.iter().filter_map(|it| it.results.methods.get(method)).collect();
-            let witnesses = match of_solution {
-                Some(it) if it.cut_short.as_ref().is_none_or(|it| it.verdict == Verdict::Skipped) => vec![it],
+            let of_others = others.iter().filter_map(|it| it.results.methods.get(method));
+            let witnesses: Vec<_> = match of_solution {
+                Some(it) if it.cut_short.as_ref().is_none_or(|it| it.verdict != Verdict::Failed) => vec![it],
                 _ => of_solution.into_iter().chain(of_others).collect(),
+            };
+            // A submission can make an assumption fail, so only the solution shows that a test does not apply.
+            let counts = |index| {
+                let is_left_out = of_solution.is_some_and(|it| outcome(it, index).verdict == Verdict::Skipped);
+                !is_left_out && witnesses.iter().all(|it| outcome(it, index).verdict != Verdict::Disabled)
             };
             let count = usual_count(&witnesses);
             let is_numbered = count > 1 || witnesses.iter().any(|it| it.is_template);
-            let short = short_name(&method.class);
-            let is_ambiguous = methods.iter().any(|it| it.class != method.class && short_name(&it.class) == short);
-            let classes = [method.class.replace('$', "."), short];
-            // A test that is disabled, or does not apply on this machine, counts for nobody.
-            for index in (0..count).filter(|it| witnesses.iter().any(|of| outcome(of, *it).verdict != Verdict::Skipped))
-            {
-                let number = if is_numbered { format!("[{}]", index + 1) } else { String::new() };
-                let endings = [format!(".{}{number}", method.name), format!(".{}", method.name), String::new()];
-                let mut aliases: Vec<_> =
-                    endings.iter().flat_map(|end| classes.iter().map(move |it| format!("{it}{end}"))).collect();
-                aliases.extend(
-                    method
-                        .class
-                        .rmatch_indices('$')
-                        .flat_map(|(at, _)| [method.class[..at].replace('$', "."), short_name(&method.class[..at])]),
-                );
-                let name = aliases[usize::from(!is_ambiguous)].clone();
-                tests.push(Test { name, points: points.of(&aliases), method: (*method).clone(), index, aliases });
+            let is_namesake = |it: &&Method| it.class != method.class && simple(&it.class) == simple(&method.class);
+            for index in 0..count {
+                let names = names(method, is_numbered.then_some(index + 1));
+                if counts(index) {
+                    let name = names[usize::from(!methods.iter().any(is_namesake))].clone();
+                    scheme.tests.push(Test { name, points: points.of(&names), method: (*method).clone(), index });
+                }
+                scheme.names.extend(names);
             }
         }
-        Self(tests)
+        scheme
     }
 
     /// Refuses names in the file that mean no test.
     pub fn check(&self, points: &Points) -> Result<()> {
-        points.check(&self.0.iter().flat_map(|it| it.aliases.iter().rev()).map(String::as_str).collect::<Vec<_>>())
+        let mut names: Vec<_> = self.names.iter().map(String::as_str).collect();
+        names.sort_by_key(|it| it.len());
+        points.check(&names)
     }
 
     pub fn grade(&self, submission: &str, attempt: &Attempt) -> Grade {
@@ -107,7 +112,7 @@ impl Scheme {
                 message,
             }
         };
-        let tests: Vec<Mark> = self.0.iter().map(mark).collect();
+        let tests: Vec<Mark> = self.tests.iter().map(mark).collect();
         Grade {
             submission: submission.to_owned(),
             status: attempt.status,
@@ -135,8 +140,18 @@ fn usual_count(witnesses: &[&Invocations]) -> usize {
     votes.into_iter().max_by_key(|((is_whole, _), votes)| (*is_whole, *votes)).map_or(1, |((_, count), _)| count.max(1))
 }
 
-fn short_name(class: &str) -> String {
-    class.rsplit('.').next().unwrap_or(class).replace('$', ".")
+/// What a test may be called, the most exact first, and each with its package before the one without.
+fn names(Method { class, name }: &Method, number: Option<usize>) -> Vec<String> {
+    let number = number.map(|it| format!("[{it}]")).unwrap_or_default();
+    let within = [format!(".{name}{number}"), format!(".{name}"), String::new()].map(|end| (class.as_str(), end));
+    let around = class.rmatch_indices('$').map(|(at, _)| (&class[..at], String::new()));
+    let spell = |(class, end): (&str, String)| [class, simple(class)].map(|it| it.replace('$', ".") + &end);
+    within.into_iter().chain(around).flat_map(spell).collect()
+}
+
+/// A class's name without its package.
+fn simple(class: &str) -> &str {
+    class.rsplit('.').next().unwrap_or(class)
 }
 
 impl Score {
@@ -177,7 +192,7 @@ mod tests {
     }
 
     fn names(scheme: &Scheme) -> Vec<&str> {
-        scheme.0.iter().map(|it| it.name.as_str()).collect()
+        scheme.tests.iter().map(|it| it.name.as_str()).collect()
     }
 
     #[test]
@@ -194,5 +209,13 @@ mod tests {
     fn without_one_no_single_submission_adds_tests() {
         let class = ["T many pf", "T many ppppp", "T many pp"].map(|it| attempt(&[it]));
         assert_eq!(names(&Scheme::new(None, &class.each_ref(), &Points::default())), ["T.many[1]", "T.many[2]"]);
+    }
+
+    #[test]
+    fn without_one_no_submission_takes_tests_away() {
+        let skips = attempt(&["T one p", "T two s"]);
+        assert_eq!(names(&Scheme::new(None, &[&skips], &Points::default())), ["T.one", "T.two"]);
+        let misfit = Attempt { is_whole: false, ..attempt(&["T one p"]) };
+        assert!(!Scheme::new(None, &[&misfit], &Points::default()).is_complete);
     }
 }

@@ -24,7 +24,7 @@ pub struct Furniture {
 pub struct Room(TempDir);
 
 impl Furniture {
-    /// Leaves out the exercise's own solution, the tests' sources, and all at the `private` paths.
+    /// Leaves out the exercise's own solution, the tests' sources, all that is compiled, and all at the `private` paths.
     pub fn of(exercise: &Exercise, private: &[PathBuf]) -> Result<Self> {
         let Exercise { root, main, test, .. } = exercise;
         let outputs: Vec<_> = main.outputs().chain(test.outputs()).cloned().collect();
@@ -33,7 +33,9 @@ impl Furniture {
             let path = relative(entry.path());
             let is_test = has_extension(&path, "java") && test.sources.iter().any(|it| path.starts_with(it));
             let is_solution = entry.file_type().is_file() && exercise.is_submitted(&path);
-            let is_output = NOT_COPIED.iter().any(|it| path == Path::new(it)) || outputs.contains(&path);
+            let is_output = NOT_COPIED.iter().any(|it| path == Path::new(it))
+                || outputs.contains(&path)
+                || has_extension(&path, "class");
             !(is_test || is_solution || is_output || entry.path().canonicalize().is_ok_and(|it| private.contains(&it)))
         };
         let entries = WalkDir::new(root).min_depth(1).follow_links(true).into_iter().filter_entry(is_wanted);

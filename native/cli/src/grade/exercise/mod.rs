@@ -212,7 +212,8 @@ fn ask(tool: &mut Command) -> Result<()> {
     let output = tool.output().with_context(|| format!("cannot run {}", tool.get_program().display()))?;
     if !output.status.success() {
         let said = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
-        said.lines().filter(|it| !it.trim().is_empty()).for_each(crate::note);
+        // Maven 3.8 writes this even in batch mode.
+        said.replace("\u{1b}[0m", "").lines().filter(|it| !it.trim().is_empty()).for_each(crate::note);
         bail!("the exercise's build cannot tell its class path");
     }
     Ok(())

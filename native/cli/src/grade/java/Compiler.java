@@ -83,7 +83,13 @@ public final class Compiler {
             files.setLocationFromPaths(StandardLocation.ANNOTATION_PROCESSOR_PATH, paths(request, "processor"));
             files.setLocationFromPaths(StandardLocation.SOURCE_PATH, List.of());
             var sources = paths(request, "source").stream().map(file -> source(file, encoding)).toList();
-            var task = (JavacTask) JAVAC.getTask(null, files, Compiler::report, values(request, "option"), null, sources);
+            JavacTask task;
+            try {
+                task = (JavacTask) JAVAC.getTask(null, files, Compiler::report, values(request, "option"), null, sources);
+            } catch (IllegalArgumentException badOption) {
+                say("unusable", badOption.getMessage());
+                return;
+            }
             for (Path submission : paths(request, "submission")) {
                 task.addTaskListener(new Contest(task, files, submission, values(request, "reserved")));
             }

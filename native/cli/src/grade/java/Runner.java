@@ -126,7 +126,7 @@ public final class Runner implements TestExecutionListener {
 
     @Override
     public void executionSkipped(TestIdentifier node, String reason) {
-        say("ABORTED", node.getUniqueId(), cut(String.valueOf(reason)));
+        say("DISABLED", node.getUniqueId(), cut(String.valueOf(reason)));
     }
 
     @Override

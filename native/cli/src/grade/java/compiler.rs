@@ -9,7 +9,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 
 use super::process::{GLANCE, Process, check_for_interrupt};
 use super::{field, fields, java};
@@ -81,6 +81,9 @@ impl Compiler {
                 [kind @ ("error" | "warning"), file, line, message] => {
                     let list = if kind == "error" { &mut answer.errors } else { &mut warnings };
                     list.push(Diagnostic { file: file.into(), line: line.parse().ok(), message: message.to_owned() });
+                }
+                ["unusable", why] => {
+                    bail!("the javac in {} cannot compile this exercise: {why}", self.java_home.display())
                 }
                 ["declared", class] => _ = answer.declared.insert(class.to_owned()),
                 ["contested", name] => _ = answer.contested.insert(name.to_owned()),

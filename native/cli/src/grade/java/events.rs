@@ -11,7 +11,10 @@ use super::fields;
 pub enum Verdict {
     Passed,
     Failed,
+    /// An assumption has failed.
     Skipped,
+    #[serde(rename = "skipped")]
+    Disabled,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -66,6 +69,8 @@ pub struct Tree {
     /// Whether the JVM got as far as to look for tests.
     pub is_ready: bool,
     pub is_done: bool,
+    /// How many tests there are.
+    pub tests: usize,
     /// What JUnit's launcher has thrown.
     pub breakdown: Option<String>,
 }
@@ -90,6 +95,7 @@ impl Tree {
                 let verdict = match status {
                     "SUCCESSFUL" => Verdict::Passed,
                     "ABORTED" => Verdict::Skipped,
+                    "DISABLED" => Verdict::Disabled,
                     _ => Verdict::Failed,
                 };
                 self.change(id, |node| {
@@ -110,6 +116,7 @@ impl Tree {
         // Some engines' tests are fields or files.
         let method = if is_test && method.is_empty() { title } else { method };
         let [id, class, method, title] = [id, class, method, title].map(str::to_owned);
+        self.tests += usize::from(is_test);
         self.places.insert(id.clone(), self.nodes.len());
 
         self.nodes.push(Node { id, parent, class, method, title, is_test, has_started: false, outcome: None });

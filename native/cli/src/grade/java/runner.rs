@@ -36,6 +36,8 @@ pub struct Runner<'a> {
     pub heap: u64,
     /// A JVM in which no test begins or ends for so long is killed.
     pub patience: Duration,
+    /// So is one that makes more tests than this, as from a submission's endless iterator.
+    pub most_tests: usize,
 }
 
 /// How the tests of one submission went.
@@ -109,16 +111,17 @@ impl Runner<'_> {
             io::copy(&mut printed, &mut io::sink())
         });
 
-        let (mut line, mut last_event) = (String::new(), Instant::now());
+        let (mut line, mut last_event, most_tests) = (String::new(), Instant::now(), tree.tests + self.most_tests);
         let why = loop {
             check_for_interrupt()?;
             let end = process.end()?;
-            while told.read_line(&mut line)? > 0 && line.ends_with('\n') {
+            while tree.tests <= most_tests && told.read_line(&mut line)? > 0 && line.ends_with('\n') {
                 tree.take(&line);
                 line.clear();
                 last_event = Instant::now();
             }
             match end {
+                _ if tree.tests > most_tests => break "The test made too many cases, and was stopped.".to_owned(),
                 Some(end) => break format!("The JVM ended with {end} before the test did."),
                 None if last_event.elapsed() > self.patience => break "The test hung, and was stopped.".to_owned(),
                 None => thread::sleep(GLANCE),

@@ -20,8 +20,9 @@ const MONTHS: [&str; 12] = [
 ];
 
 pub fn table(scheme: &Scheme, grades: &[Grade]) -> String {
-    let head =
-        ["submission", "status", "points", "max_points"].into_iter().chain(scheme.0.iter().map(|it| it.name.as_str()));
+    let head = ["submission", "status", "points", "max_points"]
+        .into_iter()
+        .chain(scheme.tests.iter().map(|it| it.name.as_str()));
     let row = |grade: &Grade| {
         let known = |points: String| if grade.points.is_some() { points } else { String::new() };
         let points = grade.points.map(|it| it.to_string()).unwrap_or_default();

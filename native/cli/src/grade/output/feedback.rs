@@ -51,7 +51,7 @@ impl Feedback {
                 let word = match mark.status {
                     Verdict::Passed => "passed ",
                     Verdict::Failed => "FAILED ",
-                    Verdict::Skipped => "SKIPPED",
+                    Verdict::Skipped | Verdict::Disabled => "SKIPPED",
                 };
                 write!(text, "{word} {}/{}  {}", mark.points, mark.max_points, printable(&mark.name))?;
                 if !mark.name.ends_with(mark.title.split('(').next().unwrap_or_default()) {

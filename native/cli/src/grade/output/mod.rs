@@ -33,7 +33,7 @@ impl Format {
             Self::Csv => return Ok(csv::table(scheme, grades)),
             Self::Json => json!({"version": 1, "submissions": grades}),
             Self::Gradescope => platforms::gradescope(&grades[0]),
-            Self::Prairielearn => platforms::prairielearn(&grades[0]),
+            Self::Prairielearn => platforms::prairielearn(&grades[0], scheme.is_complete),
         };
         Ok(serde_json::to_string_pretty(&value)? + "\n")
     }

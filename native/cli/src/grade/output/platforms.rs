@@ -32,9 +32,9 @@ pub fn gradescope(grade: &Grade) -> Value {
     })
 }
 
-/// What is not gradable costs the student no attempt.
-pub fn prairielearn(grade: &Grade) -> Value {
-    if !matches!(grade.status, Status::Graded | Status::Crashed) {
+/// What is not gradable costs the student no attempt. The score is a share, so it takes knowing all tests.
+pub fn prairielearn(grade: &Grade, knows_all_tests: bool) -> Value {
+    if !knows_all_tests || !matches!(grade.status, Status::Graded | Status::Crashed) {
         return json!({"gradable": false, "message": "The submission was not graded.", "output": remarks(grade)});
     }
     let test = |mark: &Mark| {
