@@ -24,6 +24,7 @@ pub struct Test {
     method: Method,
     /// Among the method's tests.
     index: usize,
+    is_last: bool,
 }
 
 /// Points, which are written with no needless digits.
@@ -82,7 +83,13 @@ impl Scheme {
                 let names = names(method, is_numbered.then_some(index + 1));
                 if counts(index) {
                     let name = names[usize::from(!methods.iter().any(is_namesake))].clone();
-                    scheme.tests.push(Test { name, points: points.of(&names), method: (*method).clone(), index });
+                    scheme.tests.push(Test {
+                        name,
+                        points: points.of(&names),
+                        method: (*method).clone(),
+                        index,
+                        is_last: index + 1 == count,
+                    });
                 }
                 scheme.names.extend(names);
             }
@@ -100,8 +107,7 @@ impl Scheme {
     pub fn grade(&self, submission: &str, attempt: &Attempt) -> Grade {
         let mark = |test: &Test| {
             let invocations = attempt.results.methods.get(&test.method);
-            let Outcome { verdict, message } =
-                invocations.map_or(Outcome::failed(NOT_RUN), |it| outcome(it, test.index));
+            let Outcome { verdict, message } = invocations.map_or(Outcome::failed(NOT_RUN), |it| test.outcome(it));
             let title = invocations.and_then(|it| it.tests.get(test.index)).map(|(title, _)| title.clone());
             Mark {
                 name: test.name.clone(),
@@ -121,6 +127,15 @@ impl Scheme {
             remarks: attempt.remarks.clone(),
             tests,
         }
+    }
+}
+
+impl Test {
+    /// A method's last test also answers for what goes wrong after it.
+    fn outcome(&self, invocations: &Invocations) -> Outcome {
+        let rest = invocations.tests.iter().skip(self.index).map(|(_, outcome)| outcome).chain(&invocations.cut_short);
+        let failure = rest.filter(|_| self.is_last).find(|it| it.verdict == Verdict::Failed);
+        failure.cloned().unwrap_or_else(|| outcome(invocations, self.index))
     }
 }
 
@@ -198,7 +213,7 @@ mod tests {
     #[test]
     fn the_solution_says_which_tests_count() {
         let solution = attempt(&["a.T one p", "b.T one p", "a.U$In many pp", "a.U off s"]);
-        let greedy = attempt(&["a.T one s", "a.U$In many pfppp", "a.U off p", "a.V own p"]);
+        let greedy = attempt(&["a.T one s", "a.U$In many pppfp", "a.U off p", "a.V own p"]);
         let scheme = Scheme::new(Some(&solution), &[&greedy], &Points::default());
         assert_eq!(names(&scheme), ["a.T.one", "U.In.many[1]", "U.In.many[2]", "b.T.one"]);
         let grade = scheme.grade("", &greedy);
