@@ -4,14 +4,14 @@ mod notes;
 mod summons;
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use ares_jvm::{Env, Result, Thread, ThreadId, Weak};
 use dashmap::DashMap;
 use rustc_hash::FxBuildHasher;
 
 pub use self::notes::Note;
-pub use self::summons::{Extent, Order, Reason, Summons};
+pub use self::summons::{CANCELLATION, Extent, Order, Reason, Summons};
 use crate::sandboxes::SandboxId;
 
 /// No two runs that are open have the same.
@@ -51,7 +51,8 @@ struct Record {
 #[derive(Default)]
 pub struct Threads {
     records: DashMap<ThreadId, Record, FxBuildHasher>,
-    shortcut: notes::Shortcut,
+    /// Whether a virtual thread has ever had notes.
+    has_virtual_notes: AtomicBool,
     /// How many summonses there are. Every guarded call reads it.
     summoned: AtomicUsize,
     /// How many more records are made before those of ended threads are dropped.

@@ -8,6 +8,7 @@ mod init;
 mod launch;
 mod learn;
 mod log;
+mod operate;
 mod properties;
 mod report;
 mod run;
@@ -58,6 +59,9 @@ enum Task {
     Grade(grade::Grade),
     Report(report::Report),
     Doctor(doctor::Doctor),
+    Status(operate::Status),
+    Reload(operate::Reload),
+    Stop(operate::Stop),
 }
 
 fn main() -> ExitCode {
@@ -72,6 +76,9 @@ fn main() -> ExitCode {
         Task::Grade(task) => (task.perform(out), TROUBLE),
         Task::Report(task) => (task.perform(out), TROUBLE),
         Task::Doctor(task) => (task.perform(out), TROUBLE),
+        Task::Status(task) => (task.perform(out), TROUBLE),
+        Task::Reload(task) => (task.perform(out), TROUBLE),
+        Task::Stop(task) => (task.perform(out), TROUBLE),
     };
     ExitCode::from(outcome.unwrap_or_else(|error| {
         match error.downcast_ref::<ares_policy::read::Error>() {
