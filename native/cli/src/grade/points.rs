@@ -49,7 +49,8 @@ fn parse(text: &str) -> Result<Vec<(String, f64)>> {
         serde_yaml::from_str(text.trim_start_matches('\u{feff}')).context("write each line as `Class.method: 2`")?;
     let entry = |(name, points): (Value, Value)| {
         let name = name.as_str().context("write each line as `Class.method: 2`")?;
-        let points = points.as_f64().filter(|it| (0.0..=MOST_POINTS).contains(it));
+        let points =
+            points.as_f64().or_else(|| points.as_str()?.parse().ok()).filter(|it| (0.0..=MOST_POINTS).contains(it));
         let points = points.with_context(|| {
             format!("the points of `{name}` must be a number from 0 to {MOST_POINTS}, such as 2 or 0.5")
         })?;
@@ -62,7 +63,7 @@ fn parse(text: &str) -> Result<Vec<(String, f64)>> {
 #[test]
 fn takes_numbers_and_names_the_cause_of_all_else() {
     assert_eq!(
-        parse("\u{feff}A#b(): 2\r\nA.c[1]: .5\r\n").unwrap(),
+        parse("\u{feff}A#b(): '2'\r\nA.c[1]: .5\r\n").unwrap(),
         [("A.b".to_owned(), 2.0), ("A.c[1]".to_owned(), 0.5)]
     );
     assert_eq!(parse("# nothing yet\n").unwrap(), []);
