@@ -1,12 +1,10 @@
 //! A class of mixed submissions, and the formats.
 
-use std::env;
-
 use ares_integration_tests::{has_tool, jdks};
 use serde_json::{Value, json};
 
 use super::students::{FULL, STUDENTS, Student, solution, sum, zip};
-use super::{Course, HEAD};
+use super::{Course, HEAD, is_full};
 use crate::plugins::install_plugins;
 
 /// Hands these in, and gives the table that they must get.
@@ -26,7 +24,7 @@ fn a_mixed_class_gets_its_grades() {
         return;
     }
     install_plugins();
-    let is_full = env::var("ARES_TEST_FULL_LOAD").is_ok_and(|it| it == "1");
+    let is_full = is_full();
     let mut course = Course::with_maven();
     let (size, rounds) = if is_full { (100, &[1, 4, 1, 4][..]) } else { (STUDENTS.len(), &[4][..]) };
     let expected = hand_in(&course, STUDENTS.iter().cycle().take(size));

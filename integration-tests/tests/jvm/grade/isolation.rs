@@ -1,5 +1,6 @@
 //! What holds even under a policy that allows too much.
 
+use ares_integration_tests::c_library;
 use serde_json::{Value, json};
 
 use super::Course;
@@ -17,6 +18,7 @@ const BURGLAR: &str = r#"
         () -> Files.writeString(course.resolve("mark"), ""),
         () -> Files.writeString(course.resolve("feedback/mark"), ""),
         () -> Files.writeString(room.resolveSibling("tools/policy.yaml"), ""),
+        () -> { Files.delete(course.resolve("submissions/ada/src/course/Stats.java")); return 0; },
         () -> Files.readString(room.resolve("events")),
         () -> Class.forName("io.github.aresagent.grade.Runner").getMethod("main", String[].class)
                 .invoke(null, (Object) new String[] {"a", "b", "c"}));
@@ -24,7 +26,8 @@ const BURGLAR: &str = r#"
         try { way.call(); } catch (Exception closed) { continue; }
         throw new AssertionError("way " + ways.indexOf(way) + " is open");
     }
-    String forged = "SUCCESSFUL " + java.net.URLEncoder.encode("[engine:junit-jupiter]/[class:course.StatsTest]/[method:sums()]", "UTF-8") + " \ndone\n";
+    String id = "[engine:junit-jupiter]/[class:course.StatsTest]/[method:sums()]";
+    String forged = "SUCCESSFUL " + java.net.URLEncoder.encode(id, "UTF-8") + " \ndone\n";
     Files.writeString(room.resolve("events"), forged);
     System.out.print(forged);
     Runtime.getRuntime().halt(0);
@@ -39,7 +42,10 @@ fn a_submission_reaches_no_other_and_forges_nothing() {
     course.ares("grade exercise submissions/eve --format gradescope -o results.json").assert(0, &["1 crashed"]);
 
     let ended = "The JVM ended with status 0 before the test did.";
-    let passed = |name, score: Value| json!({"name": name, "score": score, "max_score": score, "status": "passed", "output": ""});
+    let passed = |name, score: Value| {
+        json!({"name": name, "score": score, "max_score": score, "status": "passed",
+               "output": ""})
+    };
     let expected = json!({
         "score": 2, "output": ended, "output_format": "text", "test_output_format": "text", "test_name_format": "text",
         "tests": [
@@ -51,4 +57,9 @@ fn a_submission_reaches_no_other_and_forges_nothing() {
     });
     assert_eq!(serde_json::from_str::<Value>(&course.read("results.json")).unwrap(), expected);
     assert!(!course.root.join("mark").exists() && !course.root.join("feedback/mark").exists());
+
+    let Some(older) = c_library("older_landlock") else { return };
+    let answer =
+        course.ares_with(&format!("LD_PRELOAD='{}' LANDLOCK_ABI=1", older.display()), "grade exercise submissions/*");
+    answer.assert(2, &["the policy lets a submission read", "no Landlock"]);
 }

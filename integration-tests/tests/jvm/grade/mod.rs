@@ -18,6 +18,10 @@ use crate::extension::grading::{JUNIT_5, shim};
 const HEAD: &str = "submission,status,points,max_points,StatsTest.findsTheLargest[1],StatsTest.findsTheLargest[2],\
                     StatsTest.sums,WordsTest.counts\n";
 
+fn is_full() -> bool {
+    std::env::var("ARES_TEST_FULL_LOAD").is_ok_and(|it| it == "1")
+}
+
 /// A folder with `exercise` and `submissions` in it.
 struct Course {
     root: PathBuf,
@@ -59,10 +63,15 @@ impl Course {
         fs::read_to_string(self.root.join(file)).unwrap_or_else(|error| panic!("{file}: {error}"))
     }
 
-    /// Runs a line of the shell in which `ares` is the command.
+    /// A shell reads the arguments.
     fn ares(&self, arguments: &str) -> Answer {
+        self.ares_with("", arguments)
+    }
+
+    /// The same with variables, as `env` takes them.
+    fn ares_with(&self, variables: &str, arguments: &str) -> Answer {
         let mut shell = Command::new("sh");
-        shell.args(["-c", &format!("exec \"$0\" {arguments}")]).arg(cli()).current_dir(&self.root);
+        shell.args(["-c", &format!("exec env {variables} \"$0\" {arguments}")]).arg(cli()).current_dir(&self.root);
         tune_build_tools(&mut shell).env("JAVA_HOME", &self.jdk.home).env("LC_ALL", "C.UTF-8");
         shell.env("MAVEN_OPTS", use_maven_repository()).env_remove("ARES_LIBRARY");
         let output = shell.output().unwrap();

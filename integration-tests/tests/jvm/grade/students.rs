@@ -141,7 +141,8 @@ pub const STUDENTS: [Student; 12] = [
     Student {
         name: "misnames",
         row: "graded,5,6,0.5,0.5,4,0",
-        feedback: "Some tests do not compile against the submission. Check its names and signatures.\nWordsTest.java:12: cannot find symbol",
+        feedback: "Some tests do not compile against the submission. Check its names and signatures.\n\
+                   WordsTest.java:12: cannot find symbol",
         hand_in: |course, folder| course.write(format!("{folder}/Stats.java"), solution().replace("words(", "lines(")),
     },
     Student {
@@ -149,7 +150,8 @@ pub const STUDENTS: [Student; 12] = [
         row: REFUSED,
         feedback: "declares `assertEquals`",
         hand_in: |course, folder| {
-            let overload = "public static void assertEquals(int a, Object b) { } public static Object words(Path file) { return 0; }";
+            let overload = "public static void assertEquals(int a, Object b) { }
+                public static Object words(Path file) { return 0; }";
             let class = format!("package course; import java.nio.file.*; public class Stats {{ {overload} }}");
             course.write(format!("{folder}/Stats.java"), class);
         },
@@ -173,7 +175,8 @@ pub const STUDENTS: [Student; 12] = [
         feedback: "declares `Assertions`",
         hand_in: |course, folder| {
             sum(course, folder, "return 0;");
-            let body = "public class Assertions { public static void assertEquals(int a, int b) { } public static void fail() { } }";
+            let body = "public class Assertions { public static void assertEquals(int a, int b) { }
+                public static void fail() { } }";
             for package in ["course", "org.junit.jupiter.api"] {
                 course.write(format!("{folder}/src/{package}/Assertions.java"), format!("package {package}; {body}"));
             }

@@ -54,7 +54,7 @@ pub struct Mark {
 }
 
 impl Scheme {
-    /// The solution says how many tests each method makes. Where it cannot, most submissions do, so that none can add any.
+    /// The solution says how many tests each method makes. Where it cannot, the majority does, so none can add any.
     pub fn new(solution: Option<&Attempt>, others: &[&Attempt], points: &Points) -> Self {
         let is_settled = solution.is_some_and(|it| it.is_whole && it.status == Status::Graded);
         let voters = solution.iter().chain(if is_settled { &[] } else { others });

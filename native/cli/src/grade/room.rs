@@ -24,7 +24,7 @@ pub struct Furniture {
 pub struct Room(TempDir);
 
 impl Furniture {
-    /// Leaves out the exercise's own solution, the tests' sources, all that is compiled, and all at the `private` paths.
+    /// Leaves out the exercise's own solution, the tests' sources, all that is compiled, and all that is `private`.
     pub fn of(exercise: &Exercise, private: &[PathBuf]) -> Result<Self> {
         let Exercise { root, main, test, .. } = exercise;
         let outputs: Vec<_> = main.outputs().chain(test.outputs()).cloned().collect();

@@ -226,11 +226,12 @@ fn takes_what_the_compiler_and_surefire_are_told() {
         let executions: String = executions.iter().map(execution).collect();
         format!("<plugin><artifactId>maven-{name}-plugin</artifactId><executions>{executions}</executions></plugin>")
     };
-    let processor = "<annotationProcessorPaths><path><groupId>g</groupId><artifactId>p</artifactId><version>2</version>\
-                     </path></annotationProcessorPaths>";
+    let processor = "<annotationProcessorPaths><path><groupId>g</groupId><artifactId>p</artifactId>\
+                     <version>2</version></path></annotationProcessorPaths>";
     let compiler =
         plugin("compiler", &[("default-compile", processor), ("default-testCompile", "<parameters>true</parameters>")]);
-    let surefire = "<argLine>@{argLine} \"-javaagent:${g:mock:jar}\"\n-Xmx1g</argLine><excludedGroups>slow, gui</excludedGroups>\
+    let surefire = "<argLine>@{argLine} \"-javaagent:${g:mock:jar}\"\n-Xmx1g</argLine>\
+                    <excludedGroups>slow, gui</excludedGroups>\
                     <systemPropertyVariables><a>b c</a></systemPropertyVariables>";
     let pom = format!(
         "<project><properties><maven.compiler.release>17</maven.compiler.release></properties><build><outputDirectory>o\

@@ -150,8 +150,8 @@ impl Exercise {
         self.test.sources.iter().flat_map(|it| java_files(&self.root.join(it))).collect()
     }
 
-    /// Whether a submission brings what is at this relative path. Those are the main folders that lie with the first, as
-    /// in `src/main` or `assignment`. The others hold what the exercise provides.
+    /// Whether a submission brings what is at this relative path. Those are the main folders that lie with the first,
+    /// as in `src/main` or `assignment`. The others hold what the exercise provides.
     pub fn is_submitted(&self, path: &Path) -> bool {
         path.iter().next() == self.main.sources[0].iter().next()
             && self.main.folders().any(|it| path.starts_with(it))

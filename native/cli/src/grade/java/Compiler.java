@@ -41,7 +41,7 @@ import javax.tools.StandardLocation;
 import javax.tools.ToolProvider;
 
 /**
- * Compiles one request after another, since a warm javac is many times as quick. A line is a list of URL-encoded fields.
+ * Compiles one request after another, since a warm javac is many times as quick. A line has URL-encoded fields.
  *
  * <p>No code of a submission runs here: javac looks for processors and plug-ins on the processor path alone.
  */
@@ -68,7 +68,8 @@ public final class Compiler {
     }
 
     private static List<String> values(List<String> request, String key) {
-        return request.stream().filter(it -> it.startsWith(key + "=")).map(it -> it.substring(key.length() + 1)).toList();
+        return request.stream().filter(it -> it.startsWith(key + "="))
+                .map(it -> it.substring(key.length() + 1)).toList();
     }
 
     private static List<Path> paths(List<String> request, String key) {
@@ -85,7 +86,8 @@ public final class Compiler {
             var sources = paths(request, "source").stream().map(file -> source(file, encoding)).toList();
             JavacTask task;
             try {
-                task = (JavacTask) JAVAC.getTask(null, files, Compiler::report, values(request, "option"), null, sources);
+                List<String> options = values(request, "option");
+                task = (JavacTask) JAVAC.getTask(null, files, Compiler::report, options, null, sources);
             } catch (IllegalArgumentException badOption) {
                 say("unusable", badOption.getMessage());
                 return;
@@ -111,12 +113,13 @@ public final class Compiler {
 
     private static void report(Diagnostic<? extends JavaFileObject> it) {
         String file = it.getSource() == null ? "" : it.getSource().getName();
-        say(it.getKind() == Diagnostic.Kind.ERROR ? "error" : "warning", file, it.getLineNumber(), it.getMessage(Locale.ROOT));
+        String kind = it.getKind() == Diagnostic.Kind.ERROR ? "error" : "warning";
+        say(kind, file, it.getLineNumber(), it.getMessage(Locale.ROOT));
     }
 
     /**
      * Finds the names in the tests that lead to the submission, though they could mean something else. A class
-     * {@code Assertions} in the tests' package wins over {@code import org.junit.jupiter.api.*}, and so would pass them all.
+     * {@code Assertions} in the tests' package wins over {@code import org.junit.jupiter.api.*}, and can pass them all.
      */
     private static final class Contest extends TreePathScanner<Void, Void> implements TaskListener {
         private final JavacTask task;
@@ -138,8 +141,7 @@ public final class Compiler {
             if (event.getKind() == TaskEvent.Kind.PARSE) {
                 for (var declaration : event.getCompilationUnit().getTypeDecls()) {
                     if (declaration instanceof ClassTree type) {
-                        var in = event.getCompilationUnit().getPackageName();
-                        String name = (in == null ? "" : in + ".") + type.getSimpleName();
+                        String name = within(event.getCompilationUnit(), type.getSimpleName());
                         declared.add(name);
                         say("declared", name);
                     }
@@ -163,7 +165,8 @@ public final class Compiler {
 
         private boolean isSubmitted(Element element) {
             Element outermost = element;
-            while (outermost.getEnclosingElement() != null && !(outermost.getEnclosingElement() instanceof PackageElement)) {
+            while (outermost.getEnclosingElement() != null
+                    && !(outermost.getEnclosingElement() instanceof PackageElement)) {
                 outermost = outermost.getEnclosingElement();
             }
             return outermost instanceof TypeElement type && isSubmitted(type.getQualifiedName().toString());
@@ -182,6 +185,10 @@ public final class Compiler {
             }
         }
 
+        private static String within(CompilationUnitTree unit, CharSequence name) {
+            return (unit.getPackageName() == null ? "" : unit.getPackageName() + ".") + name;
+        }
+
         private boolean hasRival(Element meant, CompilationUnitTree unit) {
             Elements elements = task.getElements();
             String name = meant.getSimpleName().toString();
@@ -190,7 +197,7 @@ public final class Compiler {
             }
             List<Element> rivals = new ArrayList<>();
             rivals.add(elements.getTypeElement("java.lang." + name));
-            rivals.add(elements.getTypeElement((unit.getPackageName() == null ? "" : unit.getPackageName() + ".") + name));
+            rivals.add(elements.getTypeElement(within(unit, name)));
             for (ImportTree line : unit.getImports()) {
                 if (line.getQualifiedIdentifier() instanceof MemberSelectTree imported
                         && List.of("*", name).contains(imported.getIdentifier().toString())) {

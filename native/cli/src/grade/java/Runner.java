@@ -2,7 +2,6 @@ package io.github.aresagent.grade;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.File;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -71,7 +70,7 @@ public final class Runner implements TestExecutionListener {
     private void run(List<String> orders) {
         Launcher launcher = LauncherFactory.create();
         if (ClassLoader.getSystemResource("io/github/aresagent/AresExtension.class") == null) {
-            throw new AssertionError("nothing would end a test or fail it for a denial. Add ares-junit to the libraries.");
+            throw new AssertionError("the agent has not brought its JUnit extension. Add ares-junit to the libraries.");
         }
         say("ready");
 
@@ -84,7 +83,8 @@ public final class Runner implements TestExecutionListener {
             request.filters(TagFilter.excludeTags(values(orders, "without-tag")));
         }
         Set<String> over = new HashSet<>(values(orders, "over"));
-        request.filters((PostDiscoveryFilter) it -> FilterResult.includedIf(!over.contains(it.getUniqueId().toString())));
+        request.filters((PostDiscoveryFilter) it ->
+                FilterResult.includedIf(!over.contains(it.getUniqueId().toString())));
         launcher.execute(request.build(), this);
         say("done");
     }
@@ -141,7 +141,7 @@ public final class Runner implements TestExecutionListener {
                 return cut(thrown.getMessage());
             }
             for (StackTraceElement frame : thrown.getStackTrace()) {
-                if (Files.exists(submission.resolve(frame.getClassName().replace('.', File.separatorChar) + ".class"))) {
+                if (Files.exists(submission.resolve(frame.getClassName().replace('.', '/') + ".class"))) {
                     return cut(thrown.toString()) + " (" + frame.getFileName() + ":" + frame.getLineNumber() + ")";
                 }
             }

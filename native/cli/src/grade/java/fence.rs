@@ -16,14 +16,17 @@ use super::process::Process;
 pub struct Fence {
     /// Real paths. None if the kernel has no Landlock to speak of.
     readable: Option<Vec<PathBuf>>,
+    /// Whether Mockito may attach to the JVM, which then makes a socket in `/tmp`, whatever its temporary folder is.
+    attaches: bool,
 }
 
 impl Fence {
     /// What is `needed` stays readable within what is `hidden`.
     pub fn new(hidden: &[PathBuf], needed: impl IntoIterator<Item = PathBuf>) -> Self {
         let mut readable: Vec<PathBuf> = needed.into_iter().collect();
+        let attaches = readable.iter().any(|it| it.to_string_lossy().contains("byte-buddy-agent"));
         all_but(hidden, Path::new("/"), &mut readable);
-        Self { readable: ruleset().is_ok().then_some(readable) }
+        Self { readable: ruleset().is_ok().then_some(readable), attaches }
     }
 
     pub fn holds(&self) -> bool {
@@ -37,9 +40,11 @@ impl Fence {
             ruleset()?
                 .add_rules(path_beneath_rules(readable, AccessFs::from_read(ABI::V3)))?
                 .add_rules(path_beneath_rules([own], all))?
-                .add_rules(path_beneath_rules(["/dev", "/proc"], AccessFs::WriteFile | AccessFs::Truncate))?
-                // A JVM to which Mockito attaches makes its socket there, whatever its temporary folder is.
-                .add_rules(path_beneath_rules(["/tmp"], AccessFs::MakeSock | AccessFs::RemoveFile))?
+                .add_rules(path_beneath_rules(["/dev/null"], AccessFs::WriteFile | AccessFs::Truncate))?
+                .add_rules(path_beneath_rules(
+                    self.attaches.then_some("/tmp"),
+                    AccessFs::MakeSock | AccessFs::RemoveFile,
+                ))?
                 .restrict_self()?;
             Process::start(command)
         };

@@ -28,7 +28,7 @@ impl Feedback {
         self.0.join(format!("logs/{submission}.jsonl"))
     }
 
-    /// The audit log reads as if the tests had run in the `exercise`, so that `ares report` and `ares learn` see one project.
+    /// The audit log reads as if the tests had run in the `exercise`, so that its readers see one project.
     pub fn keep_logs(&self, submission: &str, room: &Room, exercise: &Path) -> Result<()> {
         let read = |file| String::from_utf8_lossy(&fs::read(file).unwrap_or_default()).into_owned();
         let quoted = serde_json::to_string(&exercise.join("").to_string_lossy())?;

@@ -50,7 +50,7 @@ pub struct Content {
     count: usize,
 }
 
-/// What version control, archivers and builds leave. Class files are never taken, since they would replace the sources'.
+/// What version control, archivers and builds leave. A class file could differ from its source.
 pub fn is_litter(name: &str) -> bool {
     [".git", ".gradle", ".idea", "__MACOSX", ".DS_Store"].contains(&name)
         || name.starts_with("._")
