@@ -1,5 +1,5 @@
 # What the agent knows about libraries. It is part of every policy, and grants no right by itself.
-# An entry in your own `libraries` can give `roles` to other code. docs/policy.md says what each means.
+# An entry in your own `libraries` can give `roles` to other code. native/policy/src/roles.rs says what each means.
 version: 1
 libraries:
   - packages: [org.slf4j]

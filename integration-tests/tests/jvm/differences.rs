@@ -1,4 +1,4 @@
-//! Those of the differences from Ares in `docs/policy.md` that only a JVM can show, and no other module does.
+//! Those of the differences from Ares in `docs/migrating.md` that only a JVM can show, and no other module does.
 
 use ares_integration_tests::{Jvm, allowed, denied};
 

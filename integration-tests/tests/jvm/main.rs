@@ -16,6 +16,7 @@ mod extension;
 mod files;
 mod flight_recorder;
 mod grade;
+mod guides;
 mod harness;
 mod honest;
 mod hosts;

@@ -116,8 +116,11 @@ impl Interceptor for Getter {
         // A plugin that lists all beans, as libraries for metrics do, learns nothing of its neighbours.
         let is_hosts = self.context.attribution.callers(&stack).suspect() == Ok(None);
         let value = is_hosts.then(|| self.value(&call.this().ok()?).ok()?).flatten();
-        let answered = call.answer(Answer::Number(value.map_or(-1, u64::cast_signed)));
-        answered.inspect_err(|_| drop(self.context.enforcer.refuse(&stack, &Refusal::Unjudged))).is_ok()
+        let has_answered = call.answer(Answer::Number(value.map_or(-1, u64::cast_signed))).is_ok();
+        if !has_answered {
+            self.context.enforcer.refuse(&stack, &Refusal::Unjudged);
+        }
+        has_answered
     }
 }
 

@@ -11,6 +11,7 @@ use ares_integration_tests::{Jdk, has_tool, jdks, newest_jdk, repository, succee
 use tempfile::TempDir;
 
 use super::{refusal, script};
+use crate::guides::follow_the_first_example;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
@@ -177,7 +178,7 @@ fn assert_works(prefix: &Path, jdks: &[Jdk]) {
     }
     let java = newest_jdk().home.join("bin/java");
     assert_guards(ares().args(["run", "--policy", "policy.yaml", "--"]).arg(java));
-    assert_guards(newest_jdk().tool("java").arg(format!("-agentpath:{library}=policy.yaml")));
+    follow_the_first_example(prefix);
 }
 
 /// Has `java` run a submission that tries an allowed and a denied command.

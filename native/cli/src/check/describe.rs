@@ -1,5 +1,6 @@
 //! What a policy allows, in plain words.
 
+use std::fmt::Display;
 use std::path::PathBuf;
 
 use ares_policy::rules::apis::Apis;
@@ -36,8 +37,9 @@ pub fn topics(policy: &Policy) -> Topics {
         ("apis", apis(&policy.apis)),
         ("harmless", harmless(&policy.harmless, &policy.site)),
         ("timeout", timeout(policy)),
+        ("cpu", limit(policy, policy.cpu, "for each run")),
         ("output", for_each_test(policy.output)),
-        ("memory", for_each_test(policy.memory)),
+        ("memory", limit(policy, policy.memory, "for all its code")),
         ("uncaught", Vec::from_iter((policy.fails_on_uncaught == Some(true)).then(|| UNCAUGHT.to_owned()))),
         unenforced,
     ]);
@@ -83,14 +85,20 @@ fn jvm_settings(rules: &JvmSettings) -> Vec<String> {
     listing("may set the properties", &rules.properties).into_iter().chain(put_back).collect()
 }
 
-/// A host sets its limits in code, so the default goes unsaid where there are only its sandboxes.
+/// Only tests have a time limit by default.
 fn timeout(policy: &Policy) -> Vec<String> {
     let has_tests = policy.name == DEFAULT_SANDBOX && !is_unused_default(policy);
-    for_each_test((has_tests || policy.timeout.is_some()).then(|| policy.time_limit()))
+    limit(policy, if has_tests { Some(policy.time_limit()) } else { policy.timeout }, "for each run")
 }
 
-fn for_each_test(limit: Option<impl std::fmt::Display>) -> Vec<String> {
-    limit.iter().map(|it| format!("{it} for each test, where the JUnit extension is used")).collect()
+/// In a host it is a budget, which holds `in_a_host`.
+fn limit(policy: &Policy, value: Option<impl Display>, in_a_host: &str) -> Vec<String> {
+    let or_for_tests = if policy.name == DEFAULT_SANDBOX { "for each test or, in a host, " } else { "" };
+    value.iter().map(|it| format!("{it} {or_for_tests}{in_a_host}")).collect()
+}
+
+fn for_each_test(limit: Option<impl Display>) -> Vec<String> {
+    limit.iter().map(|it| format!("{it} for each test")).collect()
 }
 
 fn section<T>(section: &Section<T>, describe: impl FnOnce(&T) -> Vec<String>) -> Vec<String> {

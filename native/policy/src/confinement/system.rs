@@ -1,4 +1,4 @@
-//! The system's part: what every confined child may read and run. `docs/commands.md` lists the same.
+//! The system's part: what every confined child may read and run.
 
 use std::fs;
 use std::path::{Path, PathBuf};

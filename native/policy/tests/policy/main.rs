@@ -1,6 +1,6 @@
 //! Tests of reading policies and deciding requests. No JVM is involved.
 //!
-//! A test whose name starts with `unlike_ares` pins one of the differences that `docs/policy.md` lists.
+//! A test whose name starts with `unlike_ares` pins a difference from Ares. `docs/migrating.md` sums them up.
 
 mod advice;
 mod apis;

@@ -253,7 +253,8 @@ fn a_test_has_ten_seconds_unless_the_policy_says() {
 
 #[test]
 fn the_manuals_examples_load() {
-    let examples = include_str!("../../../../docs/policy.md").split("```yaml\n").skip(1);
+    let pages = [include_str!("../../../../docs/policy.md"), include_str!("../../../../docs/migrating.md")];
+    let examples = pages.iter().flat_map(|page| page.split("```yaml\n").skip(1));
     let format = |example: &str| Project::with(&[]).policy(example.split("```").next().unwrap()).format;
     let mut formats: Vec<_> = examples.map(format).collect();
     formats.dedup();
