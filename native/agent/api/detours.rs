@@ -56,7 +56,7 @@ pub fn add(class: &str, bytes: &[u8]) -> Result<ClassFile> {
             (InsteadOfStatic(owner), _) => file.redirect_static_calls(owner, name, target)?,
             // Another agent may hand back what it has been shown.
             _ if is_called(&file, target) => {}
-            _ => return Err(Error::Missing("release of JUnit that ares knows. It needs 4.9 or later")),
+            _ => return Err(Error::Missing("release of JUnit that ares knows. It needs 4.11 or later")),
         }
     }
     Ok(file)

@@ -48,10 +48,11 @@ impl Api {
         let Some(loader) = &class.loader else { return Ok(None) };
         // The platform finds the extension as a service, which may be in a loader further down.
         let is_out_of_reach = || class.name == detours::COLLECTOR && self.find(loader, AGENT).is_none();
-        if self.context.attribution.foreseen_author(class)?.is_supervised() || is_out_of_reach() {
-            return Ok(None);
+        match self.context.attribution.foreseen_author(class) {
+            Ok(author) if author.is_supervised() || is_out_of_reach() => Ok(None),
+            Ok(_) => detours::add(class.name, class.bytes).map(|file| Some(Edit::Changed(file))),
+            Err(_) => Ok(Some(Edit::Refused)),
         }
-        detours::add(class.name, class.bytes).map(|file| Some(Edit::Changed(file)))
     }
 
     /// Looks at a prepared class.
@@ -63,7 +64,8 @@ impl Api {
         {
             return Ok(());
         }
-        let (starter, Some(loader)) = (self.starter(class)?, class.loader()?) else { return Ok(()) };
+        let Some(loader) = class.loader()? else { return Ok(()) };
+        let starter = self.starter(class).unwrap_or(Starter::OtherSupervisedCode);
         match unsupported {
             Some(_) if starter == Starter::OtherSupervisedCode => Ok(()),
             Some((_, framework)) => log::stop(format_args!(

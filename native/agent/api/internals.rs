@@ -14,11 +14,12 @@ impl Api {
     /// None for a class in a loader of the supervised code's own, which is only a copy.
     pub(super) fn close_internal(&self, class: &NewClass<'_>) -> Result<Option<Edit>> {
         let attribution = self.context.attribution;
-        if class.loader.as_ref().map(|loader| attribution.loader_author(loader)).transpose()? != Some(Author::Trusted) {
+        let by_loader = class.loader.as_ref().map(|loader| attribution.loader_author(loader));
+        if !matches!(by_loader, Some(Ok(Author::Trusted) | Err(_))) {
             return Ok(None);
         }
         // A seal holds only against a part of a package.
-        if attribution.foreseen_author(class)?.is_supervised() {
+        if attribution.foreseen_author(class).map_or(true, Author::is_supervised) {
             return Ok(Some(Edit::Refused));
         }
         let mut file = ClassFile::parse(class.bytes)?;

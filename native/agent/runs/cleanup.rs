@@ -28,10 +28,17 @@ enum Occasion {
     Close,
 }
 
+/// The threads that static fields keep, looked for at most once in each clean-up.
+#[derive(Default)]
+struct Held {
+    by_supervised: OnceCell<BTreeSet<ThreadId>>,
+    by_libraries: OnceCell<BTreeSet<ThreadId>>,
+}
+
 impl Runs {
     /// Ends or abandons a run's worker, and all that the run's supervised code has running.
     pub fn end_at_time_limit(&'static self, worker: &Thread<'_>, run: RunId, reason: &Throwable<'_>) -> Result<()> {
-        let held = OnceCell::new();
+        let held = Held::default();
         let find = || self.leftover_threads(worker.env(), run, Occasion::TimeLimit(worker.id), &held);
         let ended = self.end(&order(reason)?, find, || self.unblock(run));
         self.release(run);
@@ -43,7 +50,7 @@ impl Runs {
         if !self.agent.has_supervised_class() {
             return Ok(());
         }
-        let held = OnceCell::new();
+        let held = Held::default();
         let (start, find) = (Instant::now(), || self.leftover_threads(env, run, Occasion::Close, &held));
         let mut is_quiet = find()?.is_empty();
         while !is_quiet && start.elapsed() < GRACE {
@@ -82,7 +89,7 @@ impl Runs {
         let place = match self.place_of(thread) {
             None if run != NO_RUN => {
                 let others =
-                    self.leftover_threads(thread.env(), run, Occasion::TimeLimit(thread.id), &OnceCell::new())?;
+                    self.leftover_threads(thread.env(), run, Occasion::TimeLimit(thread.id), &Held::default())?;
                 others.iter().find_map(|(thread, _)| self.place_of(thread))
             }
             found => found,
@@ -104,16 +111,16 @@ impl Runs {
         frames.iter().any(|frame| self.is_supervised(env, frame))
     }
 
-    /// The threads of a run that would disturb the next. `held` remembers those that static fields keep.
+    /// The threads of a run that would disturb the next.
     fn leftover_threads<'e>(
         &self,
         env: Env<'e>,
         run: RunId,
         occasion: Occasion,
-        held: &OnceCell<BTreeSet<ThreadId>>,
+        held: &Held,
     ) -> Result<Vec<Target<'e>>> {
         let (surroundings, own) = (lock(&self.tree).surroundings(run), Thread::current(env)?.id);
-        let is_held = |id| held.get_or_init(|| self.lasting_threads(env)).contains(&id);
+        let is_held = |thread: &Thread<'_>| self.is_held(thread, held);
         let (mut targets, mut idle) = (Vec::new(), Vec::new());
         for (thread, member) in self.agent.threads.living(env)? {
             if thread.id == own || self.is_abandoned(thread.id) {
@@ -132,7 +139,7 @@ impl Runs {
                 continue;
             } else if is_runs_own && is_idle {
                 idle.extend((!is_resident).then_some((thread, Extent::Whole)));
-            } else if is_runs_own && is_held(thread.id) {
+            } else if is_runs_own && is_held(&thread) {
                 // A static timer or pool lives as long as its class, and loses only the task that it is running.
                 targets.extend(is_busy.then_some((thread, Extent::Borrowed)));
             } else if is_runs_own {
@@ -147,13 +154,19 @@ impl Runs {
         }
         // An idle worker of a scheduled pool would take over from the one that is ended.
         if targets.iter().any(|(it, extent)| *extent == Extent::Whole && occasion != Occasion::TimeLimit(it.id)) {
-            targets.extend(idle.into_iter().filter(|(it, _)| !is_held(it.id)));
+            targets.extend(idle.into_iter().filter(|(it, _)| !is_held(it)));
         }
         Ok(targets)
     }
 
-    fn lasting_threads(&self, env: Env<'_>) -> BTreeSet<ThreadId> {
-        [self.held_threads(env, None, None), self.libraries_threads(env)].into_iter().flatten().flatten().collect()
+    fn is_held(&self, thread: &Thread<'_>, held: &Held) -> bool {
+        let (env, frames) = (thread.env(), thread.frames());
+        // Searching the libraries takes long, and none of them shares a thread that only runs a supervised task.
+        let mut around_task = frames.iter().rev().take_while(|frame| !self.is_supervised(env, frame));
+        let is_plain = self.is_busy(env, &frames) && around_task.all(|it| it.class_name(env) == "java.lang.Thread");
+        let by_libraries = || held.by_libraries.get_or_init(|| self.libraries_threads(env).unwrap_or_default());
+        held.by_supervised.get_or_init(|| self.held_threads(env, None, None).unwrap_or_default()).contains(&thread.id)
+            || (!is_plain && by_libraries().contains(&thread.id))
     }
 
     /// Whether a thread's task is a library's own, such as a reaper's, and not one that acts for somebody.

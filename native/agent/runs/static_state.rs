@@ -1,6 +1,6 @@
 //! The threads and the memory that are kept from one run to the next.
 
-use std::collections::{BTreeSet, HashSet, VecDeque};
+use std::collections::{BTreeSet, HashMap, HashSet, VecDeque};
 
 use ares_jvm::{Class, Env, Layouts, Object, Result, Slot, Thread, ThreadId, jdk};
 
@@ -20,6 +20,7 @@ const SHARED: [&str; 6] = [
 /// A singleton's scheduler has its worker nine references from the static field.
 const MOST_STEPS_TO_THREAD: u32 = 12;
 const MOST_OBJECTS_SEARCHED: usize = 20_000;
+const MOST_OBJECTS_OF_LIBRARIES: usize = 200_000;
 /// A structure with more objects than this on its sampled paths counts as large.
 const MOST_OBJECTS_WEIGHED: usize = 300_000;
 const ELEMENTS_WEIGHED: usize = 64;
@@ -40,12 +41,15 @@ pub enum Keepers {
 struct Heap<'e> {
     layouts: Layouts<'e>,
     shared: Vec<Class<'e>>,
+    /// The fewest steps in which a search for threads has reached each object, by its hash.
+    searched: HashMap<i32, u32>,
 }
 
 impl<'e> Heap<'e> {
     fn new(env: Env<'e>) -> Result<Self> {
         Ok(Self {
             layouts: Layouts::default(),
+            searched: HashMap::new(),
             shared: SHARED.iter().map(|it| env.find_class(it)).collect::<Result<_>>()?,
         })
     }
@@ -62,17 +66,19 @@ impl<'e> Heap<'e> {
         }
     }
 
-    /// The threads within a few steps of these objects.
+    fn is_nearer_than_before(&mut self, object: &Object<'e>, steps: u32) -> Result<bool> {
+        let before = self.searched.entry(object.identity_hash()?).or_insert(MOST_STEPS_TO_THREAD);
+        Ok(std::mem::replace(before, steps.min(*before)) > steps)
+    }
+
+    /// The threads within a few steps of these objects, apart from those that an earlier search has found.
     fn threads_near(&mut self, roots: Vec<Object<'e>>) -> Result<BTreeSet<ThreadId>> {
         let mut pending: VecDeque<_> = roots.into_iter().map(|root| (root, 0)).collect();
-        let (mut threads, mut seen) = (BTreeSet::new(), HashSet::new());
-        while let Some((object, steps)) = pending.pop_front().filter(|_| seen.len() < MOST_OBJECTS_SEARCHED) {
+        let (mut threads, most) = (BTreeSet::new(), self.searched.len() + MOST_OBJECTS_SEARCHED);
+        while let Some((object, steps)) = pending.pop_front().filter(|_| self.searched.len() < most) {
             if self.is_shared(&object) {
                 threads.extend(Thread::of(object).map(|thread| thread.id));
-            } else if steps < MOST_STEPS_TO_THREAD
-                && seen.insert(object.identity_hash()?)
-                && pending.len() < MOST_OBJECTS_SEARCHED
-            {
+            } else if pending.len() < MOST_OBJECTS_SEARCHED && self.is_nearer_than_before(&object, steps)? {
                 object.env().expect_references(pending.len() + 256);
                 pending.extend(self.references(&object, 256)?.0.into_iter().map(|reference| (reference, steps + 1)));
             }
@@ -160,6 +166,9 @@ impl Runs {
         // One at a time, or one library's cache would use up the search for all others.
         for class in classes.chunks(1) {
             threads.append(&mut heap.threads_near(static_values(class)?)?);
+            if heap.searched.len() > MOST_OBJECTS_OF_LIBRARIES {
+                break;
+            }
         }
         Ok(threads)
     }
