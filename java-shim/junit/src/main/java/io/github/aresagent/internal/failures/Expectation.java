@@ -9,7 +9,7 @@ public final class Expectation {
     private Expectation() {
     }
 
-    /** Takes the denials off the test, or only the exits, and returns the first. With none, it throws what the code did. */
+    /** Takes the denials or only the exits off the test, and returns the first. With none, it throws as the code did. */
     public static Denied of(Step<?> code, boolean onlyExit) throws Throwable {
         long mark = Agent.expect(onlyExit);
         Throwable thrown = Outcome.of(code).thrown();

@@ -6,7 +6,7 @@ import java.lang.ref.Reference;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Runners and listeners count on sharing a thread with the test. Mockito's begins in the test, and ends in a listener. */
+/** Runners count on sharing a thread with the test. Mockito's begins its work there, and ends it in a listener. */
 final class ThreadLocals {
     private static final String OWN_PACKAGES = "io.github.aresagent.";
 

@@ -102,7 +102,7 @@ public final class Program {
         throw new Ended();
     }
 
-    /** None of the program's {@code catch} and {@code finally} blocks gets to run. Without the agent, it waits for that. */
+    /** No {@code catch} or {@code finally} block of the program's gets to run. Without the agent, it waits for that. */
     private void exit(int status) {
         end(status, null);
         if (!Host.IS_UNGUARDED) {
