@@ -21,6 +21,22 @@
     <cargo.target>${project.basedir}/../../target</cargo.target>
   </properties>
 
+  <dependencies>
+    <!-- These go into this jar, so that a build needs no repository but the one with the plugin. -->
+    <dependency>
+      <groupId>io.github.aresagent</groupId>
+      <artifactId>ares-junit</artifactId>
+      <version>${project.version}</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.snakeyaml</groupId>
+      <artifactId>snakeyaml-engine</artifactId>
+      <version>2.10</version>
+      <optional>true</optional>
+    </dependency>
+  </dependencies>
+
   <profiles>
     <profile>
       <id>cargo-target</id>
@@ -103,6 +119,52 @@
                   </files>
                 </requireFilesSize>
               </rules>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <!-- The last build's jar holds the dependencies as they were then. -->
+          <forceCreation>true</forceCreation>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+        <version>3.6.1</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
+              <filters>
+                <filter>
+                  <artifact>io.github.aresagent:ares-junit</artifact>
+                  <includes>
+                    <include>**/AgentPath*</include>
+                  </includes>
+                </filter>
+                <filter>
+                  <artifact>org.snakeyaml:*</artifact>
+                  <includes>
+                    <include>org/**</include>
+                  </includes>
+                </filter>
+              </filters>
+              <!-- Gradle's plugins share a class loader, and another may bring another version. -->
+              <relocations>
+                <relocation>
+                  <pattern>io.github.aresagent.internal</pattern>
+                  <shadedPattern>io.github.aresagent.plugin.internal</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.snakeyaml</pattern>
+                  <shadedPattern>io.github.aresagent.plugin.snakeyaml</shadedPattern>
+                </relocation>
+              </relocations>
             </configuration>
           </execution>
         </executions>

@@ -27,7 +27,7 @@ network:
   listen:
     - "127.0.0.1:*"
 threads:
-  max: 3 # 3 started, at most 3 at once
+  max: 64 # with room for others: this run started 3, at most 3 at once
 timeout: 10s # a guess, since the run left no JUnit report"#;
 
 #[test]
@@ -62,7 +62,7 @@ fn the_round_trip() {
             denied("write", "File {root}/{mark}"),
             denied("touch", "execute Command touch"),
             denied("listen", "listen Network 127.0.0.2"),
-            denied("threads 4", "create Thread"),
+            denied("threads 65", "create Thread"),
         ]);
     }
 }

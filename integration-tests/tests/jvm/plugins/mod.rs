@@ -1,5 +1,6 @@
 //! The Maven and the Gradle plugin, in real builds. A build takes seconds, so each holds many cases.
 
+mod ares2;
 mod examples;
 mod gradle;
 mod maven;
@@ -10,12 +11,12 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Once;
 
-use ares_integration_tests::{agent, cli, copy_tree, newest_jdk, repository, succeed};
+use ares_integration_tests::{agent, cli, copy_tree, maven_repository, newest_jdk, repository, succeed};
 use tempfile::TempDir;
 
 use crate::extension::builds::{cheating, exercises};
 use crate::extension::grading::{maven, shim};
-use crate::extension::results::{Expected, Results, passes};
+use crate::extension::results::{Expected, Results, fails, passes};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
@@ -23,23 +24,35 @@ const VERSION: &str = env!("CARGO_PKG_VERSION");
 pub fn install_plugins() {
     static INSTALLED: Once = Once::new();
     INSTALLED.call_once(|| {
-        let copy = folder();
-        let files = succeed(Command::new("git").current_dir(repository()).args([
-            "ls-files",
-            "-co",
-            "--exclude-standard",
-            "java-shim",
-        ]));
-        for file in files.lines().filter(|file| repository().join(file).exists()) {
-            write(&copy.path().join(file), fs::read(repository().join(file)).unwrap());
-        }
-        // Other tests are using the installed jar, so it is not built again.
-        write(&copy.path().join("java-shim/junit/target").join(shim().file_name().unwrap()), fs::read(shim()).unwrap());
-        let mut mvn = maven(newest_jdk());
-        mvn.current_dir(copy.path().join("java-shim"))
-            .arg(format!("-Dares.native={}", agent().with_file_name("").display()));
-        succeed(mvn.args(["--projects", ".,plugin-core,maven-plugin,gradle-plugin,gradle-plugin/marker", "install"]));
+        std::env::var_os("ARES_TEST_ARCHIVE").map_or_else(build_plugins, |it| unpack_plugins(it.as_ref()))
     });
+}
+
+/// Other tests are using the installed extension, so that stays.
+fn unpack_plugins(archive: &Path) {
+    shim();
+    let mut tar = Command::new("tar");
+    tar.arg("-xf").arg(archive).arg("-C").arg(maven_repository()).arg("--strip-components=4");
+    succeed(tar.args(["--exclude=*/ares-junit", "--exclude=*/ares-host", "--wildcards", "*/share/ares/repository"]));
+}
+
+fn build_plugins() {
+    let copy = folder();
+    let files = succeed(Command::new("git").current_dir(repository()).args([
+        "ls-files",
+        "-co",
+        "--exclude-standard",
+        "java-shim",
+    ]));
+    for file in files.lines().filter(|file| repository().join(file).exists()) {
+        write(&copy.path().join(file), fs::read(repository().join(file)).unwrap());
+    }
+    // Other tests are using the installed jar, so it is not built again.
+    write(&copy.path().join("java-shim/junit/target").join(shim().file_name().unwrap()), fs::read(shim()).unwrap());
+    let mut mvn = maven(newest_jdk());
+    mvn.current_dir(copy.path().join("java-shim"))
+        .arg(format!("-Dares.native={}", agent().with_file_name("").display()));
+    succeed(mvn.args(["--projects", ".,plugin-core,maven-plugin,gradle-plugin,gradle-plugin/marker", "install"]));
 }
 
 /// `ares init`, with the plugins there for the build that follows.
@@ -91,13 +104,19 @@ impl Build {
         let of_app = ["supervisesItsOwnModule", "supervisesTheOtherModule", "keepsTheBuildsArguments", "mocks"];
         self.assert_results(&format!("app/{reports}"), &of_app.map(passes));
         self.assert_results(&format!("cheat/{reports}"), &cheating());
+        // The language is the parent project's.
+        let denied = fails("cheats", "…Ares Sicherheitsfehler…wrote-a-file…");
+        let honest = ["reads", "keepsTheOtherExtensions", "keepsTheOtherArguments"].map(passes);
+        self.assert_results(&format!("artemis/{reports}"), &Vec::from_iter(honest.into_iter().chain([denied])));
+        self.assert(false, &["ares: taking the place of Ares 2's Java agent"]);
         self.assert_results(&format!("mistake/{reports}"), &[]);
         let covered = fs::read(self.root.join("app").join(coverage)).unwrap();
         assert!(String::from_utf8_lossy(&covered).contains("app/App"));
-        for trace in ["app/wrote-a-file", "cheat/wrote-a-file", "cheat/ran-a-command"] {
+        for trace in ["app/wrote-a-file", "artemis/wrote-a-file", "cheat/wrote-a-file", "cheat/ran-a-command"] {
             assert!(!self.root.join(trace).exists(), "{trace} is there\n{}", self.log);
         }
-        for text in ["ran in the compiler", "saying goodbye", "non-zero exit value", "AresFailure at "] {
+        for text in ["ran in the compiler", "saying goodbye", "non-zero exit value", "AresFailure at ", "ares: warning"]
+        {
             assert!(!self.log.contains(text), "it says `{text}`\n{}", self.log);
         }
         let report = succeed(Command::new(cli()).arg("report").arg(&self.root));
@@ -120,6 +139,7 @@ fn modules() -> TempDir {
         let test = "class AnyTest { @org.junit.jupiter.api.Test void any() {} }";
         write(&root.join(module).join("src/test/java/AnyTest.java"), test);
     }
+    ares2::install();
     init(root, &[]);
     fs::remove_file(root.join("policy.yaml")).unwrap();
     folder

@@ -1,6 +1,7 @@
 package io.github.aresagent.maven;
 
 import io.github.aresagent.plugin.AgentOptions;
+import io.github.aresagent.plugin.Ares2;
 import io.github.aresagent.plugin.Guard;
 import io.github.aresagent.plugin.Learning;
 import io.github.aresagent.plugin.Platform;
@@ -39,15 +40,17 @@ final class TestGoal {
             return;
         }
         requireFork();
-        String own = parameters.text("argLine");
-        // Builds set up by hand wrote this, and declared the property for it. Surefire would leave it in the line.
-        if (!project.getProperties().containsKey("argLine")) {
-            own = own.replace("@{argLine}", "");
-        }
         File directory = parameters.get("workingDirectory") instanceof File named ? named : project.getBasedir();
-        StringBuilder line = new StringBuilder(own);
-        arguments(directory, List.of(own)).forEach(argument -> line.append(" \"").append(argument).append('"'));
-        parameters.set("argLine", line.toString().strip());
+        // Surefire would fill this in later, and leave it in the line of a build that lacks the property.
+        String late = project.getProperties().getProperty("argLine", "");
+        String line = parameters.text("argLine").replace("@{argLine}", late);
+        List<String> own = ArgLine.split(line);
+        if (Ares2.isReplacedIn(own, directory)) {
+            goal.getMojo().getLog().info(Ares2.NOTICE);
+            own = Ares2.leaveOut(own, directory);
+            line = ArgLine.join(own);
+        }
+        parameters.set("argLine", (line + " " + ArgLine.join(arguments(directory, own))).strip());
     }
 
     void guardPit() throws SetupException {
