@@ -1,6 +1,5 @@
 package io.github.aresagent.internal.agent;
 
-import io.github.aresagent.internal.agent.AgentPath;
 import java.io.File;
 import java.io.IOException;
 import java.util.ArrayList;
