@@ -7,12 +7,11 @@ use serde_json::{Value, json};
 
 use super::students::sum;
 use super::{Course, is_full};
-use crate::extension::grading::shim;
 
 const BUILD: &str = "
 plugins { id 'java' }
 repositories { mavenCentral() }
-dependencies { testImplementation 'junit:junit:4.13.2', files('ares-junit.jar') }
+dependencies { testImplementation 'junit:junit:4.13.2' }
 sourceSets { main.java.srcDir 'assignment/src'; test.java.srcDirs = ['checks'] }
 test { systemProperty 'expected', '6'; exclude '**/Slow*' }
 ";
@@ -39,7 +38,6 @@ fn asks_gradle_and_runs_junit_4() {
     fs::remove_file(course.root.join("exercise/pom.xml")).unwrap();
     course.write("exercise/build.gradle", [BUILD, if is_full() { "" } else { PLATFORM }].concat());
     course.write("exercise/gradle.properties", "org.gradle.jvmargs=-XX:TieredStopAtLevel=1 -XX:+UseSerialGC");
-    course.write("exercise/ares-junit.jar", fs::read(shim()).unwrap());
     course.write("exercise/points.yaml", "Checks.sums: 3");
     course.write("exercise/checks/course/Checks.java", TEST);
     course

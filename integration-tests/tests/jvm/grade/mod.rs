@@ -13,7 +13,7 @@ use ares_integration_tests::{Jdk, cli, copy_tree, maven_jar, newest_jdk, tune_bu
 use tempfile::TempDir;
 
 use crate::extension::builds::exercises;
-use crate::extension::grading::{JUNIT_5, shim};
+use crate::extension::grading::JUNIT_5;
 
 const HEAD: &str = "submission,status,points,max_points,StatsTest.findsTheLargest[1],StatsTest.findsTheLargest[2],\
                     StatsTest.sums,WordsTest.counts\n";
@@ -50,7 +50,6 @@ impl Course {
         fs::remove_file(course.root.join("exercise/pom.xml")).unwrap();
         let junit = maven_jar(&format!("org.junit.platform:junit-platform-console-standalone:{JUNIT_5}"))?;
         course.write("exercise/lib/junit.jar", fs::read(junit).unwrap());
-        course.write("exercise/lib/ares-junit.jar", fs::read(shim()).unwrap());
         Some(course)
     }
 
