@@ -64,7 +64,8 @@ fn follow(page: &str, prefix: &Path) {
     let outputs: Vec<&str> = printed.split(MARK).collect();
     assert!(!expected.is_empty() && outputs.len() == expected.len() + 1, "a block has failed:\n{printed}");
     for (shown, output) in expected.iter().zip(outputs) {
-        let holds = |wanted: &str, line| wanted.split('…').try_fold(line, |rest: &str, it| Some(rest.split_once(it)?.1));
+        let holds =
+            |wanted: &str, line| wanted.split('…').try_fold(line, |rest: &str, it| Some(rest.split_once(it)?.1));
         for wanted in shown.lines() {
             assert!(output.lines().any(|line| holds(wanted, line).is_some()), "no `{wanted}` in\n{output}");
         }
@@ -125,7 +126,8 @@ fn each_link_leads_to_a_file_and_a_heading() {
             let (file, heading) = link.split_once('#').unwrap_or((link, ""));
             let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
             let has_heading = |text: String| text.lines().any(|line| line.starts_with('#') && anchor(line) == heading);
-            let is_there = target.exists() && (heading.is_empty() || fs::read_to_string(&target).is_ok_and(has_heading));
+            let is_there =
+                target.exists() && (heading.is_empty() || fs::read_to_string(&target).is_ok_and(has_heading));
             if !is_there && !link.starts_with("https:") {
                 broken.push(format!("{}: {link}", page.display()));
             }

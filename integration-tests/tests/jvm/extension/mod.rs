@@ -3,6 +3,7 @@
 mod activation;
 mod apis;
 mod ares1;
+mod budgets;
 pub mod builds;
 mod companions;
 mod denials;

@@ -59,6 +59,7 @@ fn processor_time_counts_on_all_of_a_runs_threads_and_waiting_is_free() {
             allowed("byPolicy thrifty sleep").says("slept"),
             allowed("heard").says("plugin budget exceed cpu 100ms io.plugin.Greedy.spin"),
             allowed("beans").says("[true, 25165824, -1, false]"),
+            allowed("recorded").says("[cpu 100ms io.plugin.Greedy.spin]"),
         ];
         jvm.assert_allows(&[&spinning[..], &others].concat());
     }

@@ -88,7 +88,7 @@ public final class Agent {
     /** The policy with the files, endpoints and threads of this YAML as well. Throws as {@link #policy} does. */
     public static native int extended(int policy, String yaml);
 
-    public static native boolean limitsMemory(int policy);
+    public static native boolean hasBudget(int policy);
 
     /** Whether a test fails if an exception ends a thread that supervised code started. */
     public static native boolean failsOnUncaught(int policy);
@@ -135,8 +135,8 @@ public final class Agent {
     /** What is left to write to stdout and to stderr for a run that is over. */
     public static native byte[][] heldOutput(int run);
 
-    /** Why a thread's run must end for the memory that it keeps, or null. A final answer may cost a collection. */
-    public static native String memoryVerdict(Thread thread, boolean isFinal);
+    /** Why a thread's run must end for its memory or processor time, or null. A final answer may cost a collection. */
+    public static native String budgetVerdict(Thread thread, boolean isFinal);
 
     /** Empties those fields of some keepers that each keep about that many bytes alive. */
     public static native void free(int keepers, long bytes);

@@ -49,8 +49,13 @@ public final class AresFailure extends AssertionError {
         return new AresFailure(withMemoryAdvice(message), exhausted);
     }
 
-    public static AresFailure keptTooMuch(String verdict) {
-        return new AresFailure(withMemoryAdvice(verdict), null);
+    /** For what the agent says of a test that has used too much memory or processor time. */
+    public static AresFailure overBudget(String verdict) {
+        if (verdict.startsWith("Ares Memory Limit")) {
+            return new AresFailure(withMemoryAdvice(verdict), null);
+        }
+        return new AresFailure(verdict + Language.choose(" Look for an endless loop, or for work that is done again and again.",
+                " Suche eine Endlosschleife oder Arbeit, die immer wieder getan wird."), null);
     }
 
     private static String withMemoryAdvice(String message) {

@@ -78,11 +78,11 @@ public final class Watchdog {
         String place = Agent.locate(thread, Agent.NO_RUN);
         long now = System.nanoTime();
         long millis = TimeUnit.NANOSECONDS.toMillis(now - watch.lastOutside());
-        String tooMuchMemory = place == null ? null : Agent.memoryVerdict(thread, false);
-        boolean isDue = tooMuchMemory != null || (watch.timeLimit() > 0 && millis > watch.timeLimit());
+        String breach = place == null ? null : Agent.budgetVerdict(thread, false);
+        boolean isDue = breach != null || (watch.timeLimit() > 0 && millis > watch.timeLimit());
         if ((place == null || isDue) && WATCHES.replace(thread, watch, new Watch(watch.timeLimit(), now))
                 && place != null) {
-            Agent.recall(thread, tooMuchMemory != null ? AresFailure.keptTooMuch(tooMuchMemory).forReport()
+            Agent.recall(thread, breach != null ? AresFailure.overBudget(breach).forReport()
                     : AresFailure.timedOutOrDeadlocked(thread, watch.timeLimit(), place).forReport());
         }
     }

@@ -24,7 +24,7 @@ import java.util.concurrent.locks.LockSupport;
  * what one step puts in a thread-local, the next finds.
  */
 final class Worker {
-    private static final long MEMORY_PERIOD = TimeUnit.MILLISECONDS.toNanos(10);
+    private static final long BUDGET_PERIOD = TimeUnit.MILLISECONDS.toNanos(10);
     /** A step may set its clock anew. */
     private static final long CLOCK_PERIOD = TimeUnit.MILLISECONDS.toNanos(100);
     private static final ThreadLocal<Worker> OWN = new ThreadLocal<>();
@@ -49,15 +49,15 @@ final class Worker {
             outcome = new Outcome<>(null, exhausted);
         }
         Heap.useReserveIfFull();
-        String tooMuchMemory = work.terms.limitsMemory() ? Agent.memoryVerdict(worker.thread, outcome != null) : null;
-        if (outcome != null && tooMuchMemory == null && !(outcome.thrown() instanceof OutOfMemoryError)) {
+        String breach = work.terms.hasBudget() ? Agent.budgetVerdict(worker.thread, outcome != null) : null;
+        if (outcome != null && breach == null && !(outcome.thrown() instanceof OutOfMemoryError)) {
             return outcome;
         }
         worker.retire();
         if (outcome != null && !isCrowding) {
             Heap.recover(false);
         }
-        Throwable failure = tooMuchMemory != null ? AresFailure.keptTooMuch(tooMuchMemory)
+        Throwable failure = breach != null ? AresFailure.overBudget(breach)
                 : outcome != null ? outcome.thrown()
                 : AresFailure.timedOutOrDeadlocked(worker.thread, work.timeLimit(),
                         Agent.locate(worker.thread, work.run));
@@ -134,8 +134,8 @@ final class Worker {
 
     /** Returns null when the step has passed a limit. It allocates nothing, since the step may fill the heap. */
     private <T> Outcome<T> await(AtomicReference<Outcome<T>> answer, Work work) {
-        boolean limitsMemory = work.terms.limitsMemory();
-        long period = limitsMemory ? MEMORY_PERIOD : CLOCK_PERIOD;
+        boolean hasBudget = work.terms.hasBudget();
+        long period = hasBudget ? BUDGET_PERIOD : CLOCK_PERIOD;
         for (long left = work.nanosLeft(); left > 0 && answer.get() == null; left = work.nanosLeft()) {
             LockSupport.parkNanos(Math.min(left, period));
             // This is how JUnit's own @Timeout reaches the test.
@@ -144,7 +144,7 @@ final class Worker {
             }
             try {
                 if (answer.get() == null
-                        && (isCrowding(work) || (limitsMemory && Agent.memoryVerdict(thread, false) != null))) {
+                        && (isCrowding(work) || (hasBudget && Agent.budgetVerdict(thread, false) != null))) {
                     return null;
                 }
             } catch (OutOfMemoryError byTheStep) {

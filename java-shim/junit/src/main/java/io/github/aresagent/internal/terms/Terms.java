@@ -16,12 +16,12 @@ import java.util.concurrent.TimeUnit;
  * @param name the test's, for a warning
  * @param policy the agent's number for the policy
  * @param timeLimit in milliseconds, or 0 for none
- * @param limitsMemory whether the agent may say that the test must end for the memory that it keeps
+ * @param hasBudget whether the agent may say that the test must end for its memory or processor time
  * @param isSupervised whether the test itself is supervised code
  * @param cover what stands for a failure's message, if Ares's annotations say that the student must not see it
  * @param problem why the test cannot run, or null
  */
-public record Terms(String name, int policy, long timeLimit, boolean limitsMemory, boolean isSupervised, String cover,
+public record Terms(String name, int policy, long timeLimit, boolean hasBudget, boolean isSupervised, String cover,
         String problem) {
     private static final String ARES2 = "de.tum.cit.ase.ares.api.";
     private static final String ARES1 = Ares1Policy.PACKAGE;
@@ -124,7 +124,7 @@ public record Terms(String name, int policy, long timeLimit, boolean limitsMemor
         for (Annotation annotation : annotations.ofSupervisedCode(TIME_LIMIT)) {
             timeLimit = shorter(timeLimit, timeLimit(annotation));
         }
-        return new Terms(name, policy, timeLimit, Agent.limitsMemory(policy), isSupervised, cover(annotations), null);
+        return new Terms(name, policy, timeLimit, Agent.hasBudget(policy), isSupervised, cover(annotations), null);
     }
 
     private static int withAres1(int policy, Annotations annotations) {
@@ -196,12 +196,12 @@ public record Terms(String name, int policy, long timeLimit, boolean limitsMemor
     /** The terms of a set-up or tear-down method, which may ask for more time than its test or class has. */
     public Terms forFixture(Method fixture) {
         long limit = lengthened(timeLimit, new Annotations(List.of(fixture)));
-        return new Terms(name, policy, limit, limitsMemory, isSupervised, cover, problem);
+        return new Terms(name, policy, limit, hasBudget, isSupervised, cover, problem);
     }
 
     /** Whether a step may have to be ended, and so needs a thread that can be given up. */
     public boolean hasLimit() {
-        return timeLimit > 0 || limitsMemory;
+        return timeLimit > 0 || hasBudget;
     }
 
     /** What JUnit is given for what a step has thrown. */
