@@ -102,9 +102,9 @@ impl Table {
     fn locate(&self, mark: FrameMark, epoch: u64) -> Option<(&[AtomicU64; 2], u64)> {
         let key = match mark {
             FrameMark::Interpreted(method) => {
-                ((method as u64 >> 3) << EPOCH_BITS | (epoch % (1 << EPOCH_BITS))) << 1 | 1
+                (method as u64 >> 3).checked_mul(2 << EPOCH_BITS)? | (epoch % (1 << EPOCH_BITS)) << 1 | 1
             }
-            FrameMark::Compiled(number, offset) => u64::from(offset) << 33 | u64::from(number) << 1,
+            FrameMark::Compiled(number, offset) => u64::from(offset).checked_mul(1 << 33)? | u64::from(number) << 1,
         };
         let mixed = (key >> KEY_BITS == 0).then(|| key.wrapping_mul(0x9e37_79b9_7f4a_7c15) % (1 << KEY_BITS))?;
         Some((self.0.get((mixed >> REST_BITS) as usize)?, mixed << HOLDS_BITS))
@@ -206,7 +206,7 @@ mod tests {
         table.learn(FrameMark::Compiled(9, 64), 5, code_of(1));
         assert_eq!(table.find(FrameMark::Interpreted(method), 5).unwrap().1, code_of(0));
         assert!(table.find(FrameMark::Interpreted(method), 6).is_none());
-        let methods = (3..52).map(|bit| FrameMark::Interpreted(method ^ 1 << bit));
+        let methods = (3..64).map(|bit| FrameMark::Interpreted(method ^ 1 << bit));
         let calls =
             (0..32).flat_map(|bit| [FrameMark::Compiled(9 ^ 1 << bit, 64), FrameMark::Compiled(9, 64 ^ 1 << bit)]);
         assert_eq!(methods.chain(calls).filter_map(|other| table.find(other, 5)).count(), 0);

@@ -9,7 +9,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use ares_integration_tests::{Jdk, cli, copy_tree, maven_jar, newest_jdk, tune_build_tools, use_maven_repository};
+use ares_integration_tests::{
+    Jdk, cli, copy_tree, maven_jar, newest_jdk, repository, succeed, tune_build_tools, use_maven_repository,
+};
 use tempfile::TempDir;
 
 use crate::extension::builds::exercises;
@@ -91,4 +93,15 @@ impl Answer {
         );
         self
     }
+}
+
+#[test]
+fn the_commands_own_java_compiles_without_a_warning() {
+    let Some(junit) = maven_jar(&format!("org.junit.platform:junit-platform-console-standalone:{JUNIT_5}")) else {
+        return;
+    };
+    let (sources, classes) = (repository().join("native/cli/src/grade/java"), tempfile::tempdir().unwrap());
+    let mut javac = newest_jdk().tool("javac");
+    javac.args(["-Xlint:all", "-Werror", "--release", "17", "-cp"]).arg(junit).arg("-d").arg(classes.path());
+    succeed(javac.current_dir(sources).args(["Compiler.java", "Runner.java"]));
 }
