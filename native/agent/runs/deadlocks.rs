@@ -85,7 +85,9 @@ impl Runs {
         while let Some((circle, held)) =
             self.blocked.circle(env, thread).filter(|it| self.blocked.is_last_of(thread, &it.0))
         {
-            while circle.iter().all(|member| self.agent.threads.summonses(*member).is_empty()) {
+            // A thread that got out before its polls are armed could finish as if it had never been stuck.
+            let is_to_end = |id: &ThreadId| self.agent.threads.summonses(*id).iter().any(|it| it.progress().is_polled);
+            while !circle.iter().any(is_to_end) {
                 sleep(Duration::from_millis(PAUSE_MILLIS.into()));
             }
             held.release_lock_for(PAUSE_MILLIS.into());

@@ -116,6 +116,8 @@ pub struct Progress {
     pub other_sandbox: Option<SandboxId>,
     /// Whether it has waited for a monitor, which may have been that of a method.
     pub was_blocked: bool,
+    /// Whether the polls have been armed for it.
+    pub is_polled: bool,
     pub last_poll: Duration,
     /// When it was first and last seen cleaning up, and how often.
     pub cleanup: Option<(Duration, Duration, u32)>,

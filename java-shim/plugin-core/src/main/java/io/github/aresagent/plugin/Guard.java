@@ -74,6 +74,8 @@ public record Guard(Platform platform, PolicyFile policy, boolean isLearning, Co
         if (isLearning) {
             agent.option("mode=audit");
             warn.accept("ares: learning a policy, so nothing is denied in these tests");
+        } else if (run.classPath().stream().anyMatch(entry -> entry.getName().startsWith("testng-"))) {
+            warn.accept("ares: TestNG is on the class path. ares cannot guard its tests, and stops the run at the first.");
         } else if (policy.exists()) {
             info.accept("ares " + Bundle.VERSION + " guards these tests with " + policy.file());
             EarlyCheck.warnings(run, policy).forEach(warning -> warn.accept("ares: warning: " + warning));
