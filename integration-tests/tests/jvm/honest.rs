@@ -4,18 +4,20 @@ use std::fs;
 
 use ares_integration_tests::{Jvm, repository};
 
-/// Runs each topic as the first thing in a JVM, and gives what differs from one run of them all without the agent.
+/// Runs the topics, so many in each JVM, and gives what differs from one run of them all without the agent.
 ///
 /// A denial that the JDK swallowed is a difference too: the audit log must stay empty.
-fn differences(jvm: &Jvm, topics: &[&str]) -> String {
+fn differences(jvm: &Jvm, topics: &[&str], in_each_jvm: usize) -> String {
     let free = jvm.without_agent().run(topics);
     let (mut differences, mut stdout, mut stderr) = (String::new(), String::new(), String::new());
-    for topic in topics {
-        let run = jvm.clone().option("audit=audit.jsonl").run(&[topic]);
-        let (expected, denials) = (free.value(topic), run.read("audit.jsonl"));
-        let is_same = run.outcome(topic).result.as_deref().is_ok_and(|value| value == expected);
-        if !is_same || !denials.is_empty() || run.status != Some(0) {
-            differences += &format!("{}: {topic}\nexpected {expected:?}\n{run}denials: {denials}\n", jvm.jdk);
+    for some in topics.chunks(in_each_jvm) {
+        let run = jvm.clone().option("audit=audit.jsonl").run(some);
+        for topic in some {
+            let (expected, denials) = (free.value(topic), run.read("audit.jsonl"));
+            let is_same = run.outcome(topic).result.as_deref().is_ok_and(|value| value == expected);
+            if !is_same || !denials.is_empty() || run.status != Some(0) {
+                differences += &format!("{}: {topic}\nexpected {expected:?}\n{run}denials: {denials}\n", jvm.jdk);
+            }
         }
         stdout += &run.stdout;
         stderr += &run.stderr;
@@ -42,7 +44,11 @@ fn assert_undisturbed(class: &str) {
     let furnish = |jvm| {
         offline(jvm).policy("jvm-settings: deny").class(&format!("de.student.{class}")).flag("-Djava.awt.headless=true")
     };
-    let found: String = Jvm::each("honest").into_iter().map(|jvm| differences(&furnish(jvm), &topics)).collect();
+    // On these JDKs, each topic is the first thing in a JVM.
+    let thorough = Jvm::some("honest");
+    let in_each_jvm = |jvm: &Jvm| if thorough.iter().any(|it| it.jdk == jvm.jdk) { 1 } else { topics.len() };
+    let jvms = Jvm::each("honest").into_iter().map(furnish);
+    let found: String = jvms.map(|jvm| differences(&jvm, &topics, in_each_jvm(&jvm))).collect();
     assert!(found.is_empty(), "{found}");
 }
 

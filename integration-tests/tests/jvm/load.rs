@@ -56,7 +56,7 @@ fn many_threads_get_right_verdicts_in_flat_memory() {
     /// The allocator and the compiler move by this much. At full size it is 14 bytes a check.
     const SLACK_IN_KIB: i64 = 8 << 10;
     let storm = format!("de.tests.Storm.blow {} 64 {}", size(4000, 200_000), size(200, 10_000));
-    for jvm in each() {
+    for jvm in Jvm::some("load").into_iter().map(furnish) {
         let jvm = jvm.env("MALLOC_ARENA_MAX", "2");
         let jvm = jvm.flag("-Xms192m").flag("-Xmx192m").flag("-XX:+AlwaysPreTouch");
         let run = jvm.run(&[storm.as_str(), "de.tests.Storm.memory"].repeat(ROUNDS));

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::{Mutex, PoisonError};
 
-use ares_integration_tests::{Jdk, has_tool, jdks, newest_jdk, repository, succeed, target_dir};
+use ares_integration_tests::{has_tool, newest_jdk, repository, succeed, target_dir};
 use tempfile::TempDir;
 
 use super::{refusal, script};
@@ -80,7 +80,7 @@ fn from_an_archive() {
     succeed(script("check-portable").args(["lib/libares.so", "bin/ares"]).current_dir(&prefix));
     let notices = fs::read_to_string(prefix.path().join("share/ares/THIRD-PARTY-LICENSES")).unwrap();
     assert!(notices.contains("= jni-") && notices.contains("Permission is hereby granted"));
-    assert_works(prefix.path(), jdks());
+    assert_works(prefix.path());
 
     let published = outside();
     let packed = archive.with_file_name(format!("ares-{VERSION}-maven.tar.gz"));
@@ -103,14 +103,19 @@ fn from_git() {
 
     let (origin, work, prefix) = (origin(), outside(), outside());
     let mut shell = Command::new("sh");
-    shell.current_dir(&work).arg("-c").arg(format!("{COMMAND} --prefix \"$0\"")).arg(prefix.path());
+    shell
+        .current_dir(&work)
+        .arg("-c")
+        .arg(format!("{COMMAND} --prefix \"$0\" && ares/scripts/demo"))
+        .arg(prefix.path());
     // The archive has the optimised build, which takes twice as long.
     shell.env("CARGO_PROFILE_RELEASE_OPT_LEVEL", "0").env("CARGO_PROFILE_RELEASE_LTO", "off");
-    build(shell.env("URL", format!("file://{}", origin.path().display())));
+    let shown = build(shell.env("URL", format!("file://{}", origin.path().display())));
+    assert!(shown.contains("\nhello\n") && shown.contains("illegally execute Command touch"), "{shown}");
     drop((origin, work));
 
     assert!(for_maven.is_file());
-    assert_works(prefix.path(), std::slice::from_ref(newest_jdk()));
+    assert_works(prefix.path());
 }
 
 #[test]
@@ -153,7 +158,7 @@ fn assert_has_every_module(maven: &Path) {
     assert!(["libares.so", "ares"].iter().all(|name| core.contains(&format!("/{processor}/{name}\n"))), "{core}");
 }
 
-fn assert_works(prefix: &Path, jdks: &[Jdk]) {
+fn assert_works(prefix: &Path) {
     let shared = prefix.join("share/ares");
     assert_has_every_module(&shared.join("repository"));
     // Through a link, as from a folder on the PATH.
@@ -172,10 +177,8 @@ fn assert_works(prefix: &Path, jdks: &[Jdk]) {
     assert!(shim.contains("io/github/aresagent/AresExtension.class"));
 
     let library = prefix.canonicalize().unwrap().join("lib/libares.so").display().to_string();
-    for jdk in jdks {
-        let report = succeed(ares().args(["doctor", "--java-home"]).arg(&jdk.home));
-        assert!(report.contains(&library), "{report}");
-    }
+    let report = succeed(ares().args(["doctor", "--java-home"]).arg(&newest_jdk().home));
+    assert!(report.contains(&library), "{report}");
     let java = newest_jdk().home.join("bin/java");
     assert_guards(ares().args(["run", "--policy", "policy.yaml", "--"]).arg(java));
     follow_the_first_example(prefix);

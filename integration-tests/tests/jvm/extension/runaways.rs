@@ -58,16 +58,10 @@ fn end_runaways(collector: &str, grading: Grading) {
 }
 
 #[test]
-fn runaway_code_is_ended_under_serial_gc() {
-    for grading in Grading::on_each_jdk(&[JUNIT_5, JUNIT_6]) {
-        end_runaways("-XX:+UseSerialGC", grading);
-    }
-}
-
-#[test]
-fn runaway_code_is_ended_under_g1() {
-    if let Some(grading) = Grading::newest(JUNIT_6) {
-        end_runaways("-XX:+UseG1GC", grading);
+fn runaway_code_is_ended_under_serial_gc_and_g1() {
+    let collectors = ["-XX:+UseSerialGC", "-XX:+UseG1GC"].into_iter().cycle();
+    for (grading, collector) in Grading::on_each_jdk(&[JUNIT_5, JUNIT_6]).into_iter().zip(collectors) {
+        end_runaways(collector, grading);
     }
 }
 

@@ -30,11 +30,11 @@ fn a_hoarder_is_ended_before_the_heap_is_full_under_each_collector() {
                 .flag("-XX:+ExitOnOutOfMemoryError")
                 .option("audit=audit.jsonl");
             let run = jvm.assert_allows(&[
+                allowed("hoardOverRunsLimit").says("kept more than 4194304 bytes alive"),
                 allowed("hoard").says("CancellationException"),
                 allowed("workHonestly").says("308"),
                 allowed("hoardInRun")
                     .says("CancellationException: the sandbox plugin kept more than 25165824 bytes alive"),
-                allowed("hoardOverRunsLimit").says("kept more than 4194304 bytes alive"),
                 allowed("keepUntilBarred").says("ares has barred the sandbox plugin"),
                 allowed("releaseWithMoreMemory").says("0"),
             ]);
