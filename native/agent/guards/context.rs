@@ -10,7 +10,7 @@ use super::apis::Marks;
 use super::beans::Beans;
 use super::file::moving_folders::CallsInFlight;
 use super::network::Observed;
-use super::raw_memory;
+use super::{raw_memory, receivers};
 use crate::agent::Agent;
 use crate::attribution::{Attribution, Author, Callers};
 use crate::enforce::{Enforcer, Refusal};
@@ -138,6 +138,10 @@ impl Context {
     pub fn edit(&self, class: &NewClass<'_>) -> Result<Edit> {
         if self.attribution.definitions.on_class_file(class).is_err() {
             return Ok(Edit::Refused);
+        }
+        // If that fails, the proxy is patched once supervised code owns an instance.
+        if let Ok(Some(edit)) = receivers::patch_new_proxy(self, class) {
+            return Ok(edit);
         }
         self.hooks.with_added_patches(class, self.edit_by_author(class)?)
     }

@@ -4,9 +4,9 @@
 
 use std::iter;
 
-use ares_jvm::{Class, ClassFile, Probe, Result};
+use ares_jvm::{Class, ClassFile, Edit, NewClass, Probe, Result, Stack};
 
-use super::{Call, Hook, patch};
+use super::{Call, Context, Hook, patch};
 use crate::attribution::Holder::{self, Client, Itself, Original, Request, Target};
 use crate::attribution::KnownMethod::{self, Adapter, Function, Linking, Loading, Pool, Proxy, Rolling};
 use crate::attribution::{Author, HANDLE_PROXIES};
@@ -66,6 +66,21 @@ pub fn expect_owned(call: &Call<'_>, class: Class<'_>) -> Result<()> {
     let is_jdks = |class: &Class<'_>| call.author(class) == Ok(Author::Jdk);
     let inherited = iter::successors(class.superclass(), Class::superclass).take_while(|class| !is_jdks(class));
     inherited.chain([class]).try_for_each(|class| call.hooks.add_patches(&class, || wanted(&class)))
+}
+
+/// Patches a proxy class that the JDK defines for supervised code. A framework makes dozens, and changing one later stops the JVM.
+pub fn patch_new_proxy(context: &Context, class: &NewClass<'_>) -> Result<Option<Edit>> {
+    /// Below the native method that defines a class, and the JDK's door to that.
+    const DEFINER: usize = 2;
+    if class.replaced.is_some() || !class.name.contains("$Proxy") {
+        return Ok(None);
+    }
+    let stack = Stack::new(class.env);
+    // Only the JDK is sure to choose a name that the loader does not have.
+    let is_jdks =
+        stack.frame(DEFINER)?.is_some_and(|it| it.class_name(class.env) == "java.lang.reflect.Proxy$ProxyBuilder");
+    let is_due = is_jdks && context.attribution.callers(&stack).suspect()?.is_some();
+    is_due.then(|| context.hooks.patch_from_the_start(class, &IN_PROXY)).transpose()
 }
 
 /// The class of `MethodHandleProxies` is hidden, so it cannot be changed later.
