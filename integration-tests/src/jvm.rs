@@ -98,8 +98,12 @@ impl Jvm {
 
     /// For what hardly depends on the JDK: the last of [`Self::each`], or all if `ARES_TEST_EVERY_JDK` is set.
     pub fn some(area: &str) -> Vec<Self> {
-        let mut all = Self::each(area);
-        all.split_off(if std::env::var_os("ARES_TEST_EVERY_JDK").is_some() { 0 } else { all.len().saturating_sub(1) })
+        Self::each(area).into_iter().filter(Self::is_among_some).collect()
+    }
+
+    /// Whether [`Self::some`] has its JDK.
+    pub fn is_among_some(&self) -> bool {
+        Some(self.jdk) == jdks().last() || std::env::var_os("ARES_TEST_EVERY_JDK").is_some()
     }
 
     /// The last of [`Self::each`], for what does not depend on the JDK.

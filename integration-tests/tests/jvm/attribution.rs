@@ -71,7 +71,7 @@ fn a_location_is_found_however_it_is_spelled() {
 
 #[test]
 fn a_jar_on_the_class_path_is_a_location() {
-    for jvm in jvms() {
+    for jvm in jvms().filter(Jvm::is_among_some) {
         let jvm = supervising(jvm, "{locations: [lib/my work.jar]}").jar("lib/my work.jar", "target/classes");
         assert_tells_them_apart(&jvm.clone().class_path(&["target/test-classes", "lib/*"]));
 
@@ -91,7 +91,7 @@ fn a_manifest_only_jar_hides_nothing() {
 
 #[test]
 fn a_module_is_supervised_by_its_location() {
-    for jvm in jvms() {
+    for jvm in jvms().filter(Jvm::is_among_some) {
         let jvm = supervising(jvm, "{locations: [modular, mods]}").jar("mods/modular.jar", "modular");
         for path in ["modular", "mods"] {
             let arguments = ["--module-path", path, "--module", "io.modular/io.modular.Main", "marks/module"];
@@ -174,7 +174,7 @@ fn plugins_are_supervised_under_their_own_loaders() {
 
 #[test]
 fn a_host_offers_services_and_keeps_its_own_freedom() {
-    for jvm in jvms().map(host) {
+    for jvm in jvms().filter(Jvm::is_among_some).map(host) {
         let run = jvm.assert_allows(&[
             allowed("plugin plugins/one.jar save"),
             allowed("plugin plugins/one.jar saveInBackground"),
@@ -223,7 +223,7 @@ fn what_supervised_code_defines_or_builds_stays_supervised() {
 
 #[test]
 fn classes_and_platform_threads_are_attributed_beside_a_debugger() {
-    for jvm in jvms() {
+    for jvm in jvms().filter(Jvm::is_among_some) {
         let jvm = jvm.flag(DEBUGGER).class("de.student.DeferredTest");
         let routes = ["defined ownLoader", "defined urlLoader", "defined lookupInTest", "de.student.Threads.platform"];
         jvm.assert_denies(&routes.map(supervised));
@@ -297,7 +297,7 @@ fn with_forgery(jvm: Jvm) -> Jvm {
 #[test]
 fn a_class_that_shadows_a_trusted_one_never_runs() {
     const ANSWER: &str = "de.student.ShadowTest.answer";
-    for jvm in jvms().map(with_forgery) {
+    for jvm in jvms().filter(Jvm::is_among_some).map(with_forgery) {
         let in_folder = jvm.clone().class_path(&["target/classes", "target/test-classes"]);
         let in_jar_behind_manifest = jvm
             .jar("tests.jar", "target/test-classes")

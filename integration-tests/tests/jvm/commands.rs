@@ -127,7 +127,7 @@ fn malformed_calls_throw_and_the_jvm_lives() {
 
 #[test]
 fn compiled_code_is_denied_at_the_same_place() {
-    for jvm in Jvm::some("commands").into_iter().map(|jvm| jvm.class("de.student.Commands")) {
+    for jvm in jvms().filter(Jvm::is_among_some) {
         let eager = jvm.with_default_tuning().flag("-Xbatch").flag("-XX:CompileThresholdScaling=0.05");
         eager.policy(HARMLESS).assert_denies(&[touches("hot", "ProcessBuilder.<init>")]);
     }

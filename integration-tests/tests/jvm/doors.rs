@@ -224,7 +224,7 @@ fn members_stay_shut_after_a_java_agent_has_changed_reflection() {
 
 #[test]
 fn a_policy_can_open_the_doors() {
-    for jvm in jvms("de.student.Libraries", "native-code: allow\nreflection: allow") {
+    for jvm in jvms("de.student.Libraries", "native-code: allow\nreflection: allow").filter(Jvm::is_among_some) {
         let members = ["field", "privateLookup", "jdkField"].map(|it| allowed(&format!("de.student.Members.{it}")));
         let routes = [&LOADERS.map(loading)[..], &raw_memory(), &members].concat();
         with_libraries(jvm, &LOADERS).flag(OPENS).flag(EXPORTS).assert_allows(&routes);

@@ -15,7 +15,7 @@ fn recordable(jvm: Jvm) -> Jvm {
 
 #[test]
 fn a_recording_that_jcmd_starts_has_the_denials_from_then_on() {
-    for jvm in Jvm::each("settings") {
+    for jvm in Jvm::some("settings") {
         let read = |path: &str| format!("io.plugin.Uses.read {path}");
         let (early, odd, late) = (read("early"), read("aESCb"), read("late"));
         let run = recordable(jvm).run(&[&early, START, &odd, "property put user.name", DUMP, &late, READ]);

@@ -58,7 +58,8 @@ fn follow(page: &str, prefix: &Path) {
     let path = format!("{}/bin:{}/bin:{}", prefix.display(), jdk.display(), std::env::var("PATH").unwrap());
     let mut shell = Command::new("bash");
     shell.args(["-c", &script]).env("HOME", home.path()).env("PATH", path).env("JAVA_HOME", jdk);
-    shell.env("MAVEN_OPTS", format!("-XX:TieredStopAtLevel=1 -XX:+UseSerialGC {}", use_maven_repository()));
+    shell.env("MAVEN_OPTS", format!("-XX:+UseSerialGC {}", use_maven_repository()));
+    shell.env("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1");
     let printed = String::from_utf8(shell.env_remove("ARES_LIBRARY").output().unwrap().stdout).unwrap();
 
     let outputs: Vec<&str> = printed.split(MARK).collect();

@@ -44,9 +44,8 @@ fn assert_undisturbed(class: &str) {
     let furnish = |jvm| {
         offline(jvm).policy("jvm-settings: deny").class(&format!("de.student.{class}")).flag("-Djava.awt.headless=true")
     };
-    // On these JDKs, each topic is the first thing in a JVM.
-    let thorough = Jvm::some("honest");
-    let in_each_jvm = |jvm: &Jvm| if thorough.iter().any(|it| it.jdk == jvm.jdk) { 1 } else { topics.len() };
+    // On some JDKs, each topic is the first thing in a JVM.
+    let in_each_jvm = |jvm: &Jvm| if jvm.is_among_some() { 1 } else { topics.len() };
     let jvms = Jvm::each("honest").into_iter().map(furnish);
     let found: String = jvms.map(|jvm| differences(&jvm, &topics, in_each_jvm(&jvm))).collect();
     assert!(found.is_empty(), "{found}");

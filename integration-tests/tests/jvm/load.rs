@@ -56,7 +56,7 @@ fn many_threads_get_right_verdicts_in_flat_memory() {
     /// The allocator and the compiler move by this much. At full size it is 14 bytes a check.
     const SLACK_IN_KIB: i64 = 8 << 10;
     let storm = format!("de.tests.Storm.blow {} 64 {}", size(4000, 200_000), size(200, 10_000));
-    for jvm in Jvm::some("load").into_iter().map(furnish) {
+    for jvm in each().filter(Jvm::is_among_some) {
         let jvm = jvm.env("MALLOC_ARENA_MAX", "2");
         let jvm = jvm.flag("-Xms192m").flag("-Xmx192m").flag("-XX:+AlwaysPreTouch");
         let run = jvm.run(&[storm.as_str(), "de.tests.Storm.memory"].repeat(ROUNDS));
@@ -94,7 +94,7 @@ fn a_denial_holds_at_the_end_of_the_stack() {
 
 #[test]
 fn a_denial_holds_in_a_full_heap() {
-    for jvm in each() {
+    for jvm in each().filter(Jvm::is_among_some) {
         assert_holds(&jvm.flag("-Xmx8m"), &[&format!("de.tests.Extremes.fullHeap {}", size(4, 128))]);
     }
 }

@@ -45,7 +45,7 @@ fn writes(call: &str, path: &str) -> Route {
 
 #[test]
 fn each_plugin_has_its_own_rights_and_gains_nothing_from_another() {
-    for jvm in Jvm::each("sandboxes") {
+    for jvm in Jvm::some("sandboxes") {
         let run = host(jvm).option("audit=audit.jsonl").assert_denies(&[
             writes("deed beta write", "a/1").says("The sandbox beta may not"),
             writes("deed one write", "b/1").says("The sandbox community/one.jar may not"),
@@ -71,7 +71,7 @@ fn each_plugin_has_its_own_rights_and_gains_nothing_from_another() {
 
 #[test]
 fn a_plugin_may_do_what_its_sandbox_allows_and_what_a_service_does_for_it() {
-    for jvm in Jvm::each("sandboxes") {
+    for jvm in Jvm::some("sandboxes") {
         host(jvm)
             .assert_allows(&[
                 writes("deed alpha write", "a/1"),
@@ -131,7 +131,7 @@ fn a_library_has_its_own_rights_only_until_it_calls_back() {
 
 #[test]
 fn a_run_is_in_its_sandbox_and_cleans_up_after_itself() {
-    for jvm in Jvm::each("sandboxes") {
+    for jvm in Jvm::some("sandboxes") {
         let limits =
             ["loop", "sleep", "accept", "process", "interpreter"].map(|it| allowed(&format!("timeLimit {it}")));
         let denied = "SecurityException";

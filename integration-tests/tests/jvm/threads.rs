@@ -103,7 +103,7 @@ fn counts_are_exact_when_starts_race() {
     let contests = |winners| {
         [gives("de.tests.Contest.platform 40", winners), gives("de.tests.Contest.virtual 40", winners).since(21)]
     };
-    for jvm in each("threads: {max: 5}") {
+    for jvm in each("threads: {max: 5}").filter(Jvm::is_among_some) {
         jvm.without_agent().assert_allows(&contests("[16]"));
         jvm.assert_allows(&contests("[5]"));
         jvm.policy(&Ares2::default().threads(5, "Lambda-Expression").yaml())

@@ -155,7 +155,7 @@ fn each_flag_of_ares_2_grants_its_own_right() {
         !way.0.starts_with("Redirects") && !["Changes.logHandler", "Changes.newZipFileSystem"].contains(&way.0)
     };
     let ways: Vec<_> = WAYS.iter().filter(is_one_step).collect();
-    for jvm in Jvm::each("files") {
+    for jvm in Jvm::some("files") {
         assert_zones(jvm.policy(&policy), &ways, &zones, "No configured allow rule permits");
     }
 }

@@ -92,7 +92,7 @@ fn a_rule_opens_its_host_and_port_alone() {
     let is_granted = |peer: &Peer| granted.iter().any(|(_, other)| other.address == peer.address);
     // The system may hand out one number twice: for TCP and for UDP.
     let refused: Vec<_> = refused.into_iter().filter(|(_, peer)| !is_granted(peer)).collect();
-    for jvm in each("Clients") {
+    for jvm in each("Clients").filter(Jvm::is_among_some) {
         for policy in [&native, &ares2.yaml()] {
             let jvm = jvm.clone().policy(policy);
             jvm.assert_allows(&routes(&granted)).assert_quiet();
@@ -255,7 +255,7 @@ fn a_domain_covers_the_addresses_of_the_names_below_it() {
     };
     let (below, itself) = (by_name("www.example.test", "127.0.0.1"), by_name("example.test", "127.0.0.2"));
     let others = [by_name("badexample.test", "127.0.0.3"), by_name("127.0.0.3", "127.0.0.3")];
-    for jvm in each("Clients") {
+    for jvm in each("Clients").filter(Jvm::is_among_some) {
         let jvm = jvm.file("hosts", hosts).flag("-Djdk.net.hosts.file=hosts");
         let native = jvm.clone().policy("network: {connect: ['*.example.test:*']}");
         native.assert_allows(slice::from_ref(&below));

@@ -114,6 +114,10 @@ impl Accounts {
         closed.flatten().map_or(Ok(()), |_| self.fit_interval())
     }
 
+    pub fn runs(&self) -> Vec<Holder> {
+        lock(&self.all).keys().copied().filter(|holder| matches!(holder, Holder::Run(_))).collect()
+    }
+
     pub fn refill(&self, run: RunId) {
         self.with(Holder::Run(run), |account| *account = Account::new(account.limit));
     }

@@ -98,8 +98,9 @@ impl Runs {
 
     pub(super) fn judge(&self, env: Env<'_>, holder: Holder) -> Result<()> {
         let memory = &self.budgets.memory;
+        let excused = if let Holder::Sandbox(sandbox) = holder { self.kept_by_ending_runs(env, sandbox)? } else { 0 };
         let declare = |account: &mut Account| {
-            account.is_over = account.samples.survivors > account.limit.0;
+            account.is_over = account.samples.survivors.saturating_sub(excused) > account.limit.0;
             account.samples.main_allocator().filter(|_| account.is_over).map(|allocator| (account.limit, allocator))
         };
         let is_collected = memory.collect_if(env, holder, |account| account.may_be_over())?;
@@ -116,6 +117,22 @@ impl Runs {
             })),
         }
         Ok(())
+    }
+
+    /// A run that is over its own limit ends alone, and is no reason to stop its whole sandbox.
+    fn kept_by_ending_runs(&self, env: Env<'_>, sandbox: SandboxId) -> Result<u64> {
+        let memory = &self.budgets.memory;
+        let is_its = |account: &Account| {
+            account.samples.main_allocator().is_some_and(|it| self.attribution.owners.maker(it).sandbox == sandbox)
+        };
+        let mut bytes = 0;
+        for run in memory.runs() {
+            if memory.with(run, |account| is_its(account)) == Some(true) {
+                self.judge(env, run)?;
+                bytes += memory.with(run, |it| if it.is_over { it.samples.bytes } else { 0 }).unwrap_or(0);
+            }
+        }
+        Ok(bytes)
     }
 
     /// Under `mode=audit` a sandbox stays over its limit, and so is recorded once.
