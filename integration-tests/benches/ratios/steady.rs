@@ -12,7 +12,8 @@ use crate::rows::{Clock, Side};
 
 const TURNS: usize = 20;
 const CLIENTS: usize = 4;
-const TOMCAT_WARM_UP: Duration = Duration::from_secs(14);
+/// The JIT compiler shares the processors with two servers and their clients.
+const TOMCAT_WARM_UP: Duration = Duration::from_secs(45);
 const TOMCAT_TURN: Duration = Duration::from_millis(100);
 
 /// The processor time of a process's threads.
