@@ -10,7 +10,7 @@ use super::{Call, Context, Hook, patch};
 use crate::attribution::Holder::{self, Client, Itself, Original, Request, Target};
 use crate::attribution::KnownMethod::{self, Adapter, Function, Linking, Loading, Pool, Proxy, Rolling};
 use crate::attribution::{Author, HANDLE_PROXIES};
-use crate::hooks::Outcome;
+use crate::hooks::{Outcome, all_methods};
 use crate::watch::Topic::Ownership;
 
 #[rustfmt::skip]
@@ -90,7 +90,7 @@ pub fn patch_handle_proxy(call: &Call<'_>) -> Result<()> {
         return Ok(());
     }
     let file = ClassFile::parse(&call.native()?.class_file()?)?;
-    let wanted = file.methods(|name| name != "<init>")?.into_iter().map(|it| (it.name, &IN_HANDLE_PROXY)).collect();
+    let wanted = all_methods(&file, &IN_HANDLE_PROXY)?;
     call.native()?.edit_class_file(call.hooks.patch_methods(file, &wanted)?)
 }
 

@@ -11,6 +11,11 @@ use crate::sync::lock;
 /// The names of methods, each with its row. Such a row names no class, and its guard gets only the receiver.
 pub type Wanted<S> = Vec<(String, &'static Hook<S>)>;
 
+/// Gives every method but the constructors that row.
+pub fn all_methods<S>(file: &ClassFile, hook: &'static Hook<S>) -> Result<Wanted<S>> {
+    Ok(file.methods(|name| name != "<init>")?.into_iter().map(|it| (it.name, hook)).collect())
+}
+
 /// By the classes' names.
 pub(super) struct Found<S: 'static>(Mutex<FxHashMap<String, Vec<Entry<S>>>>);
 
@@ -74,7 +79,7 @@ impl<S: FailClosed> Hooks<S> {
     /// Patches all methods of a class as it is defined, which spares the JVM a pause. Its loader must not have it yet.
     pub fn patch_from_the_start(&self, class: &NewClass<'_>, hook: &'static Hook<S>) -> Result<Edit> {
         let (file, loader) = (ClassFile::parse(class.bytes)?, class.loader.as_ref());
-        let wanted: Wanted<S> = file.methods(|name| name != "<init>")?.into_iter().map(|it| (it.name, hook)).collect();
+        let wanted = all_methods(&file, hook)?;
         let edit = self.patch_methods(file, &wanted)?;
         self.found.add(class.env, loader, class.name, wanted)?;
         self.found.note_patched(loader, class.name);

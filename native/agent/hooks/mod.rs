@@ -19,6 +19,7 @@ use rustc_hash::FxHashMap;
 
 pub use self::breakpoints::enable_breakpoints;
 pub use self::call::Call;
+pub use self::found::all_methods;
 #[cfg(test)]
 pub use self::gates::TESTED_RELEASES;
 pub use self::row::{Hook, Kind};

@@ -88,9 +88,7 @@ impl Runs {
         let due = self.ender.wait(if has_work { LONG_ROUND } else { IDLE_ROUND });
         expired.extend(due.into_iter().filter_map(|run| self.expire(env, run)));
         // Looking at a running thread's stack waits until that gets a processor, so the polls come first.
-        let known = self.ender.summonses();
         self.arm_polls(env);
-        known.iter().for_each(|summons| summons.progress().is_polled = true);
         expired.retain_mut(|call| self.pursue(env, call));
         self.ender.summonses().iter().for_each(|summons| self.press(env, summons));
         lock(&self.ender.work).summonses.retain(|summons| !summons.is_dismissed());

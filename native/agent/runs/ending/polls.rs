@@ -76,7 +76,8 @@ impl Runs {
             let range = wanted.entry(number).or_insert((first, last));
             *range = (range.0.min(first), range.1.max(last));
         };
-        for summons in self.ender.summonses() {
+        let summonses = self.ender.summonses();
+        for summons in &summonses {
             let other = summons.progress().other_sandbox.map(Some);
             other.into_iter().chain([summons.order.sandbox]).for_each(|sandbox| want(sandbox, summons.id, summons.id));
         }
@@ -95,6 +96,7 @@ impl Runs {
                 armed.remove(&index);
             }
         }
+        summonses.iter().for_each(|summons| summons.progress().is_polled = true);
     }
 
     /// Throws if the supervised code that polls is to end now.
