@@ -85,7 +85,15 @@ libraries:
   - packages: [io.netty]
     roles:
       pool: ["io.netty.util.concurrent.SingleThreadEventExecutor#doStartThread", "io.netty.util.HashedWheelTimer#start"]
-      shared-threads: ["io.netty.util.concurrent.GlobalEventExecutor#startThread"]
+      takes-task:
+        - io.netty.util.concurrent.SingleThreadEventExecutor#addTask
+        - io.netty.util.concurrent.GlobalEventExecutor#addTask
+        - io.netty.util.concurrent.AbstractScheduledEventExecutor#schedule
+      runs-task: ["io.netty.util.concurrent.AbstractEventExecutor#runTask"]
+      shared-threads:
+        - io.netty.util.concurrent.GlobalEventExecutor#startThread
+        # The traffic on a channel that is open is its event loop's own work.
+        - io.netty.channel.AbstractChannelHandlerContext#read|write|flush
 
   - packages: [reactor.core.scheduler, io.reactivex.rxjava3]
     roles:

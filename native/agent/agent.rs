@@ -37,8 +37,4 @@ impl Agent {
     pub fn has_supervised_class(&self) -> bool {
         self.watch.holds(Condition::SupervisedClass)
     }
-
-    pub fn has_breakpoints(&self) -> bool {
-        self.watch.holds(Condition::Breakpoints)
-    }
 }

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 
 use ares_jvm::properties::{self, Properties};
 use ares_jvm::vm::{self, Event};
-use ares_jvm::{Class, Edit, Env, Listener, NewClass, Object, Poll, Position, Probe, ProbeCall, Result, Unbound, jdk};
+use ares_jvm::{Class, Edit, Env, Listener, Method, NewClass, Object, Poll, Probe, ProbeCall, Result, Unbound, jdk};
 use ares_policy::rules::supervision::Supervision;
 
 use crate::api::Api;
@@ -94,11 +94,8 @@ impl Listener for Root {
         or_stop(guarded, || class.name().unwrap_or_default());
     }
 
-    fn breakpoint(&'static self, env: Env<'_>, position: Position) {
-        self.context.runs.on_breakpoint(env, position);
-        if position.location() == 0 && !env.has_exception() {
-            self.context.hooks.on_entry(self.context, env, position.method());
-        }
+    fn breakpoint(&'static self, env: Env<'_>, method: Method) {
+        self.context.hooks.on_entry(self.context, env, method);
     }
 
     fn polled(&'static self, env: Env<'_>, poll: Poll) {
@@ -133,10 +130,12 @@ impl Root {
             log::stop("an AOT cache cannot be made with the agent. Make it without, and then use it with the agent");
         }
         agent.watch.note(if vm::has_debugger()? { Condition::Debugger } else { Condition::NoDebugger });
-        if agent.wants_breakpoints && hooks::enable_breakpoints(&agent.watch).is_err() {
-            log::warn(
-                "a debugger holds the JVM's breakpoints, so a denial that a library swallows fails its test. The guards hold",
-            );
+        if agent.wants_breakpoints {
+            // It fails beside a debugger, and patches take their place.
+            let _ = hooks::enable_breakpoints(&agent.watch);
+        }
+        if agent.watch.holds(Condition::Runs) {
+            ares_jvm::watch_contended_locks(env)?;
         }
         Probe::define(env)?.rebind_early_natives(env)?;
         properties::define_test(env)?;

@@ -252,7 +252,7 @@ const ROWS: &[(&str, &str, KnownMethod)] = &[
 const BY_ROLE: &[(Role, KnownMethod)] = &[
     (Role::LoggingSetUp, LoggingSetUp), (Role::Rolling, Rolling), (Role::Logging, Logging),
     (Role::ReflectionHelper, ReflectionHelper), (Role::TestFolder, TestFolder),
-    (Role::Pool, Pool), (Role::SharedThreads, SharedThread), (Role::SetsOwnProperty, OwnSetting),
+    (Role::Pool, Pool), (Role::RunsTask, Task), (Role::SharedThreads, SharedThread), (Role::SetsOwnProperty, OwnSetting),
     (Role::Interpreter, Interpreter(Interpreted)), (Role::CallsInterpretedFunction, Function(Interpreted)),
     (Role::ScriptRuntime, Interpreter(Compiled)), (Role::CallsCompiledFunction, Function(Compiled)),
     (Role::ReadsClasses, ClassReading), (Role::ReadsSettings, SettingsReading),
@@ -324,6 +324,6 @@ pub fn row(roles: &Roles, class: &Class<'_>, author: Author, method: Method, nam
         None if class_name.contains("$$InjectedInvoker") => INJECTED_INVOKER,
         None => 0,
     };
-    let needs_receiver = matches!(at(row), Some(Loading | Adapter(_) | Proxy | Pool | Rolling | Function(_) | Task));
+    let needs_receiver = matches!(at(row), Some(Loading | Adapter(_) | Proxy | Pool | Rolling | Function(_)));
     Ok(if needs_receiver && (name == "<init>" || method.is_static()?) { 0 } else { row })
 }

@@ -81,27 +81,31 @@ impl Attribution {
 }
 
 impl<'e> Callers<'_, 'e> {
-    /// Notes whom the innermost frame works for, which is one of `method`.
-    pub fn note_entry(self, method: KnownMethod, receiver: impl FnOnce() -> Result<Object<'e>>) -> Result<()> {
+    /// Notes whom the innermost frame works for, which is one of `method`. Gives the run, if it begins a task of one.
+    pub fn note_entry(
+        self,
+        method: KnownMethod,
+        receiver: impl FnOnce() -> Result<Object<'e>>,
+    ) -> Result<Option<RunId>> {
         let (owners, threads) = (&self.attribution.owners, &self.attribution.agent.threads);
-        let Some((sort, holder)) = sort_and_holder(method).filter(|it| owners.has_any(it.0)) else { return Ok(()) };
+        let Some((sort, holder)) = sort_and_holder(method).filter(|it| owners.has_any(it.0)) else { return Ok(None) };
         let owner = match sort {
             Owned::Task => owners.of_task(&receiver()?)?,
             _ => self.attribution.owner_through(receiver()?, holder)?.map(|owner| (owner, None)),
         };
         if owner.is_none() && !threads.may_have_notes(true) {
-            return Ok(());
+            return Ok(None);
         }
         let thread = Thread::current(self.stack.env)?;
         let mut notes = threads.notes(thread.id);
         if owner.is_none() && notes.iter().all(|note| note.sort != sort) {
-            return Ok(());
+            return Ok(None);
         }
         self.stack.expect_whole_walk();
         let (height, method) = (self.stack.count()?, self.frame(0)?.method);
         notes.retain(|note| note.height < height && self.is_on_stack(note, height));
         notes.extend(owner.map(|(owner, run)| Note { height, method, sort, owner, run }));
-        threads.set_notes(&thread, notes)
+        threads.set_notes(&thread, notes).map(|()| owner.and_then(|(_, run)| run))
     }
 
     /// Drops the notes of frames that have ended, with which the thread would never count as the host's again.

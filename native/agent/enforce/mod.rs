@@ -63,12 +63,15 @@ impl Enforcer {
 
     /// Denies `request` if a sandbox that is behind it does not permit it. If all that may be do, the stack is not walked.
     pub fn check(&self, stack: &Stack<'_>, request: &Request) -> Outcome {
-        let is_permitted = match self.attribution.callers(stack).bound() {
+        if self.needs_no_walk(stack, request) { Ok(()) } else { self.check_stack_first(stack, request) }
+    }
+
+    fn needs_no_walk(&self, stack: &Stack<'_>, request: &Request) -> bool {
+        match self.attribution.callers(stack).bound() {
             Bound::Nobody => true,
             Bound::Only(sandbox) => self.objectors(stack.env, sandbox, request).is_empty(),
             Bound::Anybody => self.is_permitted_to_all(stack.env, request),
-        };
-        if is_permitted { Ok(()) } else { self.check_stack_first(stack, request) }
+        }
     }
 
     /// As [`Self::check`], for a request that is unlikely to be permitted, and would take system calls to decide.
@@ -97,7 +100,7 @@ impl Enforcer {
     pub fn would_deny(&self, stack: &Stack<'_>, request: &Request) -> bool {
         let objects = |offender: &Offender| !self.objectors(stack.env, offender.sandbox, request).is_empty();
         self.agent.enforces()
-            && !self.is_permitted_to_all(stack.env, request)
+            && !self.needs_no_walk(stack, request)
             && self.offenders(stack, request).iter().any(objects)
             && !self.is_lent_by_library(stack, request)
     }
@@ -141,7 +144,10 @@ impl Enforcer {
 
     /// Whether all within `bound` may make `access` if no part of its path is a link. None if the path does not tell.
     pub fn is_permitted_as_spelled(&self, env: Env<'_>, bound: Bound, access: &FileAccess) -> Option<bool> {
-        let permits = |all: bool, policy: &Arc<Policy>| Some(policy.decide_as_spelled(access)?.is_allowed() && all);
+        let own = if let Bound::Only(sandbox) = bound { self.agent.sandboxes.own_place(sandbox) } else { None };
+        let permits = |all: bool, policy: &Arc<Policy>| {
+            Some(policy.decide_as_spelled(own.as_deref(), access)?.is_allowed() && all)
+        };
         match bound {
             Bound::Only(sandbox) => self.policies(env, sandbox).iter().flat_map(|it| &it.1).try_fold(true, permits),
             _ => self.agent.sandboxes.all().speaking_for_all(|| true)?.try_fold(!self.runs.is_condemned(env), permits),

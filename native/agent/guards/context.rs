@@ -167,6 +167,7 @@ impl Context {
     /// If the first fails, the class is not defined. Without polls it is only ended less gently.
     pub(super) fn guard_calls(&self, class: &NewClass<'_>, sandbox: Option<SandboxId>, needs_marks: bool) -> Edit {
         let needs_guards = needs_marks || raw_memory::is_named_in(class.bytes);
+        let is_under_test = self.agent.watch.holds(Condition::TestTool);
         let edit = || {
             let mut file = ClassFile::parse(class.bytes)?;
             if needs_marks {
@@ -175,7 +176,7 @@ impl Context {
             if needs_guards {
                 raw_memory::redirect_calls(self, class.env, &mut file)?;
             }
-            let _ = sandbox.map(|sandbox| file.add_polls(self.runs.polls.name_for(class.env, sandbox)?));
+            let _ = sandbox.map(|sandbox| file.add_polls(self.runs.polls.name_for(class.env, sandbox)?, is_under_test));
             Ok::<_, Error>(Edit::Changed(file))
         };
         edit().unwrap_or(if needs_guards { Edit::Refused } else { Edit::Unchanged })

@@ -3,7 +3,7 @@
 use ares_policy::roles::{Part, Role, Roles};
 
 use super::owned_objects::{own_instance, own_pool};
-use super::{Call, Hook, interpreters, logging, patch, receivers};
+use super::{Call, Hook, interpreters, logging, patch, receivers, tasks};
 use crate::attribution::{KnownMethod, LogName, Owned};
 use crate::hooks::Outcome;
 use crate::watch::Topic::{self, Always, Ownership};
@@ -22,6 +22,8 @@ fn hook(part: &Part) -> Option<Hook> {
         Role::NamesLog => (Always, |call| logging::name(call, LogName::File)),
         Role::NamesLogPattern => (Always, |call| logging::name(call, LogName::Pattern)),
         Role::Pool => (Ownership, |call| receivers::enter(call, KnownMethod::Pool)),
+        Role::TakesTask => (Ownership, tasks::to_pool),
+        Role::RunsTask => (Ownership, tasks::run_argument),
         _ => return None,
     };
     Some(in_library(topic, part, part.methods.as_deref().unwrap_or("<init>"), run))

@@ -99,7 +99,7 @@ pub fn on_prepare(class: &Class<'_>, internal_name: &str) -> Result<()> {
 }
 
 pub fn enter(call: &Call<'_>, method: KnownMethod) -> Outcome {
-    Ok(call.callers().note_entry(method, || call.this())?)
+    Ok(call.callers().note_entry(method, || call.this()).map(drop)?)
 }
 
 fn adapt(call: &Call<'_>, holder: Holder) -> Outcome {

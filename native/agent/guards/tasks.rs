@@ -14,6 +14,7 @@ use crate::sandboxes::Sandbox;
 use crate::watch::Topic::Ownership;
 
 const POOL: &str = "java/util/concurrent/ThreadPoolExecutor";
+const SCHEDULED: [&str; 2] = ["java/util/concurrent/Delayed", "java/util/TimerTask"];
 const STREAM_ROOT: &str = "<init>(Ljava/util/stream/PipelineHelper;";
 
 const fn made(class: &'static str) -> Hook {
@@ -21,7 +22,7 @@ const fn made(class: &'static str) -> Hook {
 }
 
 const fn run(class: &'static str, method: &'static str) -> Hook {
-    patch(Ownership, class, method, |call| Ok(call.callers().note_entry(Task, || call.this())?))
+    patch(Ownership, class, method, |call| begin(call, &call.stack, || call.this()))
 }
 
 /// The scheduler of virtual threads has such a task each time that it runs one, and those have owners of their own.
@@ -135,10 +136,10 @@ fn in_stream(call: &Call<'_>) -> Outcome {
         }
         Ok(task)
     };
-    Ok(call.callers().note_entry(Task, root)?)
+    begin(call, &call.stack, root)
 }
 
-fn to_pool(call: &Call<'_>) -> Outcome {
+pub fn to_pool(call: &Call<'_>) -> Outcome {
     call.optional(0)?.map_or(Ok(()), |task| hand_over(call, &task))
 }
 
@@ -155,15 +156,27 @@ fn hand_over(call: &Call<'_>, task: &Object<'_>) -> Outcome {
 }
 
 fn first_task(call: &Call<'_>) -> Outcome {
-    let worker = call.object(0)?;
-    Ok(call.callers().note_entry(Task, || Ok(FIRST_TASK.get(&worker)?.unwrap_or(worker)))?)
+    begin(call, &call.stack, || FIRST_TASK.get(&call.object(0)?)?.map_or_else(|| call.this(), Ok))
+}
+
+pub fn run_argument(call: &Call<'_>) -> Outcome {
+    begin(call, &call.stack, || call.object(0))
+}
+
+/// The innermost frame of `stack` is about to run the task. A scheduled one outlives its run, as a static timer does.
+fn begin<'e>(call: &Call<'e>, stack: &Stack<'e>, task: impl Fn() -> Result<Object<'e>>) -> Outcome {
+    let run = call.attribution.callers(stack).note_entry(Task, &task)?;
+    let Some(run) = run.filter(|run| call.runs.has_ended(*run)) else { return Ok(()) };
+    let task = task()?;
+    let is_scheduled = |class: &&str| call.env.find_boot_class(class).is_ok_and(|class| task.is_instance_of(&class));
+    // If this fails, the task runs as if it had begun a moment earlier.
+    let _ = (!SCHEDULED.iter().any(is_scheduled)).then(|| call.runs.end_late_task(call.env, run));
+    Ok(())
 }
 
 /// The note is for the frame below, which runs all of a worker's tasks.
 fn next_task(call: &Call<'_>) -> Outcome {
-    let worker = Stack::without_top(call.env, 2);
-    let task = || call.filtered()?.result().map_or_else(|| call.this(), Ok);
-    Ok(call.attribution.callers(&worker).note_entry(Task, task)?)
+    begin(call, &Stack::without_top(call.env, 2), || call.filtered()?.result().map_or_else(|| call.this(), Ok))
 }
 
 /// A timer asks its queue when it is given a task too.

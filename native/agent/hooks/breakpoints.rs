@@ -40,7 +40,7 @@ impl<S: FailClosed> Hooks<S> {
             set.sort_by_key(|(method, _)| *method);
             Arc::new(set)
         });
-        found.iter().try_for_each(|(method, _)| method.start().set_breakpoint())
+        found.iter().try_for_each(|(method, _)| method.set_breakpoint())
     }
 
     /// Prepares every class that has breakpoints, as far as this JDK has it, while no other thread can want one.

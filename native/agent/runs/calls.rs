@@ -195,15 +195,17 @@ impl Runs {
     pub(super) fn order_call(
         &'static self,
         thread: &Thread<'_>,
-        call: &Call,
+        run: &Run,
         order: &Arc<Order>,
         outcome: Outcome,
     ) -> Result<bool> {
+        let Some(call) = run.call() else { return Ok(false) };
         let mut state = lock(&call.state);
         if !matches!(*state, State::Going) {
             return Ok(false);
         }
         *state = State::Ordered(order.clone(), outcome);
+        lock(&self.tree).note_ending(run.id, order.sandbox);
         self.summon(thread, order, Extent::Call).map(|()| true)
     }
 
@@ -220,7 +222,7 @@ impl Runs {
         }
         let order =
             Order::new(Some(run.plan.sandbox), Reason::Thrown(call.reason.as_ref()?.get(env).ok()?.hold().ok()?));
-        let is_ordered = self.order_call(&thread, call, &order, Outcome::Over(breach.limit)).ok()?;
+        let is_ordered = self.order_call(&thread, &run, &order, Outcome::Over(breach.limit)).ok()?;
         is_ordered.then(|| Expired { run, order, held: OnceCell::new(), sockets: Vec::new() })
     }
 

@@ -40,7 +40,7 @@ impl Runs {
     pub fn end_at_time_limit(&'static self, worker: &Thread<'_>, run: RunId, reason: &Throwable<'_>) -> Result<()> {
         let held = Held::default();
         let find = || self.leftover_threads(worker.env(), run, Occasion::TimeLimit(worker.id), &held);
-        let ended = self.end(&order(reason)?, find, || self.unblock(run));
+        let ended = self.end(&self.order_test(run, reason)?, find, || self.unblock(run));
         self.release(run);
         self.refill(run);
         ended
@@ -57,10 +57,16 @@ impl Runs {
             sleep(Duration::from_millis(2));
             is_quiet = find()?.is_empty();
         }
-        let ended = if is_quiet { Ok(()) } else { self.end(&order(reason)?, find, || self.unblock(run)) };
+        let ended =
+            if is_quiet { Ok(()) } else { self.end(&self.order_test(run, reason)?, find, || self.unblock(run)) };
         self.release(run);
         self.sockets.forget(run);
         ended
+    }
+
+    fn order_test(&self, run: RunId, reason: &Throwable<'_>) -> Result<Arc<Order>> {
+        lock(&self.tree).note_ending(run, None);
+        order(reason)
     }
 
     /// Throws `thread` out of the supervised code that it runs, and lets it live.

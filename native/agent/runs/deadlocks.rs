@@ -7,14 +7,16 @@
 use std::collections::BTreeMap;
 use std::iter;
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread::sleep;
 use std::time::Duration;
 
-use ares_jvm::{Env, Field, Frame, Object, Result, Thread, ThreadId, Weak};
+use ares_jvm::{Env, Field, Frame, Object, Result, Stack, Thread, ThreadId, Weak};
 
 use super::Runs;
 use crate::attribution::CallSite;
 use crate::sync::lock;
+use crate::watch::Condition;
 
 const PAUSE_MILLIS: u16 = 5;
 
@@ -23,7 +25,11 @@ static LOCK_OWNER: Field = Field::new("java/util/concurrent/locks/AbstractOwnabl
 
 /// The threads that wait for a lock, in the order in which they began to.
 #[derive(Default)]
-pub struct Blocked(Mutex<Vec<Waiter>>);
+pub struct Blocked {
+    waiters: Mutex<Vec<Waiter>>,
+    /// Spares a host's threads the lock.
+    count: AtomicUsize,
+}
 
 struct Waiter {
     thread: ThreadId,
@@ -36,7 +42,7 @@ impl Blocked {
     /// Adds the current thread, and gives the other locks that threads were waiting for before it.
     fn add<'e>(&self, thread: ThreadId, wanted: &Object<'e>) -> Result<Vec<Object<'e>>> {
         let waiter = Waiter { thread, hash: wanted.identity_hash()?, lock: wanted.downgrade()? };
-        let (mut waiters, mut seen) = (lock(&self.0), vec![waiter.hash]);
+        let (mut waiters, mut seen) = (lock(&self.waiters), vec![waiter.hash]);
         let is_new = |other: &&Waiter| {
             !seen.contains(&other.hash) && {
                 seen.push(other.hash);
@@ -45,15 +51,16 @@ impl Blocked {
         };
         let others = waiters.iter().filter(is_new).filter_map(|other| other.lock.upgrade(wanted.env())).collect();
         waiters.push(waiter);
+        self.count.store(waiters.len(), Ordering::Release);
         Ok(others)
     }
 
     fn lock_wanted_by<'e>(&self, env: Env<'e>, thread: ThreadId) -> Option<Object<'e>> {
-        lock(&self.0).iter().find(|waiter| waiter.thread == thread)?.lock.upgrade(env)
+        lock(&self.waiters).iter().find(|waiter| waiter.thread == thread)?.lock.upgrade(env)
     }
 
     pub fn has(&self, thread: ThreadId) -> bool {
-        lock(&self.0).iter().any(|waiter| waiter.thread == thread)
+        lock(&self.waiters).iter().any(|waiter| waiter.thread == thread)
     }
 
     /// If `thread` waits in a circle: the threads in it, and the lock of its own that the last of them wants.
@@ -70,16 +77,31 @@ impl Blocked {
     }
 
     fn is_last_of(&self, thread: ThreadId, circle: &[ThreadId]) -> bool {
-        lock(&self.0).iter().rfind(|waiter| circle.contains(&waiter.thread)).is_some_and(|last| last.thread == thread)
+        lock(&self.waiters)
+            .iter()
+            .rfind(|waiter| circle.contains(&waiter.thread))
+            .is_some_and(|last| last.thread == thread)
     }
 }
 
 impl Runs {
     /// The current thread is about to wait for the lock of `wanted`.
     pub fn on_lock_contended(&self, wanted: &Object<'_>) -> Result<()> {
-        let (env, thread) = (wanted.env(), Thread::current(wanted.env())?.id);
+        let (env, has_tests) = (wanted.env(), self.agent.watch.holds(Condition::Tests));
+        let stack = Stack::new(env);
+        let is_supervised = |frame: &Frame| self.attribution.sandbox_at(env, frame).is_some();
+        stack.expect(1);
+        // A host's own locks are its own business.
+        if !has_tests && !stack.frame(0)?.as_ref().is_some_and(is_supervised) {
+            return Ok(());
+        }
+        let thread = Thread::current(env)?.id;
         let awaited = self.blocked.add(thread, wanted)?;
-        if !awaited.iter().any(|other| other.is_locked_by_current_thread() == Ok(true)) {
+        let may_hold_hosts =
+            || stack.frames().any(|it| it.is_ok_and(|it| !is_supervised(&it) && it.may_hold_monitor()));
+        if !awaited.iter().any(|other| other.is_locked_by_current_thread() == Ok(true))
+            || (!has_tests && may_hold_hosts())
+        {
             return Ok(());
         }
         while let Some((circle, held)) =
@@ -96,9 +118,14 @@ impl Runs {
     }
 
     pub fn on_lock_taken(&self, env: Env<'_>) -> Result<()> {
+        if self.blocked.count.load(Ordering::Acquire) == 0 {
+            return Ok(());
+        }
         let thread = Thread::current(env)?.id;
         self.agent.threads.summonses(thread).iter().for_each(|summons| summons.progress().was_blocked = true);
-        lock(&self.blocked.0).retain(|waiter| waiter.thread != thread);
+        let mut waiters = lock(&self.blocked.waiters);
+        waiters.retain(|waiter| waiter.thread != thread);
+        self.blocked.count.store(waiters.len(), Ordering::Release);
         Ok(())
     }
 }

@@ -129,10 +129,7 @@ impl Runs {
         }
         let call = attempt.and_then(|attempt| self.call_that_may_swallow(&thread, attempt));
         let serial = lists().add(&concerned, denial, call.is_some());
-        // The same call is still running, so the library has swallowed the denial before.
-        if let Some(earlier) = call.and_then(|call| self.swallowed.watch(call, serial)) {
-            self.denials.settle(earlier, true);
-        }
+        call.into_iter().for_each(|call| self.watch_call(&thread, call, serial));
     }
 
     /// Begins an expectation of a denial, or only of an exit on `thread`.

@@ -28,6 +28,10 @@ impl Runs {
     pub fn handing_run(&self, env: Env<'_>) -> RunId {
         let concerned = self.are_in_use().then(|| Thread::current(env).ok()).flatten().map(|it| self.concerned(&it));
         let Some(&[run]) = concerned.as_deref() else { return NO_RUN };
+        // A test's tear-down comes after its ending.
+        if self.agent.watch.holds(Condition::Tests) && self.has_ended(run) && !self.is_being_ended(env) {
+            return NO_RUN;
+        }
         self.run(run).iter().for_each(|run| run.has_handed_over.store(true, Ordering::Release));
         run
     }

@@ -15,7 +15,6 @@ mod sockets;
 mod static_state;
 mod stopping;
 mod swallowed_denials;
-mod temporary_breakpoints;
 mod thread_counts;
 mod tree;
 
@@ -52,7 +51,6 @@ pub struct Runs {
     swallowed: swallowed_denials::Watched,
     ender: ending::Ender,
     pub polls: ending::PollClasses,
-    breakpoints: Arc<temporary_breakpoints::TemporaryBreakpoints>,
     blocked: deadlocks::Blocked,
     pub budgets: budgets::Budgets,
     /// The Java class that puts back what a run's supervised code changes for the whole JVM.
@@ -75,7 +73,6 @@ impl Runs {
             swallowed: Default::default(),
             ender: Default::default(),
             polls: Default::default(),
-            breakpoints: Arc::default(),
             blocked: Default::default(),
             budgets: Default::default(),
             settings_keeper: Mutex::default(),

@@ -31,8 +31,10 @@ impl Runs {
         let (own, order) = (Thread::current(env)?.id, Order::new(Some(sandbox), Reason::Thrown(reason.hold()?)));
         let runs: Vec<_> = lock(&self.tree).calls_into(sandbox).cloned().collect();
         let calls = || runs.iter().filter_map(|run| run.call()).filter(|call| call.thread != own);
-        for (thread, call) in calls().filter_map(|call| Some((self.agent.threads.thread(env, call.thread)?, call))) {
-            self.order_call(&thread, call, &order, outcome)?;
+        for run in &runs {
+            let thread =
+                run.call().filter(|it| it.thread != own).and_then(|it| self.agent.threads.thread(env, it.thread));
+            thread.map(|thread| self.order_call(&thread, run, &order, outcome)).transpose()?;
         }
         // A call that has begun since is none of its business, and neither is what that starts.
         let is_later = |thread: &Thread<'_>| {
@@ -41,6 +43,10 @@ impl Runs {
                 run.call().is_some() && run.plan.sandbox == sandbox && runs.iter().all(|it| it.id != run.id)
             })
         };
+        let is_its = |frame: &Frame| self.attribution.sandbox_at(env, frame) == Some(sandbox);
+        // If they cannot be listed, as on a full heap, those that run are still found where they poll.
+        let mut unlisted = Thread::all_virtual(env).unwrap_or_default();
+        unlisted.retain(|thread| self.agent.threads.member(thread.id).is_none() && thread.frames().iter().any(is_its));
         let find = || {
             let started = self.thread_counts.living(env, sandbox).into_iter().map(|thread| (thread, Extent::Whole));
             let mut targets: Vec<_> = started.collect();
@@ -48,7 +54,10 @@ impl Runs {
                 targets.iter().any(|(other, _)| other.id == it.id)
                     || calls().any(|call| call.thread == it.id && !call.has_left())
             };
-            let borrowed = self.borrowed_by(env, sandbox, |thread| !is_known(thread))?;
+            let mut borrowed = self.borrowed_by(env, sandbox, |thread| !is_known(thread))?;
+            for thread in unlisted.iter().filter(|it| !is_known(it) && it.frames().iter().any(is_its)) {
+                borrowed.push((thread.duplicate()?, Extent::Borrowed));
+            }
             targets.extend(borrowed);
             targets.retain(|(thread, _)| thread.id != own && !is_later(thread));
             let going_on = calls().filter(|call| !call.has_left());

@@ -14,6 +14,9 @@ use crate::threads::{LAST_RUN, Member, RunId, Tie};
 
 pub const NO_RUN: RunId = 0;
 
+/// So many runs are remembered to have been ended.
+const MOST_ENDED: usize = 4096;
+
 /// What a run is to be.
 pub struct Plan {
     pub parent: RunId,
@@ -71,12 +74,15 @@ pub struct Surroundings {
 pub struct Tree {
     runs: BTreeMap<RunId, Arc<Run>>,
     last: RunId,
+    /// Runs whose code has been ended, each with the sandbox that the order was for.
+    ended: BTreeMap<RunId, Option<SandboxId>>,
 }
 
 impl Tree {
     pub fn open(&mut self, plan: Plan, busy_before: Vec<ThreadId>) -> RunId {
         let mut numbers = iter::successors(Some(self.last), |run| Some(run % LAST_RUN + 1)).skip(1);
         self.last = numbers.find(|run| !self.is_open(*run)).unwrap_or(NO_RUN);
+        self.ended.remove(&self.last);
         let run = Run {
             id: self.last,
             plan,
@@ -91,6 +97,17 @@ impl Tree {
 
     pub fn close(&mut self, run: RunId) -> Option<Arc<Run>> {
         self.runs.remove(&run)
+    }
+
+    pub fn note_ending(&mut self, run: RunId, sandbox: Option<SandboxId>) {
+        if self.ended.len() == MOST_ENDED {
+            self.ended.pop_first();
+        }
+        self.ended.insert(run, sandbox);
+    }
+
+    pub fn ending_of(&self, run: RunId) -> Option<Option<SandboxId>> {
+        self.ended.get(&run).copied()
     }
 
     pub fn get(&self, run: RunId) -> Option<&Arc<Run>> {

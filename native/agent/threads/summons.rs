@@ -87,6 +87,8 @@ pub enum Extent {
     SupervisedCode,
     /// The same, for a thread whose own code knows nothing of runs and must go on undisturbed, as an event loop.
     Borrowed,
+    /// The same, for no longer than it runs a task of a run that has been ended.
+    Task,
 }
 
 pub struct Summons {
@@ -94,6 +96,8 @@ pub struct Summons {
     pub order: Arc<Order>,
     pub extent: Extent,
     thread: Weak,
+    /// The thread's processor time when it was summoned. A virtual thread has none.
+    clock: Option<Duration>,
     progress: Mutex<Progress>,
     /// It changes only while `progress` is held.
     pub(super) is_dismissed: AtomicBool,
@@ -142,6 +146,7 @@ impl Summons {
             order,
             extent,
             thread: thread.downgrade()?,
+            clock: thread.cpu_time().ok(),
             progress: Mutex::default(),
             is_dismissed: AtomicBool::new(false),
         })
@@ -155,13 +160,18 @@ impl Summons {
         lock(&self.progress)
     }
 
+    /// How long the thread has worked since. On a busy machine that is far less than the order's age.
+    pub fn work_of(&self, thread: &Thread<'_>) -> Duration {
+        self.clock.zip(thread.cpu_time().ok()).map_or_else(|| self.order.age(), |(then, now)| now.saturating_sub(then))
+    }
+
     pub fn is_dismissed(&self) -> bool {
         self.is_dismissed.load(Ordering::Acquire)
     }
 
     /// Whether it is over once the thread has left the supervised code.
     pub fn is_on_loan(&self) -> bool {
-        matches!(self.extent, Extent::SupervisedCode | Extent::Borrowed)
+        matches!(self.extent, Extent::SupervisedCode | Extent::Borrowed | Extent::Task)
     }
 
     /// What the thread is to throw. An event loop survives an ordinary exception.

@@ -1,6 +1,4 @@
-//! As much of a method's code as it takes to know where a breakpoint or a patch belongs.
-
-use super::{Method, Position};
+//! As much of a method's code as it takes to know where a poll or a patch belongs.
 
 const ALOAD: u8 = 25;
 const ALOAD_0: u8 = 42;
@@ -25,22 +23,7 @@ const GOTO_W: u8 = 200;
 const JSR_W: u8 = 201;
 const IINC: u8 = 132;
 
-/// One instruction of a method.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Instruction {
-    pub position: Position,
-    /// Where the instruction after it is, unless it is the last.
-    pub next: Option<Position>,
-    opcode: u8,
-}
-
-impl Instruction {
-    /// Whether the next instruction can run straight after it. A compiler puts a handler only where none can.
-    pub fn falls_through(&self) -> bool {
-        falls_through(self.opcode)
-    }
-}
-
+/// Whether the next instruction can run straight after it. A compiler puts a handler only where none can.
 pub(super) fn falls_through(opcode: u8) -> bool {
     !matches!(opcode, GOTO | RET..=RETURN | ATHROW | GOTO_W)
 }
@@ -73,16 +56,7 @@ pub(super) struct Jump {
     pub is_wide: bool,
 }
 
-/// The instructions of `code`, as far as it is well-formed.
-pub(super) fn instructions(method: Method, code: &[u8]) -> impl Iterator<Item = Instruction> {
-    let at = move |start: usize| Position { method, location: start as i64 };
-    steps(code).map_while(move |(start, length, _)| {
-        let next = (start + length < code.len()).then(|| at(start + length));
-        Some(Instruction { position: at(start), next, opcode: *code.get(start)? })
-    })
-}
-
-/// Where each of those starts, its length, and its jumps.
+/// Where each instruction of `code` starts, its length and its jumps, as far as the code is well-formed.
 pub(super) fn steps(code: &[u8]) -> impl Iterator<Item = (usize, usize, Vec<Jump>)> {
     let mut next = 0;
     std::iter::from_fn(move || {

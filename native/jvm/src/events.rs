@@ -8,9 +8,7 @@ use jni::sys::{JNI_OK, JNIEnv, jclass, jint, jlong, jmethodID, jobject};
 
 use super::bindings::{jlocation, jthread, jvmtiEnv, jvmtiEventCallbacks};
 use super::transformation::on_class_file;
-use super::{
-    Class, Edit, Env, Method, NewClass, Object, Poll, Position, ProbeCall, Result, Unbound, early_natives, os, vm,
-};
+use super::{Class, Edit, Env, Method, NewClass, Object, Poll, ProbeCall, Result, Unbound, early_natives, os, vm};
 
 static LISTENER: OnceLock<&'static dyn Listener> = OnceLock::new();
 
@@ -32,7 +30,7 @@ pub trait Listener: Sync {
     fn polled(&'static self, env: Env<'_>, poll: Poll);
     fn class_loaded(&'static self, class: &Class<'_>);
     fn class_prepared(&'static self, class: &Class<'_>);
-    fn breakpoint(&'static self, env: Env<'_>, position: Position);
+    fn breakpoint(&'static self, env: Env<'_>, method: Method);
     /// The current thread is about to wait for this object's lock.
     fn lock_contended(&'static self, object: &Object<'_>);
     /// It has got that lock.
@@ -156,16 +154,10 @@ unsafe extern "C" fn on_class_prepare(_: *mut jvmtiEnv, jni: *mut JNIEnv, _: jth
     }
 }
 
-unsafe extern "C" fn on_breakpoint(
-    _: *mut jvmtiEnv,
-    jni: *mut JNIEnv,
-    _: jthread,
-    method: jmethodID,
-    location: jlocation,
-) {
+unsafe extern "C" fn on_breakpoint(_: *mut jvmtiEnv, jni: *mut JNIEnv, _: jthread, method: jmethodID, _: jlocation) {
     // SAFETY: the JVM passes this thread's environment and the method that is running.
     let (env, method) = unsafe { (Env::from_raw(jni), Method::from_raw(method)) };
-    tell(|listener| listener.breakpoint(env, Position { method, location }));
+    tell(|listener| listener.breakpoint(env, method));
 }
 
 unsafe extern "C" fn on_lock_contended(_: *mut jvmtiEnv, jni: *mut JNIEnv, _: jthread, object: jobject) {

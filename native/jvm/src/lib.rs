@@ -70,7 +70,6 @@ pub mod vm;
 mod wait_queue;
 
 pub use brought_jar::append_jar;
-pub use bytecode::Instruction;
 pub use class::Class;
 pub use class_file::{ClassFile, ClassTest, Declared, Edit, Handed, Mark, MemberName, Mention, ProbeTest, literals_in};
 pub use daemon::{attached, start_daemon};
@@ -82,7 +81,7 @@ pub use heap::{Layouts, Slot};
 pub use hotspot::{FrameMark, RawStacks, has_flag};
 pub use management::BeanClass;
 pub use member::{Field, Getter};
-pub use method::{Method, Position};
+pub use method::Method;
 pub use monitor::watch_contended_locks;
 pub use native_call::{Answer, NativeCall};
 pub use object::{Global, Kept, Object, Weak};

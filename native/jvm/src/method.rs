@@ -6,7 +6,7 @@ use jni::sys::jmethodID;
 
 use super::allocation::Allocation;
 use super::bindings::JVMTI_ERROR_DUPLICATE;
-use super::{Class, Descriptor, Env, Error, Instruction, Result, bytecode};
+use super::{Class, Descriptor, Env, Error, Result};
 
 const PUBLIC: i32 = 0x1;
 const STATIC: i32 = 0x8;
@@ -92,14 +92,13 @@ impl Method {
         u32::try_from(entry.line_number).ok()
     }
 
-    /// Where its first instruction is. The JVM refuses a breakpoint there if the method has no code.
-    pub fn start(self) -> Position {
-        Position { method: self, location: 0 }
-    }
-
-    /// Its instructions. A native method has none.
-    pub fn instructions(self) -> Result<Vec<Instruction>> {
-        Ok(bytecode::instructions(self, &self.code()?).collect())
+    /// Sets a breakpoint at its first instruction, unless there is one. The JVM refuses if the method has no code.
+    pub fn set_breakpoint(self) -> Result<()> {
+        // SAFETY: the id is the JVM's, and an instruction starts at the location.
+        match unsafe { jvmti!(SetBreakpoint(self.0, 0)) } {
+            Err(Error::Jvmti { code: JVMTI_ERROR_DUPLICATE, .. }) => Ok(()),
+            result => result,
+        }
     }
 
     pub(super) fn code(self) -> Result<Vec<u8>> {
@@ -109,36 +108,5 @@ impl Method {
             jvmti!(GetBytecodes(self.0, &raw mut length, code.out()))?;
             Ok(code.elements(length).to_vec())
         }
-    }
-}
-
-/// The start of an instruction. Only this crate makes one, since a breakpoint within an instruction would corrupt it.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Position {
-    pub(super) method: Method,
-    pub(super) location: i64,
-}
-
-impl Position {
-    pub fn method(self) -> Method {
-        self.method
-    }
-
-    pub fn location(self) -> i64 {
-        self.location
-    }
-
-    /// Sets a breakpoint here, unless there is one.
-    pub fn set_breakpoint(self) -> Result<()> {
-        // SAFETY: the id is the JVM's, and an instruction starts at the location.
-        match unsafe { jvmti!(SetBreakpoint(self.method.0, self.location)) } {
-            Err(Error::Jvmti { code: JVMTI_ERROR_DUPLICATE, .. }) => Ok(()),
-            result => result,
-        }
-    }
-
-    pub fn clear_breakpoint(self) -> Result<()> {
-        // SAFETY: the id is the JVM's, which looks the location up among its breakpoints.
-        unsafe { jvmti!(ClearBreakpoint(self.method.0, self.location)) }
     }
 }

@@ -26,6 +26,7 @@ pub fn watch_contended_locks(env: Env<'_>) -> Result<()> {
     let mut wanted = jvmtiCapabilities::default();
     wanted.set_can_generate_monitor_events(1);
     wanted.set_can_get_monitor_info(1);
+    wanted.set_can_get_bytecodes(1);
     // SAFETY: the structure outlives the call.
     unsafe { jvmti!(AddCapabilities(&raw const wanted)) }?;
     [Event::LockTaken, Event::LockContended].into_iter().try_for_each(vm::enable)

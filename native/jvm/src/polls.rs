@@ -32,18 +32,26 @@ pub enum Poll {
     /// One more begins each `synchronized` block, for a thread that has waited there.
     Loop,
     Handler,
+    /// After a call of another class's method has returned.
+    Return,
 }
 
 impl Poll {
-    pub(super) const ALL: [Self; 3] = [Self::Entry, Self::Loop, Self::Handler];
+    pub(super) const ALL: [Self; 4] = [Self::Entry, Self::Loop, Self::Handler, Self::Return];
     /// How many frames lie above the polling one when the listener is told.
     pub const OWN_FRAMES: u8 = 3;
+
+    /// Whether code may be ended there. The others only tell where it has got to.
+    pub fn may_throw(self) -> bool {
+        matches!(self, Self::Entry | Self::Loop)
+    }
 
     pub(super) fn method(self) -> &'static str {
         match self {
             Self::Entry => "enter",
             Self::Loop => "repeat",
             Self::Handler => "handle",
+            Self::Return => "resume",
         }
     }
 }

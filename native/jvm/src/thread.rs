@@ -92,12 +92,42 @@ impl<'e> Thread<'e> {
         threads.into_iter().map(Self::of).collect()
     }
 
+    /// The virtual threads that the JDK keeps track of, which is all unless it is told otherwise. It runs Java code.
+    pub fn all_virtual(env: Env<'e>) -> Result<Vec<Self>> {
+        if vm::release() < 21 {
+            return Ok(Vec::new());
+        }
+        let class = env.find_boot_class("jdk/internal/vm/ThreadContainers")?;
+        let root = jdk::local(env, |env| {
+            env.call_static_method(class.as_jni_class(), "root", "()Ljdk/internal/vm/ThreadContainer;", &[])?.l()
+        });
+        let (mut containers, mut threads) = (Vec::from_iter(root?), Vec::new());
+        while let Some(container) = containers.pop() {
+            for (method, found) in [("children", &mut containers), ("threads", &mut threads)] {
+                let list = jdk::local(env, |env| {
+                    env.call_method(container.as_jni(), method, "()Ljava/util/stream/Stream;", &[])?.l()
+                });
+                let list = jdk::to_array(&list?.ok_or(Error::Unexpected)?)?;
+                for element in list.elements()? {
+                    env.expect_references(found.len() + 16);
+                    found.extend(element?);
+                }
+            }
+        }
+        threads.into_iter().filter(|thread| CARRIER.is_in(thread)).map(Self::of).collect()
+    }
+
     pub fn is_alive(&self) -> bool {
         self.is_in_state(JVMTI_THREAD_STATE_ALIVE)
     }
 
     pub fn is_virtual(&self) -> Result<bool> {
         self.class()?.extends("java/lang/BaseVirtualThread")
+    }
+
+    /// Whether it runs, or only lacks a processor.
+    pub fn is_runnable(&self) -> bool {
+        self.is_in_state(JVMTI_THREAD_STATE_RUNNABLE)
     }
 
     /// Whether it waits with no time limit, so that only another thread can wake it.

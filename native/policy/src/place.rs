@@ -1,8 +1,10 @@
 //! A file or folder that a rule names, or all that match a pattern.
 
 use std::borrow::Cow;
+use std::ffi::OsStr;
 use std::fmt::{self, Display};
 use std::fs;
+use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use glob::{MatchOptions, Pattern};
@@ -56,20 +58,24 @@ impl Place {
     pub fn covers(&self, real: &Path) -> bool {
         match self.pattern {
             None => covers(&self.path, real),
-            Some(_) => self.match_in(&self.path, real).is_some(),
+            Some(_) => below(&self.path, real).and_then(|rest| self.head_of(rest)).is_some(),
         }
     }
 
     /// The outermost match among `path` and its folders, as it would be if [`Self::path`] were `start`.
     pub fn match_in(&self, start: &Path, path: &Path) -> Option<PathBuf> {
-        let rest = below(start, path)?;
-        let Some(pattern) = &self.pattern else { return Some(start.to_owned()) };
+        let head = self.head_of(below(start, path)?)?;
+        Some(start.components().chain(head.components()).collect())
+    }
+
+    /// The shortest start of a relative path that the pattern matches.
+    fn head_of<'r>(&self, rest: &'r Path) -> Option<&'r Path> {
+        let Some(pattern) = self.pattern.as_ref().filter(|it| it.as_str() != "**") else { return Some(Path::new("")) };
         let options = MatchOptions { require_literal_separator: true, ..MatchOptions::new() };
-        let is_match = |head: &&Path| {
-            let head = head.to_string_lossy();
-            if head.is_empty() { pattern.as_str() == "**" } else { pattern.matches_with(&head, options) }
-        };
-        rest.ancestors().filter(is_match).last().map(|head| start.components().chain(head.components()).collect())
+        let bytes = rest.as_os_str().as_bytes();
+        let ends = (1..=bytes.len()).filter(|end| bytes.get(*end).is_none_or(|byte| *byte == b'/'));
+        let mut heads = ends.filter_map(|end| Some(Path::new(OsStr::from_bytes(bytes.get(..end)?))));
+        heads.find(|head| pattern.matches_with(&head.to_string_lossy(), options))
     }
 
     /// Whether moving what is at this real path could move something that it covers.

@@ -285,11 +285,11 @@ impl Policy {
         }
     }
 
-    /// What [`Self::decide`] says if no part of the path is a symbolic link, without looking for one.
+    /// What [`Self::decide_for`] says if no part of the path is a symbolic link, without looking for one.
     ///
     /// There is no such verdict for a path with `.` or `..` in it, and none is needed if files are not guarded.
-    pub fn decide_as_spelled(&self, access: &FileAccess) -> Option<Verdict<'_>> {
+    pub fn decide_as_spelled(&self, own: Option<&Path>, access: &FileAccess) -> Option<Verdict<'_>> {
         let rules = self.files.rules().filter(|_| self.enabled)?;
-        FileJudge { rules, policy: self, own: None }.decide_as_spelled(access)
+        FileJudge { rules, policy: self, own }.decide_as_spelled(access)
     }
 }

@@ -58,7 +58,11 @@ pub enum Role {
     GeneratedLocation,
     /// Starts workers for its receiver. They are the host's unless supervised code has made that object.
     Pool,
-    /// Starts threads or pools that serve the whole JVM.
+    /// Queues its first argument as a task, which keeps the sandbox that hands it over.
+    TakesTask,
+    /// Runs such a task, which is its first argument.
+    RunsTask,
+    /// Starts threads or pools, or hands over tasks, that serve the whole JVM.
     SharedThreads,
     /// Sets a system property that is its own, and takes no value from its caller.
     SetsOwnProperty,
@@ -77,9 +81,12 @@ pub struct Part {
 
 impl Part {
     pub(crate) fn parse(role: Role, text: &str) -> Result<Self, String> {
-        use Role::{CopiesFunction, Function, NamesLog, NamesLogPattern, Owned, Pool, RedirectsLog};
+        use Role::{
+            CopiesFunction, Function, NamesLog, NamesLogPattern, Owned, Pool, RedirectsLog, RunsTask, TakesTask,
+        };
         let (name, methods) = text.split_once('#').map_or((text, None), |(name, methods)| (name, Some(methods)));
-        let names_methods = matches!(role, RedirectsLog | NamesLog | NamesLogPattern | CopiesFunction | Pool);
+        let names_methods =
+            matches!(role, RedirectsLog | NamesLog | NamesLogPattern | CopiesFunction | Pool | TakesTask | RunsTask);
         let is_one_class = names_methods || matches!(role, Owned | Function);
         let start = if is_one_class { name } else { name.strip_suffix('*').unwrap_or(name) };
         let is_name = |it: &str| !it.is_empty() && it.chars().all(|c| c.is_alphanumeric() || "_$.-/<>".contains(c));

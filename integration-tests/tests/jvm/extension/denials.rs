@@ -60,9 +60,9 @@ fn a_denial_fails_its_test() {
 }
 
 #[test]
-fn a_denial_fails_its_test_on_the_thread_for_time_limits() {
+fn a_denial_fails_its_test_on_the_thread_for_time_limits_and_without_breakpoints() {
     for grading in Grading::across(&[JUNIT_6, OLDEST_JUNIT, JUNIT_5]) {
-        grade(grading, &format!("{POLICY}timeout: 60s"));
+        grade(grading.with(|jvm| jvm.option("breakpoints=off")), &format!("{POLICY}timeout: 60s"));
     }
 }
 

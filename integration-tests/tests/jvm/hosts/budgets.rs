@@ -76,14 +76,17 @@ fn under_mode_audit_the_policys_budgets_are_only_recorded() {
 
 #[test]
 fn a_limit_is_never_lost_and_a_stop_leaves_nothing() {
+    let stopped = "CancellationException: ares ended the supervised code on this thread";
     let timed_out = |limit| format!("[TimeoutException: the run in the sandbox plugin took more than {limit}]");
     for jvm in Jvm::each("hosts/budgets").into_iter().map(host) {
         jvm.policy(&POLICY.replace("memory: 24MB", "")).flag("-Xmx32m").assert_allows(&[
             allowed("io.host.Limits.onFullHeap"),
             allowed("io.host.Limits.aThousandAtOnce").says(&timed_out("PT0.5S")),
+            allowed("io.host.Limits.inDeadlock").says("took more than PT0.3S"),
+            allowed("io.host.Limits.withQueuedTasks").says("took more than PT0.3S, worked"),
             allowed("io.host.Limits.stopUnderTraffic").says("0 children, 0 descriptors"),
             allowed("io.host.Carriers.allBusy").says(&timed_out("PT0.05S")).since(21),
-            allowed("io.host.Carriers.stopOnHostsThread").says("CancellationException").since(21),
+            allowed("io.host.Carriers.stopOnHostsThreads").says(&format!("{stopped}, {stopped}")).since(21),
         ]);
     }
 }

@@ -26,6 +26,18 @@ fn with_no_rule_the_host_keeps_its_rights_and_a_plugins_task_is_held() {
 }
 
 #[test]
+fn the_hosts_own_task_is_held_on_a_librarys_pool_and_its_traffic_is_not() {
+    let jvm = host(Jvm::newest("hosts/pools")).policy("sandboxes: {a: {locations: [plugins]}}");
+    let held = ["netty", "nettyLater", "parallel", "elastic"].map(|pool| format!("handOver {pool}"));
+    let others = ["io.host.Pools.connections", "send", "io.host.Pools.write netty"];
+    let run = jvm.run(&Vec::from_iter(held.iter().map(String::as_str).chain(others)));
+    let is_written = |call: &str| run.has(run.outcome(call).mark.as_ref().unwrap());
+    assert!(held.iter().all(|call| run.denial(call).contains("create File") && !is_written(call)), "{run}");
+    assert_eq!(run.value(others[0]), "SecurityException false true", "{run}");
+    assert!(is_written(others[1]) && is_written(others[2]), "{run}");
+}
+
+#[test]
 fn they_stay_the_hosts_if_the_plugin_may_start_threads() {
     let jvm = host(Jvm::newest("hosts/pools")).policy("sandboxes: {a: {locations: [plugins], threads: allow}}");
     let calls = POOLS.map(|pool| [format!("compute {pool}"), format!("io.host.Pools.write {pool}")]);

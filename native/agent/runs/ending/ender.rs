@@ -47,7 +47,7 @@ impl Ender {
         }
     }
 
-    pub(super) fn wake(&self) {
+    pub(in crate::runs) fn wake(&self) {
         lock(&self.work).has_news = true;
         self.has_news.notify_one();
     }
@@ -105,9 +105,13 @@ impl Runs {
         }
         let frames = thread.frames();
         frames.iter().find(|frame| self.is_meant(env, order, frame)).inspect(|frame| _ = order.found_at.set(**frame));
+        if self.is_task_meant(&thread, summons) == Some(false) {
+            return self.agent.threads.dismiss(env, summons);
+        }
         if summons.is_on_loan() && !frames.iter().any(|frame| self.is_meant(env, order, frame)) {
-            // While the order is open, a pool's worker may only be between two tasks.
-            if order.is_closed() || summons.extent == Extent::SupervisedCode {
+            // A pool's worker may only be between two tasks, or have just begun one.
+            let is_beginning = || thread.is_runnable() && self.is_task_meant(&thread, summons) == Some(true);
+            if (order.is_closed() || summons.extent == Extent::SupervisedCode) && !is_beginning() {
                 self.agent.threads.dismiss(env, summons);
             }
             return summons.progress().take_interrupt_back(&thread);

@@ -52,8 +52,7 @@ impl Runs {
         let env = stack.env;
         let polling = || self.attribution.sandbox_at(env, &stack.frame(0).ok()??);
         stack.expect(1);
-        let Some(sandbox) = (poll != Poll::Handler && !lock(&self.polls.standing).is_empty()).then(polling).flatten()
-        else {
+        let Some(sandbox) = (poll.may_throw() && !lock(&self.polls.standing).is_empty()).then(polling).flatten() else {
             return;
         };
         let stop = lock(&self.polls.standing).iter().find_map(|standing| match standing {

@@ -7,6 +7,7 @@ mod ender;
 mod everybody;
 mod last_resort;
 mod polls;
+mod tasks;
 mod waits;
 
 use std::sync::Arc;
@@ -30,7 +31,7 @@ const GENTLE: Duration = Duration::from_millis(100);
 /// Whoever ends something waits this long. The ender goes on with the rest.
 const MOST_WAIT: Duration = Duration::from_millis(800);
 
-/// The same for a deep stack that is unwinding, and for an initialiser.
+/// The same for an initialiser, and in processor time for a deep stack that is unwinding.
 const MOST_WAIT_FOR_PROGRESS: Duration = Duration::from_secs(3);
 
 /// A busy machine makes rounds long.
@@ -75,12 +76,15 @@ impl Runs {
     }
 
     fn is_worth_waiting(&self, order: &Order, targets: &[Target<'_>]) -> bool {
-        let is_polling = |it: &Arc<Summons>| it.progress().last_poll + GENTLE > it.order.age();
         let gets_on = |(thread, _): &Target<'_>| {
-            self.agent.threads.summonses(thread.id).iter().any(is_polling)
-                || thread.frames().iter().any(|frame| self.must_finish(thread.env(), frame))
+            let is_unwinding = |it: &Arc<Summons>| {
+                it.progress().last_poll + MOST_WAIT > it.order.age() && it.work_of(thread) < MOST_WAIT_FOR_PROGRESS
+            };
+            let is_finishing = || thread.frames().iter().any(|frame| self.must_finish(thread.env(), frame));
+            (thread.is_runnable() && self.agent.threads.summonses(thread.id).iter().any(is_unwinding))
+                || (order.age() < MOST_WAIT_FOR_PROGRESS && is_finishing())
         };
-        order.sandbox.is_none() && order.age() < MOST_WAIT_FOR_PROGRESS && targets.iter().any(gets_on)
+        order.sandbox.is_none() && targets.iter().any(gets_on)
     }
 
     /// What a test leaves behind would otherwise have the rules of later tests.

@@ -68,7 +68,7 @@ fn reaches_all(summons: &Summons) -> bool {
 }
 
 impl Runs {
-    pub(super) fn arm_polls(&self, env: Env<'_>) {
+    pub(in crate::runs) fn arm_polls(&self, env: Env<'_>) {
         let mut armed = lock(&self.polls.armed);
         let mut wanted = BTreeMap::new();
         let mut want = |sandbox: Option<SandboxId>, first: ThreadId, last: ThreadId| {
@@ -81,6 +81,7 @@ impl Runs {
             let other = summons.progress().other_sandbox.map(Some);
             other.into_iter().chain([summons.order.sandbox]).for_each(|sandbox| want(sandbox, summons.id, summons.id));
         }
+        self.swallowed.threads().into_iter().for_each(|(sandbox, thread)| want(Some(sandbox), thread, thread));
         lock(&self.polls.standing).iter().for_each(|standing| want(standing.sandbox(), 1, ThreadId::MAX));
         for (index, polls) in self.polls.classes.iter().enumerate().filter_map(|(at, it)| Some((at, it.get()?))) {
             let ranges = [None, Some(Some(index))].into_iter().filter_map(|number| wanted.get(&number).copied());
@@ -103,6 +104,7 @@ impl Runs {
     pub fn on_poll(&'static self, env: Env<'_>, poll: Poll) {
         let Ok(thread) = Thread::current(env) else { return };
         let stack = Stack::without_top(env, Poll::OWN_FRAMES);
+        self.follow_calls(&thread, &stack, poll);
         let summonses = self.agent.threads.summonses(thread.id);
         if summonses.is_empty() {
             return self.on_unsummoned_poll(&thread, &stack, poll);
@@ -118,14 +120,14 @@ impl Runs {
     fn is_due(&self, thread: &Thread<'_>, stack: &Stack<'_>, summons: &Summons, poll: Poll) -> bool {
         let (env, order, age) = (stack.env, &summons.order, summons.order.age());
         if matches!(order.reason, Reason::Exit(_)) {
-            return true;
+            return poll != Poll::Return;
         }
         let mut progress = summons.progress();
         progress.take_interrupt_back(thread);
         progress.last_poll = age;
         let (cleanup, is_gentle) = (progress.cleanup, age < GENTLE && !order.is_closed() && !progress.was_blocked);
         drop(progress);
-        if poll == Poll::Handler
+        if !poll.may_throw()
             || (poll == Poll::Entry && is_gentle)
             || cleanup.is_some_and(|(_, last, _)| age < last + BETWEEN_LOOKS)
         {
@@ -138,7 +140,8 @@ impl Runs {
             // The class of a lambda only passes the call on.
             let is_earlier =
                 |frame: Frame| (frame.depth > 0 || poll != Poll::Entry) && !frame.class_name(env).contains("$$Lambda");
-            if (order.is_closed() || !is_own) && !meant.any(is_earlier) {
+            let has_left = || (order.is_closed() || !is_own) && !meant.any(is_earlier);
+            if self.is_task_meant(thread, summons).map_or_else(has_left, |is_meant| !is_meant) {
                 self.agent.threads.dismiss(env, summons);
                 return false;
             }

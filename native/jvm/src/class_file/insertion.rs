@@ -68,7 +68,10 @@ impl Code {
         // The JVM reads no other attribute of a method's code.
         for Attribute { name, body } in &mut self.attributes {
             match pool.text_at(*name)? {
-                b"LineNumberTable" => *body = move_table(body, |[start, line]| [gap.border(start), line])?,
+                // A line begins where jumps lead, or a debugger would not stop there.
+                b"LineNumberTable" => {
+                    *body = move_table(body, |[start, line]| [if start == 0 { 0 } else { gap.target(start) }, line])?;
+                }
                 b"LocalVariableTable" | b"LocalVariableTypeTable" => {
                     *body = move_table(body, |[start, length, name, kind, slot]| {
                         let moved = gap.border(start);

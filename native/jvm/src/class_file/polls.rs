@@ -20,20 +20,25 @@ const INVOKEVIRTUAL: u8 = 182;
 
 const MONITORENTER: u8 = 194;
 
+const POLL_BYTES: usize = 4;
+
 const FILTER: &str = "filter";
 /// HotSpot compiles no method that is longer.
 const MOST_BYTES_COMPILED: usize = 8000;
 
 impl ClassFile {
     /// Makes each method call the class `receiver` at each [`Poll`]. Only for a class that the JVM will verify.
+    /// Those for [`Poll::Return`] are many, and are put in only `with_returns`.
     ///
     /// A method is left as it is if it has no room, or would become too long to be compiled.
-    pub fn add_polls(&mut self, receiver: &str) -> Result<()> {
+    pub fn add_polls(&mut self, receiver: &str, with_returns: bool) -> Result<()> {
         let mut calls = [[0; 3]; Poll::ALL.len()];
         for (call, poll) in calls.iter_mut().zip(Poll::ALL) {
             *call = instruction(INVOKESTATIC, self.pool.method(receiver, poll.method(), "()V")?);
         }
-        let [at_entry, at_loop, at_handler] = calls;
+        let ([at_entry, at_loop, at_handler, at_return], own) =
+            (calls, if with_returns { self.own_methods()? } else { Vec::new() });
+        let polls = calls.map(|[_, high, low]| u16::from_be_bytes([high, low]));
         for index in 0..self.methods.len() {
             let _ = self.change_code(index, |code, pool| {
                 let was_compiled = code.bytes.len() <= MOST_BYTES_COMPILED;
@@ -44,10 +49,32 @@ impl ClassFile {
                 loops.sort_unstable();
                 loops.into_iter().rev().try_for_each(|at| code.precede(pool, at, at_loop.into()))?;
                 code.insert(pool, 0, at_entry.into(), None)?;
-                if was_compiled && code.bytes.len() > MOST_BYTES_COMPILED { Err(super::TOO_LARGE) } else { Ok(()) }
+                if was_compiled && code.bytes.len() > MOST_BYTES_COMPILED {
+                    return Err(super::TOO_LARGE);
+                }
+                let returns = code.returns(|callee| with_returns && !own.contains(&callee) && !polls.contains(&callee));
+                let has_room = code.bytes.len() + returns.len() * POLL_BYTES <= MOST_BYTES_COMPILED;
+                returns
+                    .into_iter()
+                    .rev()
+                    .filter(|_| has_room)
+                    .try_for_each(|at| code.insert(pool, at, at_return.into(), None))
             });
         }
         Ok(())
+    }
+
+    /// The entries of the constant pool that name a method which this class declares.
+    fn own_methods(&self) -> Result<Vec<u16>> {
+        let declared = self.methods(|_| true)?;
+        let is_declared =
+            |name: &str, descriptor: &str| declared.iter().any(|it| it.name == name && it.descriptor.0 == descriptor);
+        Ok(self
+            .references_to(&self.name()?)
+            .into_iter()
+            .filter(|it| is_declared(&it.1, &it.2))
+            .map(|it| it.0)
+            .collect())
     }
 
     /// The class that [`Self::add_polls`] calls. In Java, each poll would be:
@@ -109,6 +136,18 @@ impl ClassFile {
 }
 
 impl Code {
+    /// The places after the calls of those entries of the constant pool that pass `test`.
+    fn returns(&self, test: impl Fn(u16) -> bool) -> Vec<u16> {
+        let is_chosen = |start: usize| match self.bytes.get(start..) {
+            Some(&[INVOKEVIRTUAL..=bytecode::INVOKEDYNAMIC, high, low, ..]) => test(u16::from_be_bytes([high, low])),
+            _ => false,
+        };
+        bytecode::steps(&self.bytes)
+            .filter(|it| is_chosen(it.0))
+            .map(|(start, length, _)| (start + length) as u16)
+            .collect()
+    }
+
     /// Where each begins. Its handler covers that place, and lets go of the monitor.
     fn synchronized_blocks(&self) -> impl Iterator<Item = u16> {
         let entered = bytecode::steps(&self.bytes).filter(|(start, ..)| self.bytes.get(*start) == Some(&MONITORENTER));

@@ -248,9 +248,9 @@ impl<'p> FileJudge<'p, '_> {
     }
 
     /// The longest start of `path` that is known to hold no link, so that few parts are left to look at.
-    fn known_real(&self, path: &Path) -> &'p Path {
+    fn known_real(&self, path: &Path) -> &Path {
         let granted = self.rules.grants.iter().map(|grant| grant.place.path.as_path());
-        let candidates = granted.chain([self.policy.site.project_root.as_path()]);
+        let candidates = granted.chain([self.policy.site.project_root.as_path()]).chain(self.own);
         candidates.filter(|real| covers(real, path)).max_by_key(|real| real.as_os_str().len()).unwrap_or(Path::new("/"))
     }
 

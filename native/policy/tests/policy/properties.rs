@@ -145,7 +145,7 @@ proptest! {
         for spelling in spellings.iter().map(|spelling| &spelling["./".len()..]) {
             let path = top.join(spelling);
             let access = FileAccess::new(Operation::Read, &path);
-            let as_spelled = policy.decide_as_spelled(&access).map(|verdict| verdict.is_allowed());
+            let as_spelled = policy.decide_as_spelled(None, &access).map(|verdict| verdict.is_allowed());
             if spelling.split('/').any(|part| ["", ".", ".."].contains(&part)) {
                 prop_assert!(as_spelled.is_none() || spelling.starts_with('/'));
             } else if !path.ancestors().any(Path::is_symlink) {
