@@ -32,7 +32,7 @@ impl Callers<'_, '_> {
     /// Whether it is certain that no supervised code is behind the call.
     #[inline]
     pub fn is_hosts(self) -> bool {
-        self.bound() == Bound::Nobody
+        !self.stack.needs_walk.get() && self.bound() == Bound::Nobody
     }
 
     pub fn bound(self) -> Bound {
@@ -52,6 +52,7 @@ impl Callers<'_, '_> {
             // If this fails, the next one does it.
             let _ = attribution.learn(env);
         }
+        self.stack.needs_walk.set(bound != Some(None));
         bound.map_or(Bound::Anybody, |only| only.map_or(Bound::Nobody, Bound::Only))
     }
 }

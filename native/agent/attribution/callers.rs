@@ -113,7 +113,9 @@ impl Callers<'_, '_> {
 
     /// Whether one of those frames is that method.
     pub fn is_within(self, method: KnownMethod) -> Result<bool> {
-        Ok(self.jdk_frames()?.iter().any(|info| info.is(method)))
+        let mut infos = (0..).map_while(|depth| self.at(depth).transpose());
+        let last = infos.find(|info| !info.is_ok_and(|it| it.author == Author::Jdk && !it.is(method))).transpose()?;
+        Ok(last.is_some_and(|info| info.author == Author::Jdk))
     }
 
     /// Whether that method is among the trusted frames that come before any supervised code.

@@ -10,6 +10,7 @@ mod definitions;
 mod exemptions;
 mod frame_info;
 mod given_properties;
+mod heights;
 mod hosted;
 mod known_methods;
 mod log_names;
@@ -60,6 +61,7 @@ pub struct Attribution {
     pub definitions: definitions::Definitions,
     pub trusted_names: shadowing::TrustedNames,
     frame_infos: frame_info::Cache,
+    heights: heights::Heights,
     hosted: hosted::Hosted,
     loaders: unnamed_places::Loaders,
     copies: receivers::Copies,
@@ -83,6 +85,7 @@ impl Attribution {
             definitions: definitions::Definitions::default(),
             trusted_names: shadowing::TrustedNames::default(),
             frame_infos: frame_info::Cache::new(),
+            heights: heights::Heights::new(),
             hosted: hosted::Hosted::default(),
             loaders: unnamed_places::Loaders::default(),
             copies: receivers::Copies::default(),

@@ -101,10 +101,12 @@ impl<'e> Callers<'_, 'e> {
         if owner.is_none() && notes.iter().all(|note| note.sort != sort) {
             return Ok(None);
         }
-        self.stack.expect_whole_walk();
-        let (height, method) = (self.stack.count()?, self.frame(0)?.method);
-        notes.retain(|note| note.height < height && self.is_on_stack(note, height));
-        notes.extend(owner.map(|(owner, run)| Note { height, method, sort, owner, run }));
+        let height = self.height()?;
+        notes.retain(|note| note.height < height && (!self.stack.is_fetched() || self.is_on_stack(note, height)));
+        if let Some((owner, run)) = owner {
+            self.stack.expect(1);
+            notes.push(Note { height, method: self.frame(0)?.method, sort, owner, run });
+        }
         threads.set_notes(&thread, notes).map(|()| owner.and_then(|(_, run)| run))
     }
 
@@ -137,7 +139,7 @@ impl<'e> Callers<'_, 'e> {
             return Ok(None);
         }
         // A class of which no instance has an owner has no patch, and so its frames leave an old note in place.
-        let height = self.stack.count()?;
+        let height = self.height()?;
         let is_its = |note: &&Note| note.height == height - depth && self.is_on_stack(note, height);
         Ok(notes.iter().find(is_its).map(|note| note.owner))
     }

@@ -157,6 +157,16 @@ impl StackCheck {
         if is_read { Ok(all) } else { Err(miss) }
     }
 
+    /// What `step` makes of the marks of all the current thread's frames. None if they cannot be read.
+    #[inline]
+    pub(super) fn fold(&self, env: Env<'_>, mut value: u64, step: fn(u64, FrameMark) -> u64) -> Option<u64> {
+        let is_read = self.table.get().and(self.stacks.get()?.as_ref())?.all(env, |mark| {
+            value = step(value, mark);
+            true
+        });
+        is_read.then_some(value)
+    }
+
     /// Counts a stack with an unknown frame, and says whether it is time to learn.
     pub(super) fn count_miss(&self) -> bool {
         self.misses.fetch_add(1, Ordering::Relaxed) % MISSES_FOR_LESSON == MISSES_FOR_LESSON - 1

@@ -12,7 +12,7 @@ use super::file::moving_folders::CallsInFlight;
 use super::network::Observed;
 use super::{raw_memory, receivers};
 use crate::agent::Agent;
-use crate::attribution::{Attribution, Author, Callers};
+use crate::attribution::{Attribution, Author, Bound, Callers};
 use crate::enforce::{Enforcer, Refusal};
 use crate::hooks::{self, FailClosed, Hooks, Kind, Outcome};
 use crate::runs::Runs;
@@ -212,8 +212,17 @@ impl<'e> Call<'e> {
         self.attribution.callers(&self.stack)
     }
 
-    /// Whether some supervised code is behind the call, whatever it asks for.
+    /// Whether it is worth reading the call's arguments, since supervised code may be behind it.
     pub fn may_be_supervised(&self) -> Result<bool> {
+        match self.callers().bound() {
+            Bound::Nobody => Ok(false),
+            Bound::Only(_) => Ok(true),
+            Bound::Anybody => self.is_supervised(),
+        }
+    }
+
+    /// Whether some supervised code is behind the call, whatever it asks for.
+    pub fn is_supervised(&self) -> Result<bool> {
         Ok(self.callers().suspect()?.is_some())
     }
 

@@ -98,7 +98,7 @@ fn own_shutdown_hook(call: &Call<'_>) -> Outcome {
     if call.callers().jdk_frames()?.get(1).is_some_and(|caller| !caller.is(KnownMethod::Invocation)) {
         return Ok(());
     }
-    match call.may_be_supervised()?.then(|| call.optional(0)).transpose()?.flatten() {
+    match call.is_supervised()?.then(|| call.optional(0)).transpose()?.flatten() {
         // A running thread is refused as a hook, and is somebody else's.
         Some(thread) if thread.is_new_thread()? => {
             count_service_thread(call, &thread)?;

@@ -31,7 +31,7 @@ fn by_name(call: &Call<'_>, default: Option<usize>) -> Outcome {
     let (name, callers) = (call.object(0)?.text()?, call.callers());
     if call.attribution.is_given(&name, || value.text())
         && !call.enforcer.is_seen_by_all(call.env, Property, &name)
-        && call.may_be_supervised()?
+        && call.is_supervised()?
         && !callers.is_jdk_reading()?
         && !callers.library_settings()?(&name)
         && call.enforcer.hides(&call.stack, Property, &name)

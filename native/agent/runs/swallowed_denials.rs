@@ -66,11 +66,12 @@ impl Runs {
     pub(super) fn watch_call(&self, thread: &Thread<'_>, call: SupervisedCall, serial: Serial) {
         let identity = |call: &SupervisedCall| (call.thread, call.caller.method, call.height);
         let mut watched = lock(&self.swallowed.0);
-        let earlier: Vec<_> = watched.extract_if(.., |_, other| identity(other) == identity(&call)).collect();
+        let earlier = watched.iter().find(|(_, other)| identity(other) == identity(&call)).map(|(serial, _)| *serial);
         watched.insert(serial, call);
+        earlier.inspect(|earlier| _ = watched.remove(earlier));
         drop(watched);
         // The same call is still running, so the library has swallowed the denial before.
-        earlier.into_iter().for_each(|(earlier, _)| self.denials.settle(earlier, true));
+        earlier.inspect(|earlier| self.denials.settle(*earlier, true));
         self.arm_polls(thread.env());
         self.ender.wake();
     }

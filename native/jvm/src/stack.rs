@@ -9,7 +9,8 @@ use super::{Env, Error, Method, Object, Result};
 /// Most walks end near the top, and the JVM charges by the frame.
 const FIRST_FETCH: usize = 12;
 /// Each further fetch is this many times what we have, since the JVM walks from the top again.
-const GROWTH: usize = 16;
+const GROWTH: usize = 3;
+const WHOLE_FETCH: usize = 256;
 
 /// A method that is running.
 #[derive(Debug, Clone, Copy)]
@@ -35,6 +36,8 @@ impl Frame {
 /// The frames, fetched as far as anyone has looked.
 pub struct Stack<'e> {
     pub env: Env<'e>,
+    /// For whoever has found out that there is no way around looking at its frames.
+    pub needs_walk: Cell<bool>,
     fetched: RefCell<Vec<jvmtiFrameInfo>>,
     is_complete: Cell<bool>,
     first_fetch: Cell<usize>,
@@ -50,8 +53,16 @@ impl<'e> Stack<'e> {
 
     /// The stack without that many of its innermost frames.
     pub fn without_top(env: Env<'e>, frames: u8) -> Self {
-        let (fetched, is_complete, reach) = Default::default();
-        Self { env, fetched, is_complete, reach, first_fetch: Cell::new(FIRST_FETCH), offset: frames.into() }
+        let (needs_walk, fetched, is_complete, reach) = Default::default();
+        Self {
+            env,
+            needs_walk,
+            fetched,
+            is_complete,
+            reach,
+            first_fetch: Cell::new(FIRST_FETCH),
+            offset: frames.into(),
+        }
     }
 
     /// The stack as it will be once the frame at `caller` has called `method`.
@@ -63,6 +74,16 @@ impl<'e> Stack<'e> {
     /// Fetches all frames, and counts them.
     pub fn count(&self) -> Result<usize> {
         self.frames().try_fold(0, |count, frame| frame.map(|_| count + 1))
+    }
+
+    /// How many of the thread's innermost frames it leaves out.
+    pub fn offset(&self) -> u64 {
+        self.offset.unsigned_abs().into()
+    }
+
+    /// Whether all its frames have been fetched.
+    pub fn is_fetched(&self) -> bool {
+        self.is_complete.get()
     }
 
     /// How many frames have been asked for.
@@ -81,7 +102,7 @@ impl<'e> Stack<'e> {
 
     /// Says that the walk will probably go to the bottom, which saves walking the top twice.
     pub fn expect_whole_walk(&self) {
-        self.expect(FIRST_FETCH * GROWTH);
+        self.expect(WHOLE_FETCH);
     }
 
     /// All frames, from the innermost outwards. Stop at the first error.
@@ -132,7 +153,7 @@ impl<'e> Stack<'e> {
 
 /// Appends further frames, and says whether they were the last.
 fn fetch_more(fetched: &mut Vec<jvmtiFrameInfo>, start: i32, at_least: usize) -> Result<bool> {
-    let wanted = at_least.max(fetched.len() * GROWTH);
+    let wanted = at_least.max(fetched.len() * GROWTH).max(if fetched.is_empty() { 0 } else { FIRST_FETCH });
     fetched.reserve_exact(wanted);
     let (most, mut count) = (narrow(wanted)?, 0);
     let buffer = fetched.spare_capacity_mut().as_mut_ptr().cast();

@@ -35,7 +35,7 @@ fn is_forged(call: &Call<'_>) -> Result<bool> {
     let lineage = iter::successors(Some(call.this()?.class()?), Class::superclass);
     let mut outside_jdk = lineage.take_while(|class| !matches!(class.loader(), Ok(None)));
     let is_abort = outside_jdk.any(|class| class.internal_name().is_ok_and(|name| ABORTS.contains(&name.as_str())));
-    Ok(is_abort && call.runs.is_trusted_work(call.env) && call.may_be_supervised()? && !is_tests_callback(call)?)
+    Ok(is_abort && call.runs.is_trusted_work(call.env) && call.is_supervised()? && !is_tests_callback(call)?)
 }
 
 /// Whether the assumption stands in code of the test's that supervised code has called back.
