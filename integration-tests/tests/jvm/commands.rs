@@ -156,9 +156,7 @@ fn without_breakpoints_patches_deny_at_the_same_place() {
     for jvm in jvms().map(|jvm| jvm.policy(HARMLESS)) {
         jvm.clone().option("breakpoints=off").assert_denies(&routes).assert_quiet();
         for jvm in [jvm.clone().flag_before_agent(DEBUGGER), jvm.flag(DEBUGGER)] {
-            let run = jvm.assert_denies(&every_entry());
-            let is_one_line = run.stderr.lines().count() == 1 && run.stderr.starts_with("ares: ");
-            assert!(is_one_line && run.stderr.contains("debugger") && run.stdout.is_empty(), "{run}");
+            jvm.assert_denies(&every_entry()).assert_quiet();
         }
     }
 }

@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
-use ares_jvm::{Env, Object, Result, Thread, Weak};
+use ares_jvm::{Env, Object, Result, Thread, Weak, jdk};
 use ares_policy::paths::covers;
 
 use super::class_path::PARENT;
 use super::tag::Tag;
-use super::{Attribution, Author, Owner};
+use super::{Attribution, Author, Owned, Owner};
 use crate::sandboxes::SandboxId;
 use crate::sync::lock;
 use crate::threads::Tie;
@@ -59,6 +59,19 @@ impl Attribution {
             next = PARENT.get(&parent)?;
         }
         Ok(None)
+    }
+
+    /// Whether any loader can be a sandbox's as a whole.
+    pub fn has_supervised_loaders(&self) -> bool {
+        self.hosted.has_loaders.load(Ordering::Acquire) || self.owners.has_any(Owned::Loader)
+    }
+
+    /// The nearest of a loader and its parents that is no sandbox's. Failing that, the system's.
+    pub fn trusted_ancestor<'e>(&self, loader: Object<'e>) -> Result<Object<'e>> {
+        if !self.loader_author(&loader)?.is_supervised() {
+            return Ok(loader);
+        }
+        PARENT.get(&loader)?.map_or_else(|| jdk::system_loader(loader.env()), |parent| self.trusted_ancestor(parent))
     }
 
     pub(super) fn note_further_place(&self, loader: &Object<'_>, sandbox: SandboxId, real: PathBuf) -> Result<()> {

@@ -43,11 +43,10 @@ impl Attribution {
         if matches!(method, KnownMethod::LoggingSetUp | KnownMethod::JdkLoggingSetUp)
             && self.logging_configurer.get().is_none()
         {
-            // Libraries ask the thread's loader for their settings.
-            let loader = env.context_loader()?.filter(|_| method == KnownMethod::LoggingSetUp);
-            self.note_logging_configurer(
-                loader.map(|it| self.loader_author(&it)).transpose()?.and_then(|it| it.sandbox()),
-            );
+            // A thread of a supervised class can answer with any loader when a library asks for its own.
+            let asked = env.current_thread()?.method(c"getContextClassLoader", c"()Ljava/lang/ClassLoader;")?;
+            let answerer = self.frame_info(env, asked)?.author.sandbox();
+            self.note_logging_configurer(answerer.filter(|_| method == KnownMethod::LoggingSetUp));
             let is_setting = |name: &str, _: &str| {
                 JDK_PROPERTIES.iter().any(|start| name.starts_with(start))
                     || self.agent.roles.with(Role::LoggingProperty).any(|it| it.covers(name))

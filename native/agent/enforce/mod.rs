@@ -69,7 +69,7 @@ impl Enforcer {
     fn needs_no_walk(&self, stack: &Stack<'_>, request: &Request) -> bool {
         match self.attribution.callers(stack).bound() {
             Bound::Nobody => true,
-            Bound::Only(sandbox) => self.objectors(stack.env, sandbox, request).is_empty(),
+            Bound::Only(sandbox) => self.permits(stack.env, sandbox, request),
             Bound::Anybody => self.is_permitted_to_all(stack.env, request),
         }
     }
@@ -98,7 +98,7 @@ impl Enforcer {
 
     /// Whether [`Self::check`] would throw. Nothing is recorded.
     pub fn would_deny(&self, stack: &Stack<'_>, request: &Request) -> bool {
-        let objects = |offender: &Offender| !self.objectors(stack.env, offender.sandbox, request).is_empty();
+        let objects = |offender: &Offender| !self.permits(stack.env, offender.sandbox, request);
         self.agent.enforces()
             && !self.needs_no_walk(stack, request)
             && self.offenders(stack, request).iter().any(objects)
@@ -133,8 +133,8 @@ impl Enforcer {
         !self.runs.is_condemned(env) && policies.is_some_and(|mut policies| policies.all(permits))
     }
 
-    pub fn permits_native_code(&self, env: Env<'_>, sandbox: SandboxId) -> bool {
-        self.objectors(env, sandbox, &Request::NativeCode(String::new())).is_empty()
+    pub fn permits(&self, env: Env<'_>, sandbox: SandboxId, request: &Request) -> bool {
+        self.objectors(env, sandbox, request).is_empty()
     }
 
     /// Whether one of `policies`, which need not be in force, denies `request`.

@@ -98,7 +98,11 @@ fn a_plugins_line_rolls_compresses_and_deletes_with_no_rule() {
     ];
     let floods = loggers.map(|(library, logger, _)| format!("flood {library} {logger}"));
     let floods = floods.iter().map(String::as_str);
-    let calls: Vec<_> = ["floodWithOwnLoader"].into_iter().chain(floods).chain(["io.host.Logs.stop"]).collect();
+    let calls: Vec<_> = ["logWithOwnLoader jdk", "logWithOwnLoader logback", "logWithOwnLoader log4j"]
+        .into_iter()
+        .chain(floods)
+        .chain(["io.host.Logs.stop"])
+        .collect();
     for jvm in Jvm::some("hosts/rolling") {
         let run = host(jvm).run(&calls);
         assert_eq!(run.read("audit.jsonl"), "", "{run}");
@@ -111,6 +115,21 @@ fn a_plugins_line_rolls_compresses_and_deletes_with_no_rule() {
             );
         }
     }
+}
+
+#[test]
+fn settings_that_a_plugin_brings_along_neither_count_nor_spoil_the_hosts() {
+    let jvm = host(Jvm::newest("hosts/rolling"));
+    let calls = ["logWithOwnLoader log4j", "io.host.Logs.log log4j plain"];
+    assert!(jvm.without_agent().run(&calls).has("marks/offered"));
+    let run = jvm.run(&calls);
+    assert!(!run.has("marks/offered") && run.read("logs/plain.log").contains("from the host"), "{run}");
+
+    let jvm = jvm.file("plugin/log4j2-test.xml", log4j().replace("logs/", "marks/"));
+    let calls = ["io.host.Logs.log log4j plain", "io.host.Logs.log logback window"];
+    assert!(jvm.without_agent().run(&calls).has("marks/plain.log"));
+    let run = jvm.run(&calls);
+    assert!(!run.has("marks/plain.log") && run.read("logs/window.log").contains("from the host"), "{run}");
 }
 
 /// What a plugin does, the host's lines after it, and the file that comes of it.

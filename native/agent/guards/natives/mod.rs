@@ -42,7 +42,7 @@ pub fn bind(context: &'static Context, unbound: Unbound<'_>) -> Result<()> {
     let class = method.class(unbound.env())?;
     // The JVM also looks in agents' libraries and all that they are linked to, where a namesake of a JDK class finds
     // the JDK's functions with nothing loaded.
-    let lacks_right = |sandbox| !enforcer.permits_native_code(unbound.env(), sandbox);
+    let lacks_right = |sandbox| !enforcer.permits(unbound.env(), sandbox, &Request::NativeCode(String::new()));
     let is_guarded = agent.watch.covers(Topic::NativeCode) && agent.enforces();
     if is_guarded && attribution.author(&class)?.sandbox().is_some_and(lacks_right) {
         unbound.refuse();
