@@ -124,10 +124,12 @@ libraries:
         - org.testng.*
         - worker.org.gradle.*
       reflection-helper: ["org.junit.platform.commons.*"]
+      asserts: [org.junit.jupiter.api.Assertions, org.junit.Assert]
       test-folder: ["org.junit.jupiter.engine.extension.TempDirectory*", "org.junit.rules.TemporaryFolder#create"]
 
-  - packages: [de.tum, net.jqwik, org.apache.commons, org.assertj, org.mockito, org.powermock, org.springframework]
+  - packages: [de.tum, net.jqwik, org.apache.commons, org.assertj, org.hamcrest, org.mockito, org.powermock, org.springframework]
     roles:
+      asserts: [org.assertj.core.api.Assertions, org.hamcrest.MatcherAssert, org.mockito.Mockito]
       reflection-helper:
         - de.tum.cit.ase.ares.api.dynamic.*
         - de.tum.cit.ase.ares.api.util.*

@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, io};
 
-use crate::javac::compile;
 use crate::jdk::{FAST_TOOL, OLDEST};
 use crate::maven::maven_jars;
+use crate::tool_server::run_tool;
 use crate::{jdks, newest_jdk, repository, succeed, target_dir};
 
 const KOTLIN_COMPILER: &str = "org.jetbrains.kotlin:kotlin-compiler-embeddable:2.2.20";
@@ -108,7 +108,7 @@ impl Compiler<'_> {
             javac.args(["--release", &release]);
         }
         javac.arg("-sourcepath").arg(joined(source_path)).arg("-cp").arg(joined(self.jars));
-        compile(javac.args(self.arguments).arg("-d").arg(classes).args(sources));
+        run_tool(javac.args(self.arguments).arg("-d").arg(classes).args(sources));
     }
 
     fn kotlinc(&self, sources: &[PathBuf], classes: &Path) {

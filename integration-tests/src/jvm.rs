@@ -11,6 +11,7 @@ use std::time::Duration;
 
 use crate::fixtures::Area;
 use crate::jdk::{FAST_START, need_jdk};
+use crate::tool_server::run_tool;
 use crate::{Jdk, Run, agent, copy_tree, jdks, skip, succeed};
 
 const NOBODY: u32 = 65534;
@@ -218,17 +219,11 @@ impl Jvm {
 
     /// Packs one of the project's folders into a jar at `path`. Its `META-INF/MANIFEST.MF`, if any, is the manifest.
     pub fn jar(self, path: &str, folder: &str) -> Self {
-        let (jdk, jar, folder) = (self.jdk, path.to_owned(), folder.to_owned());
+        let (jar, folder) = (path.to_owned(), folder.to_owned());
         self.make(path, |_| Ok(())).prepare(move |root| {
-            succeed(jdk.tool("jar").current_dir(root).args([
-                "--create",
-                "--no-manifest",
-                "--file",
-                &jar,
-                "-C",
-                &folder,
-                ".",
-            ]));
+            let mut tool = Command::new("jar");
+            tool.args(["--create", "--no-manifest", "--file"]).arg(root.join(&jar));
+            run_tool(tool.arg("-C").arg(root.join(&folder)).arg("."));
         })
     }
 

@@ -44,7 +44,6 @@
 mod build;
 mod build_tools;
 mod fixtures;
-mod javac;
 mod jdk;
 mod jvm;
 mod maven;
@@ -52,6 +51,7 @@ mod route;
 mod run;
 mod settings;
 mod tomcat;
+mod tool_server;
 mod tools;
 
 pub use build::{agent, cli, repository, target_dir};

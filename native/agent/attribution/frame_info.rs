@@ -74,6 +74,11 @@ impl Attribution {
         self.frame_info(env, frame.method).ok()?.author.sandbox()
     }
 
+    /// That of the innermost among `frames` that is supervised.
+    pub fn innermost_sandbox(&self, env: Env<'_>, frames: &[Frame]) -> Option<SandboxId> {
+        frames.iter().find_map(|frame| self.sandbox_at(env, frame))
+    }
+
     #[cold]
     fn work_out(&self, env: Env<'_>, method: Method) -> Result<FrameInfo> {
         let class = method.class(env)?;

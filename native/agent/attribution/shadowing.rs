@@ -10,6 +10,8 @@ use std::path::PathBuf;
 use std::sync::Mutex;
 
 use ares_policy::class_names::names_in_jar;
+use ares_policy::roles::{Role, Roles};
+use memchr::memmem;
 
 use super::tag::Neighbours;
 use crate::log;
@@ -46,6 +48,20 @@ impl TrustedNames {
         }
     }
 
+    /// The entry with a class of assertions whose place that class has taken in a test of its own package.
+    pub fn captured_by(&self, neighbours: Neighbours, class: &str, roles: &Roles) -> io::Result<Option<PathBuf>> {
+        let (package, name) = class.rsplit_once('.').unwrap_or(("", class));
+        for namesake in roles.with(Role::Asserts).filter(|it| it.name.rsplit('.').next() == Some(name)) {
+            let is_used = |list: &List| list.is_named_in_package(package, &class.replace('.', "/"));
+            if let Some(holder) = self.holder_of(neighbours, &namesake.name)?
+                && lock(&self.lists).get(neighbours.0 as usize - 1).is_some_and(is_used)
+            {
+                return Ok(Some(holder));
+            }
+        }
+        Ok(None)
+    }
+
     pub fn warn_once(&self, class: &str, message: &str) {
         if lock(&self.reported).insert(class.to_owned()) {
             log::warn(message);
@@ -60,6 +76,14 @@ struct List {
 }
 
 impl List {
+    /// Whether a class file of that package, in one of the folders, has that name among its constants.
+    fn is_named_in_package(&self, package: &str, name: &str) -> bool {
+        let constant = [&(name.len() as u16).to_be_bytes(), name.as_bytes()].concat();
+        let folders = self.entries.iter().flat_map(|entry| fs::read_dir(entry.path.join(package.replace('.', "/"))));
+        let mut files = folders.flatten().flatten().flat_map(|file| fs::read(file.path()));
+        files.any(|bytes| memmem::find(&bytes, &constant).is_some())
+    }
+
     fn holder_of(&mut self, package: &str, name: &str) -> io::Result<Option<PathBuf>> {
         if let Some(holders) = self.packages.get(package) {
             return Ok(holders.iter().find(|(_, classes)| classes.has(name)).map(|(entry, _)| entry.clone()));

@@ -118,7 +118,11 @@ fn trusted_loader<'e>(call: &Call<'e>, index: usize) -> Result<Option<Object<'e>
 }
 
 fn refuse_shadow(call: &Call<'_>, loader_at: usize, neighbours: Result<Neighbours>, class: &str) -> Outcome {
-    let holder = neighbours.ok().and_then(|it| call.attribution.trusted_names.holder_of(it, class).ok());
+    let names = &call.attribution.trusted_names;
+    let holder = neighbours.ok().and_then(|it| match names.holder_of(it, class).ok()? {
+        None => names.captured_by(it, class, &call.agent.roles).ok(),
+        holder => Some(holder),
+    });
     // A loader of the supervised code's own may use a domain that it has borrowed, and shadows nothing.
     match holder.ok_or(Stop::Failed)?.filter(|_| !matches!(trusted_loader(call, loader_at), Ok(None))) {
         Some(holder) => Err(call.enforcer.refuse(&call.stack, &Refusal::Shadowing { class, holder: &holder })),

@@ -86,7 +86,7 @@ impl Context {
     fn busy_threads<'e>(&self, env: Env<'e>) -> Result<BTreeMap<ThreadId, Busy<'e>>> {
         let look = |thread: Thread<'e>| {
             let (clock, thread) = (thread.cpu_time().ok()?, thread.mounted().unwrap_or(thread));
-            let sandbox = thread.frames().iter().find_map(|frame| self.attribution.sandbox_at(env, frame))?;
+            let sandbox = self.attribution.innermost_sandbox(env, &thread.frames())?;
             Some((thread.id, Busy { thread, sandbox, clock }))
         };
         Ok(Thread::all(env)?.into_iter().filter_map(look).collect())

@@ -1,4 +1,6 @@
 //! What the agent knows of a thread: one record for each that works for a run or an owner, or is to end.
+//!
+//! JVMTI's thread-local storage would not do: a thread gets its record before it has started, when it can have none there.
 
 mod notes;
 mod summons;

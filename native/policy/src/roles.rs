@@ -52,6 +52,8 @@ pub enum Role {
     SettingsFile,
     /// Gives a test a temporary folder.
     TestFolder,
+    /// A class of assertions. One of that name in the tests' package would take its place where they import it with `*`.
+    Asserts,
     /// Runs tests. In its JVM, code from a place that the policy does not name is trusted.
     TestRunner,
     /// A path that stands for no file, which a library gives the classes that it generates.
@@ -82,12 +84,13 @@ pub struct Part {
 impl Part {
     pub(crate) fn parse(role: Role, text: &str) -> Result<Self, String> {
         use Role::{
-            CopiesFunction, Function, NamesLog, NamesLogPattern, Owned, Pool, RedirectsLog, RunsTask, TakesTask,
+            Asserts, CopiesFunction, Function, NamesLog, NamesLogPattern, Owned, Pool, RedirectsLog, RunsTask,
+            TakesTask,
         };
         let (name, methods) = text.split_once('#').map_or((text, None), |(name, methods)| (name, Some(methods)));
         let names_methods =
             matches!(role, RedirectsLog | NamesLog | NamesLogPattern | CopiesFunction | Pool | TakesTask | RunsTask);
-        let is_one_class = names_methods || matches!(role, Owned | Function);
+        let is_one_class = names_methods || matches!(role, Owned | Function | Asserts);
         let start = if is_one_class { name } else { name.strip_suffix('*').unwrap_or(name) };
         let is_name = |it: &str| !it.is_empty() && it.chars().all(|c| c.is_alphanumeric() || "_$.-/<>".contains(c));
         if !is_name(start) || !methods.map_or(!names_methods, |methods| methods.split('|').all(is_name)) {

@@ -147,3 +147,40 @@ fn a_class_that_shadows_junit_is_named_in_the_result() {
     let expected = [fails("right", message), fails("wrong", message), fails("swallowed", denied_write("swallowed"))];
     grading.with(|jvm| jvm.prepare(submit_own_assertions)).assert(&["SmallTests"], &expected);
 }
+
+#[test]
+fn so_is_one_that_takes_the_place_of_its_assertions_in_the_tests_package() {
+    let Some(grading) = Grading::newest(JUNIT_6) else { return };
+    let sources = [
+        ("classes", "Assertions", "class Assertions { static void fail() { } }"),
+        ("classes", "Assert", "class Assert { static void that(boolean holds) { } }"),
+        ("classes", "Sum", "class Sum { static void check() { Assert.that(true); } }"),
+        (
+            "test-classes",
+            "Starred",
+            "import org.junit.jupiter.api.*; class Starred { @Test void wrong() { Assertions.fail(); } @Test void right() { Sum.check(); } }",
+        ),
+    ];
+    let class_path = grading.class_path();
+    let submit = move |root: &Path| {
+        let files = sources.map(|(_, class, _)| format!("{class}.java"));
+        sources
+            .iter()
+            .zip(&files)
+            .for_each(|(it, file)| fs::write(root.join(file), format!("package de.student; {}", it.2)).unwrap());
+        succeed(
+            newest_jdk()
+                .tool("javac")
+                .current_dir(root)
+                .args(["-proc:none", "-cp", &class_path, "-d", "."])
+                .args(files),
+        );
+        for (folder, class, _) in sources {
+            let file = format!("de/student/{class}.class");
+            fs::rename(root.join(&file), root.join("target").join(folder).join(&file)).unwrap();
+        }
+    };
+    let expected =
+        [fails("wrong", "…de.student.Assertions shadows the trusted class of that name in …junit…"), passes("right")];
+    grading.with(|jvm| jvm.prepare(submit)).assert(&["Starred"], &expected);
+}

@@ -31,6 +31,12 @@ pub enum Holder {
     Sandbox(SandboxId),
 }
 
+impl Holder {
+    pub fn is_run(&self) -> bool {
+        matches!(self, Self::Run(_))
+    }
+}
+
 /// When a collection has to tell whether an account is over its limit.
 pub enum Urgency {
     None,
@@ -115,7 +121,7 @@ impl Accounts {
     }
 
     pub fn runs(&self) -> Vec<Holder> {
-        lock(&self.all).keys().copied().filter(|holder| matches!(holder, Holder::Run(_))).collect()
+        lock(&self.all).keys().copied().filter(Holder::is_run).collect()
     }
 
     pub fn refill(&self, run: RunId) {
@@ -124,7 +130,7 @@ impl Accounts {
 
     pub fn fit_interval(&self) -> Result<()> {
         let all = lock(&self.all);
-        let of_runs = all.range(..Holder::Sandbox(SandboxId::DEFAULT)).map(|(_, account)| account.limit.0);
+        let of_runs = all.iter().filter(|(holder, _)| holder.is_run()).map(|(_, account)| account.limit.0);
         let least = of_runs.chain([self.least_of_sandboxes.load(Ordering::Acquire)]).filter(|it| *it > 0).min();
         let interval = (least.unwrap_or(u64::MAX) / SAMPLES_IN_LIMIT).clamp(SHORTEST_INTERVAL, LONGEST_INTERVAL);
         self.interval.store(interval, Ordering::Release);
@@ -182,8 +188,7 @@ impl Accounts {
         let collected = vm::collect_garbage();
         self.with(holder, |account| {
             account.samples.drop_garbage(env, start);
-            let is_false_alarm =
-                matches!(holder, Holder::Sandbox(_)) && account.samples.survivors < account.limit.0 / 2;
+            let is_false_alarm = !holder.is_run() && account.samples.survivors < account.limit.0 / 2;
             account.false_alarms = if is_false_alarm { (account.false_alarms + 1).min(MOST_DOUBLINGS) } else { 0 };
             (account.collected, account.is_collection_asked_for) = ((Instant::now(), start.elapsed()), false);
         });

@@ -132,7 +132,7 @@ impl Runs {
             return Some(member.run);
         }
         let frames = is_fork_join_worker(thread).then(|| thread.frames())?;
-        let sandbox = frames.iter().find_map(|frame| self.attribution.sandbox_at(thread.env(), frame))?;
+        let sandbox = self.attribution.innermost_sandbox(thread.env(), &frames)?;
         lock(&self.tree).only_work_in(sandbox)
     }
 }

@@ -85,7 +85,7 @@ impl Runs {
             Urgency::Now => self.judge(env, holder)?,
         }
         let limit = memory.with(holder, |account| account.is_over.then_some(account.limit)).flatten();
-        if let Some(limit) = limit.filter(|_| self.agent.enforces() || matches!(holder, Holder::Run(_))) {
+        if let Some(limit) = limit.filter(|_| self.agent.enforces() || holder.is_run()) {
             sleep(BRAKE.mul_f64((bytes as f64 / limit.0 as f64).min(1.0)).min(LONGEST_BRAKE));
         }
         Ok(())

@@ -117,7 +117,7 @@ impl Runs {
             return summons.progress().take_interrupt_back(&thread);
         }
         if order.age() > order.patience().wait {
-            let other = frames.iter().find_map(|frame| self.attribution.sandbox_at(env, frame));
+            let other = self.attribution.innermost_sandbox(env, &frames);
             summons.progress().other_sandbox = other;
         }
         // What supervised code has called, innermost first.

@@ -7,21 +7,21 @@ import java.nio.charset.StandardCharsets;
 import java.util.spi.ToolProvider;
 
 /**
- * Runs {@code javac} again and again in one JVM, where it takes a fraction of the time of a fresh start.
+ * Runs {@code javac} and {@code jar} again and again in one JVM, where that takes a fraction of the time of a fresh start.
  *
- * <p>A request is a line of arguments. Its answer is a line of the status and the output. A NUL separates the parts of
- * a line, and stands for a line break in the output.
+ * <p>A request is a line of the tool's name and its arguments. Its answer is a line of the status and the output. A NUL
+ * separates the parts of a line, and stands for a line break in the output.
  */
-public final class CompileServer {
-    private CompileServer() {}
+public final class ToolServer {
+    private ToolServer() {}
 
     public static void main(String[] arguments) throws IOException {
-        ToolProvider javac = ToolProvider.findFirst("javac").orElseThrow();
         BufferedReader requests = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
         for (String request; (request = requests.readLine()) != null;) {
             StringWriter output = new StringWriter();
             PrintWriter writer = new PrintWriter(output);
-            int status = javac.run(writer, writer, request.split("\0", -1));
+            String[] parts = request.split("\0", 2);
+            int status = ToolProvider.findFirst(parts[0]).orElseThrow().run(writer, writer, parts[1].split("\0", -1));
             System.out.println(status + "\0" + output.toString().replace('\n', '\0'));
         }
     }
