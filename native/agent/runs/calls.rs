@@ -147,8 +147,12 @@ impl Runs {
             outcome = how;
             if lock(&run.breach).is_some() {
                 self.record_breach(work.env(), run, || place_of(work.env(), &order));
-                // If this fails, a helper goes on, which is no reason to keep the thread in the call.
-                let _ = self.end(&order, || self.helpers_of(work.env(), run), || ());
+                let helpers = || self.helpers_of(work.env(), run);
+                // Waiting for them blocks a virtual thread's carrier.
+                if run.has_handed_over.load(Ordering::Acquire) || helpers().is_ok_and(|it| !it.is_empty()) {
+                    // If this fails, a helper goes on, which is no reason to keep the thread in the call.
+                    let _ = self.end(&order, helpers, || ());
+                }
             }
         }
         call.deadline.iter().for_each(|(deadline, _)| self.ender.remove_deadline(*deadline, id));
