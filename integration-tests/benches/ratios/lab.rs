@@ -85,8 +85,8 @@ impl Lab {
         });
         [false, true].map(|has_agent| {
             let mut java = newest_jdk().tool("java");
-            let class_path =
-                format!("target/test-classes:target/classes:{junit}{}", if has_agent { ":shim" } else { "" });
+            let class_path = format!("target/test-classes:target/classes:{junit}");
+            java.arg(format!("-Dbench.guarded={has_agent}"));
             java.current_dir(&root).args(has_agent.then(|| format!("-agentpath:{}", agent().display())));
             java.args(["-cp", &class_path, "org.junit.platform.console.ConsoleLauncher", "execute", "--details=none"]);
             java.args(["--fail-if-no-tests", "--select-class=bench.ShortTests"]);

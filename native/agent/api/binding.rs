@@ -44,8 +44,8 @@ struct Native {
     natives: &'static Natives,
     /// None for a native of another release.
     body: Option<Body>,
-    /// The depth of the frame that makes a call harmless if it is trusted, whatever is behind it.
-    vouching_frame: Option<usize>,
+    /// The depth of the frame that makes a call harmless if it is trusted, whatever is behind it. Reflection is the JDK's.
+    vouching_frame: Option<u8>,
 }
 
 impl Interceptor for Native {
@@ -56,10 +56,11 @@ impl Interceptor for Native {
     fn admits(&self, call: &NativeCall<'_>) -> bool {
         let (context, env) = (self.api.context, call.env());
         let stack = Stack::new(env);
-        let may_call = self.vouching_frame.is_some_and(|depth| self.api.is_named_by_trusted_code(&stack, depth)) || {
-            stack.expect_whole_walk();
-            context.attribution.callers(&stack).suspect() == Ok(None)
-        };
+        let may_call =
+            self.vouching_frame.is_some_and(|depth| context.attribution.callers(&stack).is_trusted_at(depth)) || {
+                stack.expect_whole_walk();
+                context.attribution.callers(&stack).suspect() == Ok(None)
+            };
         let reply = match self.body {
             Some(body) if may_call => body(self.api, call),
             Some(_) => Err(Mistake::Refused),

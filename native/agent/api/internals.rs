@@ -2,7 +2,7 @@
 //!
 //! Each static method and constructor there first asks the agent. Without those, nobody gets at an instance.
 
-use ares_jvm::{ClassFile, Edit, Handed, NewClass, Result, Stack};
+use ares_jvm::{ClassFile, Edit, Handed, NewClass, Result};
 
 use super::Api;
 use crate::attribution::Author;
@@ -25,12 +25,5 @@ impl Api {
         let mut file = ClassFile::parse(class.bytes)?;
         file.ways_in()?.iter().try_for_each(|method| file.call_first(method, AGENT, "admit", Handed::Nothing))?;
         Ok(Some(Edit::Changed(file)))
-    }
-
-    /// Whether the frame at that depth is a trusted class's, which then names what it calls. Reflection is the JDK's.
-    pub(super) fn is_named_by_trusted_code(&self, stack: &Stack<'_>, depth: usize) -> bool {
-        stack.expect(depth + 1);
-        let caller = self.context.attribution.callers(stack).at(depth);
-        caller.is_ok_and(|it| it.is_some_and(|it| matches!(it.author, Author::Trusted | Author::Privileged)))
     }
 }

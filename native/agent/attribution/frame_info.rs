@@ -34,31 +34,33 @@ impl FrameInfo {
     }
 }
 
-/// A newcomer pushes out whoever has its place, so the cache takes no lock, never grows, and keeps no class alive.
+/// Two places for each method. A newcomer pushes another out, so the cache takes no lock, never grows, and keeps no class alive.
 ///
 /// An entry holds the upper bits of a method's id, and then its info. Those bits and the place give the whole id.
-pub(super) struct Cache(Box<[AtomicU64]>);
+pub(super) struct Cache(Box<[[AtomicU64; 2]]>);
 
 impl Cache {
     pub fn new() -> Self {
-        Self((0..1 << INDEX_BITS).map(|_| AtomicU64::new(0)).collect())
+        Self((0..1 << INDEX_BITS).map(|_| Default::default()).collect())
     }
 
-    fn place(&self, id: u64) -> Option<&AtomicU64> {
+    fn places(&self, id: u64) -> Option<&[AtomicU64; 2]> {
         self.0.get(((id ^ id >> INDEX_BITS) % (1 << INDEX_BITS)) as usize)
     }
 
     #[inline]
     fn get(&self, id: u64) -> Option<FrameInfo> {
-        let entry = Some(self.place(id)?.load(Ordering::Relaxed)).filter(|it| it >> INFO_BITS == id >> INDEX_BITS)?;
+        let mut entries = self.places(id)?.iter().map(|place| place.load(Ordering::Relaxed));
+        let entry = entries.find(|it| it >> INFO_BITS == id >> INDEX_BITS)?;
         let (author, rest) = (Author::unpack(entry)?, entry >> Author::BITS);
         Some(FrameInfo { author, is_initialiser: rest & 0x100 != 0, row: rest as u8 })
     }
 
     fn put(&self, id: u64, info: FrameInfo) {
         let rest = u64::from(info.is_initialiser) << 8 | u64::from(info.row);
-        if let Some((place, upper)) = self.place(id).zip((id >> INDEX_BITS).checked_mul(1 << INFO_BITS)) {
-            place.store(upper | rest << Author::BITS | info.author.pack(), Ordering::Relaxed);
+        if let Some(([first, second], upper)) = self.places(id).zip((id >> INDEX_BITS).checked_mul(1 << INFO_BITS)) {
+            let entry = upper | rest << Author::BITS | info.author.pack();
+            second.store(first.swap(entry, Ordering::Relaxed), Ordering::Relaxed);
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Which sandbox a class, an object, a thread or a call belongs to.
 
+mod answers;
 mod bound;
 mod call_site;
 mod callers;
@@ -10,7 +11,6 @@ mod definitions;
 mod exemptions;
 mod frame_info;
 mod given_properties;
-mod heights;
 mod hosted;
 mod known_methods;
 mod log_names;
@@ -61,7 +61,7 @@ pub struct Attribution {
     pub definitions: definitions::Definitions,
     pub trusted_names: shadowing::TrustedNames,
     frame_infos: frame_info::Cache,
-    heights: heights::Heights,
+    answers: answers::Answers,
     hosted: hosted::Hosted,
     loaders: unnamed_places::Loaders,
     copies: receivers::Copies,
@@ -85,7 +85,7 @@ impl Attribution {
             definitions: definitions::Definitions::default(),
             trusted_names: shadowing::TrustedNames::default(),
             frame_infos: frame_info::Cache::new(),
-            heights: heights::Heights::new(),
+            answers: answers::Answers::new(),
             hosted: hosted::Hosted::default(),
             loaders: unnamed_places::Loaders::default(),
             copies: receivers::Copies::default(),

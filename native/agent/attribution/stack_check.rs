@@ -149,7 +149,7 @@ impl StackCheck {
         let (Some(table), Some(Some(stacks))) = (self.table.get(), self.stacks.get()) else {
             return Err(if matches!(self.stacks.get(), Some(None)) { Miss::Unreadable } else { Miss::Unknown });
         };
-        let (epoch, mut all, mut miss) = (self.epoch.load(Ordering::Acquire), Holds::default(), Miss::Unreadable);
+        let (epoch, mut all, mut miss) = (self.epoch(), Holds::default(), Miss::Unreadable);
         let is_read = stacks.all(env, |mark| {
             let more = table.find(mark, epoch).ok_or(Miss::Unknown).and_then(|(_, it)| all.and(it).ok_or(Miss::Mixed));
             more.map(|more| all = more).map_err(|why| miss = why).is_ok()
@@ -157,14 +157,24 @@ impl StackCheck {
         if is_read { Ok(all) } else { Err(miss) }
     }
 
-    /// What `step` makes of the marks of all the current thread's frames. None if they cannot be read.
+    pub(super) fn epoch(&self) -> u64 {
+        self.epoch.load(Ordering::Acquire)
+    }
+
+    /// What `step` makes of the marks of at most so many of the current thread's frames. None if they cannot be read.
     #[inline]
-    pub(super) fn fold(&self, env: Env<'_>, mut value: u64, step: fn(u64, FrameMark) -> u64) -> Option<u64> {
+    pub(super) fn fold(
+        &self,
+        env: Env<'_>,
+        mut most: usize,
+        mut value: u64,
+        step: impl Fn(u64, FrameMark) -> u64,
+    ) -> Option<u64> {
         let is_read = self.table.get().and(self.stacks.get()?.as_ref())?.all(env, |mark| {
-            value = step(value, mark);
-            true
+            (value, most) = (step(value, mark), most - 1);
+            most > 0
         });
-        is_read.then_some(value)
+        (is_read || most == 0).then_some(value)
     }
 
     /// Counts a stack with an unknown frame, and says whether it is time to learn.
@@ -176,7 +186,7 @@ impl StackCheck {
     pub(super) fn learn(&self, env: Env<'_>, frames: &[Frame], holds: Holds) {
         let Some(stacks) = self.stacks.get_or_init(|| RawStacks::find(env)) else { return };
         if self.is_on() || stacks.agree_with(env, frames) {
-            let (table, epoch) = (self.table.get_or_init(Table::new), self.epoch.load(Ordering::Acquire));
+            let (table, epoch) = (self.table.get_or_init(Table::new), self.epoch());
             stacks.all(env, |mark| {
                 table.learn(mark, epoch, holds);
                 true

@@ -103,12 +103,13 @@ impl Runs {
         Ok(place.as_ref().map(CallSite::place))
     }
 
-    /// The threads that run supervised code now.
+    /// The other threads that run supervised code now.
     pub(super) fn busy_threads(&self, env: Env<'_>) -> Result<Vec<ThreadId>> {
         let threads = if self.agent.has_supervised_class() { self.agent.threads.living(env)? } else { Vec::new() };
+        let own = Thread::current(env)?.id;
         Ok(threads
             .iter()
-            .filter(|(thread, _)| self.is_busy(env, &thread.frames()))
+            .filter(|(thread, _)| thread.id != own && self.is_busy(env, &thread.frames()))
             .map(|(thread, _)| thread.id)
             .collect())
     }

@@ -77,8 +77,8 @@ impl<'e> Stack<'e> {
     }
 
     /// How many of the thread's innermost frames it leaves out.
-    pub fn offset(&self) -> u64 {
-        self.offset.unsigned_abs().into()
+    pub fn offset(&self) -> usize {
+        self.offset.unsigned_abs() as usize
     }
 
     /// Whether all its frames have been fetched.

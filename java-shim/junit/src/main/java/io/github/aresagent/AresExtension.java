@@ -27,6 +27,12 @@ public final class AresExtension implements InvocationInterceptor, ExecutionCond
         AfterAllCallback, BeforeEachCallback, AfterEachCallback {
     private static final Namespace RUNS = Namespace.create(new Object());
 
+    /** A test's terms are asked for twice, and those of a template for each of its tests. */
+    private static volatile Known last;
+
+    private record Known(List<AnnotatedElement> elements, Terms terms) {
+    }
+
     /** For JUnit's service loader. */
     public AresExtension() {
         AresListener.noteExtension();
@@ -162,7 +168,12 @@ public final class AresExtension implements InvocationInterceptor, ExecutionCond
         for (ExtensionContext outer = context; outer != null; outer = outer.getParent().orElse(null)) {
             outer.getElement().ifPresent(elements::add);
         }
-        return Terms.of(elements);
+        Known known = last;
+        if (known == null || known.terms().problem() != null || !known.elements().equals(elements)) {
+            known = new Known(elements, Terms.of(elements));
+            last = known;
+        }
+        return known.terms();
     }
 
     /** The context's run, which is opened on first use. */

@@ -97,7 +97,7 @@ public final class AresListener implements TestExecutionListener {
 
     @Override
     public void executionFinished(TestIdentifier finished, TestExecutionResult result) {
-        if (isEngine(UniqueId.parse(finished.getUniqueId()).getLastSegment())) {
+        if (finished.isContainer() && isEngine(UniqueId.parse(finished.getUniqueId()).getLastSegment())) {
             Autodetection.restore();
             if (JUPITER.equals(engineOf(finished)) && EXTENSIONS.get() > 0) {
                 EXTENSIONS.decrementAndGet();

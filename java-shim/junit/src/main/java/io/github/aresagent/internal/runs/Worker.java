@@ -33,6 +33,8 @@ final class Worker {
     private final Thread owner = Thread.currentThread();
     /** No daemon unless its owner is one, since the threads that a test starts take after it. */
     private final Thread thread = new Thread(this::work, "ares-" + owner.getName());
+    /** Another thread may take the last of the heap before there is an outcome. */
+    private final OutOfMemoryError spareError = new OutOfMemoryError();
     private volatile boolean isRetired;
 
     /** Runs a step with the calling thread's values of these thread-locals. */
@@ -108,8 +110,7 @@ final class Worker {
         }
         thread.setContextClassLoader(Thread.currentThread().getContextClassLoader());
         AtomicReference<Outcome<T>> answer = new AtomicReference<>();
-        // Another thread may take the last of the heap before there is an outcome.
-        Outcome<T> onFullHeap = new Outcome<>(null, new OutOfMemoryError());
+        Outcome<T> onFullHeap = new Outcome<>(null, spareError);
         jobs.add(() -> {
             try {
                 setters.forEach(Runnable::run);
