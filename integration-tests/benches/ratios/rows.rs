@@ -92,7 +92,7 @@ pub const HEADLINE: &[Row] = &[
 
 #[rustfmt::skip]
 pub const FURTHER: &[Row] = &[
-    row("Application: Spring Boot's requests", Plugin, "web.Shop.requests").within(1.05),
+    threaded("Application: Spring Boot's requests", Plugin, "web.Shop.requests").within(1.05),
     row("Application: a Netty echo server", Plugin, "Netty.echo").within(1.05),
     row("Application: Gson round trips", Plugin, "Programs.gson").within(1.05),
     row("Application: a Groovy script", Plugin, "Programs.groovy").within(1.05),

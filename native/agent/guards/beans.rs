@@ -2,10 +2,9 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, OnceLock};
-use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-use ares_jvm::{Answer, BeanClass, Error, Interceptor, NativeCall, Object, Result, Stack, Weak, start_daemon};
+use ares_jvm::{Answer, BeanClass, Bell, Error, Interceptor, NativeCall, Object, Result, Stack, Weak, start_daemon};
 use ares_policy::operator::{SandboxStatus, Status};
 
 use super::{Call, Context, Hook, filter};
@@ -55,8 +54,9 @@ fn join(call: &Call<'_>) -> Outcome {
         let class = BeanClass::define(call.env, "java/ares/Sandbox", &ATTRIBUTES.map(|(name, _)| name), getter)?;
         let (_, kept) = (context.beans.class.set(class), server.keep()?);
         register(context, &server)?;
+        let never = Bell::default();
         start_daemon(c"ares-beans", move |env| {
-            sleep(PERIOD);
+            never.wait(PERIOD);
             // If this fails, the next round tries again.
             let _ = register(context, &kept.get(env));
         })

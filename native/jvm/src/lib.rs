@@ -33,6 +33,7 @@ macro_rules! jni {
 
 mod address_parameters;
 mod allocation;
+mod bell;
 mod blocks;
 mod brought_jar;
 mod bytecode;
@@ -69,6 +70,7 @@ pub mod variables;
 pub mod vm;
 mod wait_queue;
 
+pub use bell::Bell;
 pub use brought_jar::append_jar;
 pub use class::Class;
 pub use class_file::{ClassFile, ClassTest, Declared, Edit, Handed, Mark, MemberName, Mention, ProbeTest, literals_in};

@@ -10,10 +10,10 @@ mod samples;
 
 use std::collections::VecDeque;
 use std::fmt::{self, Display};
-use std::sync::{Condvar, Mutex, OnceLock, PoisonError};
+use std::sync::{Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
-use ares_jvm::{Env, Result, Thread, start_daemon};
+use ares_jvm::{Bell, Env, Result, Thread, start_daemon};
 use ares_policy::{Policy, Size, TimeLimit};
 
 use super::tree::Run;
@@ -21,6 +21,8 @@ use super::{RunId, Runs};
 use crate::attribution::CallSite;
 use crate::sandboxes::SandboxId;
 use crate::sync::lock;
+
+const IDLE_PAUSE: Duration = Duration::from_secs(60);
 
 /// One limit that has been passed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -92,7 +94,7 @@ pub struct Budgets {
     recorder: OnceLock<Recorder>,
     warden: OnceLock<Result<()>>,
     agenda: Mutex<Agenda>,
-    has_news: Condvar,
+    bell: Bell,
 }
 
 enum Task {
@@ -126,19 +128,23 @@ impl Budgets {
 
     fn hand_to_warden(&self, task: Task) {
         lock(&self.agenda).tasks.push_back(task);
-        self.has_news.notify_one();
+        self.bell.ring();
     }
 
     /// Waits until it is time to read the clocks, or gives another task.
     fn next_task(&self) -> Option<Task> {
-        let mut agenda = lock(&self.agenda);
+        let (mut agenda, mut since) = (lock(&self.agenda), None);
         agenda.pause = self.cpu.pause();
-        let (pause, is_idle) = (agenda.pause, |it: &mut Agenda| it.tasks.is_empty() && it.pause.is_none());
-        agenda = self.has_news.wait_while(agenda, is_idle).unwrap_or_else(PoisonError::into_inner);
-        let pause = pause.or(agenda.pause);
-        let is_unchanged = |it: &mut Agenda| it.tasks.is_empty() && it.pause == pause;
-        let waited = self.has_news.wait_timeout_while(agenda, pause.unwrap_or_default(), is_unchanged);
-        waited.unwrap_or_else(PoisonError::into_inner).0.tasks.pop_front()
+        while agenda.tasks.is_empty() {
+            let left = agenda.pause.map(|pause| pause.saturating_sub(since.get_or_insert_with(Instant::now).elapsed()));
+            if left == Some(Duration::ZERO) {
+                break;
+            }
+            drop(agenda);
+            self.bell.wait(left.unwrap_or(IDLE_PAUSE));
+            agenda = lock(&self.agenda);
+        }
+        agenda.tasks.pop_front()
     }
 }
 
@@ -159,7 +165,8 @@ impl Runs {
         let (pause, mut agenda) = (self.budgets.cpu.open(run, limit)?, lock(&self.budgets.agenda));
         if agenda.pause.is_none_or(|longer| pause < longer) {
             agenda.pause = Some(pause);
-            self.budgets.has_news.notify_one();
+            drop(agenda);
+            self.budgets.bell.ring();
         }
         Ok(())
     }

@@ -1,10 +1,10 @@
 //! The thread that sees to all summonses and to the time limits of calls. It needs no room on the heap.
 
 use std::collections::BTreeSet;
-use std::sync::{Arc, Condvar, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
-use ares_jvm::{Env, Result, add_thread_capabilities, start_daemon};
+use ares_jvm::{Bell, Env, Result, add_thread_capabilities, start_daemon};
 
 use super::{GENTLE, ROUND};
 use crate::runs::calls::Expired;
@@ -21,7 +21,7 @@ const IDLE_ROUND: Duration = Duration::from_secs(60);
 pub struct Ender {
     started: OnceLock<Result<()>>,
     work: Mutex<Work>,
-    has_news: Condvar,
+    bell: Bell,
 }
 
 #[derive(Default)]
@@ -30,7 +30,6 @@ struct Work {
     deadlines: BTreeSet<(Instant, RunId)>,
     /// When it will wake by itself.
     alarm: Option<Instant>,
-    has_news: bool,
 }
 
 impl Ender {
@@ -41,15 +40,15 @@ impl Ender {
     pub(in crate::runs) fn add_deadline(&self, deadline: Instant, run: RunId) {
         let mut work = lock(&self.work);
         work.deadlines.insert((deadline, run));
-        if work.alarm.take_if(|alarm| deadline < *alarm).is_some() {
-            work.has_news = true;
-            self.has_news.notify_one();
+        let is_earlier = work.alarm.take_if(|alarm| deadline < *alarm).is_some();
+        drop(work);
+        if is_earlier {
+            self.wake();
         }
     }
 
     pub(in crate::runs) fn wake(&self) {
-        lock(&self.work).has_news = true;
-        self.has_news.notify_one();
+        self.bell.ring();
     }
 
     pub(in crate::runs) fn remove_deadline(&self, deadline: Instant, run: RunId) {
@@ -62,8 +61,9 @@ impl Ender {
         let pause = if work.summonses.last().is_some_and(|it| it.order.age() < STUCK_AFTER) { ROUND } else { pause };
         let pause = work.deadlines.first().map_or(pause, |(first, _)| pause.min(first.saturating_duration_since(now)));
         work.alarm = Some(now + pause);
-        let waited = self.has_news.wait_timeout_while(work, pause, |work| !std::mem::take(&mut work.has_news));
-        let (mut work, _) = waited.unwrap_or_else(PoisonError::into_inner);
+        drop(work);
+        self.bell.wait(pause);
+        let mut work = lock(&self.work);
         let later = work.deadlines.split_off(&(Instant::now(), RunId::MAX));
         std::mem::replace(&mut work.deadlines, later).into_iter().map(|(_, run)| run).collect()
     }
