@@ -1,3 +1,5 @@
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.github.aresagent.plugin.AgentOptions;
 import io.github.aresagent.plugin.Guard;
 import io.github.aresagent.plugin.Platform;
@@ -10,6 +12,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
 
 /** Prints what the plugins make of each case, in an empty folder. */
 public final class PluginCases {
@@ -18,7 +22,7 @@ public final class PluginCases {
     private PluginCases() {
     }
 
-    public static void main(String[] arguments) throws IOException {
+    public static void main(String[] arguments) throws IOException, SetupException {
         root = Path.of(arguments[0]);
         System.out.println("os.name: " + Platform.current());
         show("no policy on a laptop", Platform.LAPTOP, find(null), false, null, "");
@@ -57,12 +61,28 @@ public final class PluginCases {
         System.out.println("a property in the policy: " + (given.contains("-agentpath") ? "it is given" : given));
         write("policy.yaml", "");
 
+        String engines = "META-INF/services/org.junit.platform.engine.TestEngine";
+        showClaim("jqwik.jar", engines, "# an engine\r\nnet.jqwik.engine.JqwikTestEngine\r\n", policy);
+        showClaim("spock.jar", engines, "org.spockframework.runtime.SpockEngine", policy);
+        showClaim("renamed.jar", "org/testng/TestRunner.class", "", policy);
+
         Path elsewhere = Files.createDirectory(root.resolve("elsewhere"));
         Files.move(root.resolve("out"), root.resolve("earlier"));
         Files.createSymbolicLink(root.resolve("out"), elsewhere);
         String outcome = outcome(Platform.GUARDED, policy, false, null, "");
         boolean isKeptOut = outcome.contains("-agentpath") && elsewhere.toFile().list().length == 0;
         System.out.println("a link as its folder: " + (isKeptOut ? "nothing is written there" : outcome));
+    }
+
+    private static void showClaim(String name, String entry, String text, PolicyFile policy)
+            throws IOException, SetupException {
+        try (ZipOutputStream jar = new ZipOutputStream(Files.newOutputStream(root.resolve(name)))) {
+            jar.putNextEntry(new ZipEntry(entry));
+            jar.write(text.getBytes(UTF_8));
+        }
+        List<String> said = new ArrayList<>();
+        new Guard(Platform.GUARDED, policy, false, said::add, said::add).arguments(run(name, null, ""));
+        System.out.println(name + ": " + said.toString().replaceFirst("ares [0-9.]+ ", "ares "));
     }
 
     private static void onLaptop(String name, String text) throws IOException {
@@ -85,13 +105,16 @@ public final class PluginCases {
         System.out.println(name + ": " + outcome(platform, policy, isLearning, language, argument));
     }
 
+    private static TestRun run(String classPath, String language, String argument) {
+        return new TestRun("test", root.resolve("out").toFile(), new File(System.getProperty("java.home"), "bin/java"),
+                root.toFile(), List.of(argument), List.of(root.resolve(classPath).toFile()),
+                List.of(root.resolve("classes").toFile()), List.of(root.resolve("src").toFile()), List.of(),
+                AgentOptions.read(name -> name.equals("ares.lang") ? language : null));
+    }
+
     private static String outcome(Platform platform, PolicyFile policy, boolean isLearning, String language,
             String argument) {
-        List<File> classes = List.of(root.resolve("classes").toFile());
-        TestRun run = new TestRun("test", root.resolve("out").toFile(),
-                new File(System.getProperty("java.home"), "bin/java"), root.toFile(), List.of(argument), classes,
-                classes, List.of(root.resolve("src").toFile()), List.of(),
-                AgentOptions.read(name -> name.equals("ares.lang") ? language : null));
+        TestRun run = run("classes", language, argument);
         List<String> warnings = new ArrayList<>();
         try {
             List<String> given = new Guard(platform, policy, isLearning, line -> { }, warnings::add).arguments(run);

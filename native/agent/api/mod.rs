@@ -62,13 +62,13 @@ impl Api {
             internals::AGENT if is_trusted()? => {
                 ares_jvm::add_thread_capabilities()?;
                 ares_jvm::watch_contended_locks(class.env())?;
-                context.note(class.env(), Condition::Runs)?;
+                context.agent.watch.note(Condition::Runs);
                 context.agent.watch.note(Condition::Tests);
                 natives::NATIVES.bind(self, class)
             }
             "io/github/aresagent/host/Agent" if is_trusted()? => {
                 ares_jvm::add_thread_capabilities()?;
-                context.note(class.env(), Condition::Runs)?;
+                context.agent.watch.note(Condition::Runs);
                 host::NATIVES.bind(self, class)
             }
             // Surefire hands the build's properties over in a file, and has set them by now.

@@ -185,7 +185,6 @@ fn thread_locals(_: &Api, call: &NativeCall<'_>) -> Reply {
 
 fn keep_settings(api: &Api, call: &NativeCall<'_>) -> Reply {
     runs(api).set_settings_keeper(&class(call)?)?;
-    api.context.note(call.env(), Condition::Tests)?;
     Ok(Answer::Nothing)
 }
 

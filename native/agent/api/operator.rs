@@ -64,7 +64,7 @@ impl Api {
     /// The name of a `separate` sandbox stands for all its matches.
     fn stop(&self, env: Env<'_>, named: SandboxId) -> ares_jvm::Result<()> {
         let sandboxes = &self.context.agent.sandboxes;
-        self.context.note(env, Condition::Runs)?;
+        self.context.agent.watch.note(Condition::Runs);
         let mut meant = sandboxes.with_code().into_iter().filter(|id| *id == named || sandboxes.declared(*id) == named);
         meant.try_for_each(|sandbox| self.context.runs.stop_unasked(env, sandbox, Outcome::Stopped))
     }

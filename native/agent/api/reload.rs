@@ -36,7 +36,7 @@ impl Api {
         // A deployment may have pointed a link at a new file.
         agent.site.protected().extend(&[agent.site.real_path(file)]);
         if policy.sandboxes().any(|sandbox| sandbox.memory.is_some()) {
-            context.note(env, Condition::Runs).map_err(|cause| cause.to_string())?;
+            agent.watch.note(Condition::Runs);
         }
         agent.sandboxes.declare(&agent.watch, policy);
         context

@@ -41,6 +41,11 @@ If it is something else, put a policy there: the line `version: 1` will do.
 stray: ares: ROOT/src/test/resources/policy.yaml looks like the policy, and is not read. Move it to ROOT/policy.yaml. \
 If it is something else, put a policy there: the line `version: 1` will do.
 a property in the policy: it is given
+jqwik.jar: [ares guards these tests with ROOT/policy.yaml]
+spock.jar: [ares: the class path has spock.jar. ares cannot guard the tests of such a framework, and stops the run \
+if there are any.]
+renamed.jar: [ares: the class path has renamed.jar. ares cannot guard the tests of such a framework, and stops the \
+run if there are any.]
 a link as its folder: nothing is written there
 ";
 

@@ -74,18 +74,28 @@ public record Guard(Platform platform, PolicyFile policy, boolean isLearning, Co
         if (isLearning) {
             agent.option("mode=audit");
             warn.accept("ares: learning a policy, so nothing is denied in these tests");
-        } else if (run.classPath().stream().anyMatch(entry -> entry.getName().startsWith("testng-"))) {
-            warn.accept("ares: TestNG is on the class path. ares cannot guard its tests, and stops the run at the first.");
-        } else if (policy.exists()) {
-            info.accept("ares " + Bundle.VERSION + " guards these tests with " + policy.file());
-            EarlyCheck.warnings(run, policy).forEach(warning -> warn.accept("ares: warning: " + warning));
         } else {
-            info.accept("ares " + Bundle.VERSION + " guards these tests. There is no " + policy.file()
-                    + ", so everything is denied and a test may take 10 s.");
+            announce(run);
         }
         List<String> arguments = new ArrayList<>(AgentPath.LOOP_FLAGS);
         arguments.add(agent.toString());
         return arguments;
+    }
+
+    private void announce(TestRun run) throws IOException, SetupException {
+        List<String> unsupported = Frameworks.unsupportedIn(run.classPath());
+        if (!unsupported.isEmpty()) {
+            warn.accept("ares: the class path has " + String.join(" and ", unsupported) + ". ares cannot guard the tests"
+                    + " of such a framework, and stops the run if there are any.");
+        } else if (policy.exists()) {
+            info.accept("ares " + Bundle.VERSION + " guards these tests with " + policy.file());
+        } else {
+            info.accept("ares " + Bundle.VERSION + " guards these tests. There is no " + policy.file()
+                    + ", so everything is denied and a test may take 10 s.");
+        }
+        if (policy.exists()) {
+            EarlyCheck.warnings(run, policy).forEach(warning -> warn.accept("ares: warning: " + warning));
+        }
     }
 
     /** Under {@code ares run} it is that command's. The same library is loaded once, and two would both be at work. */
