@@ -66,7 +66,7 @@ impl Owners {
         }
     }
 
-    pub(super) fn of_task(&self, task: &Object<'_>) -> Result<Option<(Owner, Option<RunId>)>> {
+    pub fn of_task(&self, task: &Object<'_>) -> Result<Option<(Owner, Option<RunId>)>> {
         Ok(match Tag::of(task)? {
             Some(Tag::Task(owner, run)) => Some((owner, Some(run))),
             Some(Tag::Owner(owner)) => Some((owner, None)),

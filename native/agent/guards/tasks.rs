@@ -3,7 +3,7 @@
 //! A task gets an owner when it is handed over or made, and the frame that runs it notes that owner.
 
 use ares_jvm::ProbeTest::IsNoCarrier;
-use ares_jvm::{Class, Field, Object, Result, Stack};
+use ares_jvm::{Class, Field, Object, Result, Stack, Thread};
 
 use super::thread::thread_owner;
 use super::{Call, Context, Hook, filter, patch};
@@ -181,5 +181,12 @@ fn next_task(call: &Call<'_>) -> Outcome {
 
 /// A timer asks its queue when it is given a task too.
 fn next_timer_task(call: &Call<'_>) -> Outcome {
-    if call.callers().at(1)?.is_some_and(|caller| caller.is(Task)) { next_task(call) } else { Ok(()) }
+    if !call.callers().at(1)?.is_some_and(|caller| caller.is(Task)) {
+        return Ok(());
+    }
+    next_task(call)?;
+    let Some(task) = call.filtered()?.result() else { return Ok(()) };
+    let is_supervised =
+        call.attribution.owners.of_task(&task)?.is_some() || call.author(&task.class()?)?.is_supervised();
+    Ok(call.agent.threads.set_timer_task(&Thread::current(call.env)?, is_supervised.then_some(&task))?)
 }

@@ -4,6 +4,7 @@
 
 mod notes;
 mod summons;
+mod timers;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
@@ -48,6 +49,7 @@ struct Record {
     member: Option<Member>,
     notes: Vec<Note>,
     summonses: Vec<Arc<Summons>>,
+    timer_task: Option<Weak>,
 }
 
 #[derive(Default)]
@@ -82,7 +84,8 @@ impl Threads {
         if self.until_sweep.fetch_sub(1, Ordering::Relaxed) == 0 {
             self.sweep(thread.env());
         }
-        let new = Record { thread: thread.downgrade()?, member: None, notes: Vec::new(), summonses: Vec::new() };
+        let (member, notes, summonses, timer_task) = Default::default();
+        let new = Record { thread: thread.downgrade()?, member, notes, summonses, timer_task };
         Ok(change(&mut self.records.entry(thread.id).or_insert(new)))
     }
 

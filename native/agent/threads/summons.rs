@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use ares_jvm::{Env, Frame, Kept, Result, Thread, ThreadId, Throwable, Weak};
 
+use super::Threads;
 use crate::sandboxes::SandboxId;
 use crate::sync::lock;
 
@@ -175,11 +176,11 @@ impl Summons {
     }
 
     /// What the thread is to throw. An event loop survives an ordinary exception.
-    pub fn throwable<'e>(&self, env: Env<'e>) -> Result<Throwable<'e>> {
+    pub fn throwable<'e>(&self, env: Env<'e>, threads: &Threads) -> Result<Throwable<'e>> {
         match &self.order.reason {
             Reason::Exit(reason) => Throwable::of(reason.get(env)?),
             Reason::Thrown(reason) => (self.extent == Extent::Borrowed)
-                .then(|| Throwable::new(env, CANCELLATION, "ares ended the supervised code on this thread").ok())
+                .then(|| threads.cancellation(env, self.id, "ares ended the supervised code on this thread").ok())
                 .flatten()
                 .map_or_else(|| Throwable::of(reason.get(env)?), Ok),
         }

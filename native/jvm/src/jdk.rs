@@ -238,6 +238,13 @@ pub fn class_in_module<'e>(module: &Object<'e>, name: &Object<'_>) -> Result<Cla
     class?.ok_or(Error::Unexpected)?.into_class()
 }
 
+/// As `TimerTask.cancel`, which a subclass could override.
+pub fn cancel_timer_task(task: &Object<'_>) -> Result<()> {
+    const CANCELLED: i32 = 3;
+    static STATE: Field = Field::new("java/util/TimerTask", "state");
+    STATE.set_int(task, CANCELLED)
+}
+
 /// Calls a static method that takes two numbers and returns nothing, in a class that is not the JDK's.
 pub fn notify(class: &Class<'_>, method: &str, numbers: [i32; 2]) -> Result<()> {
     class.loader()?.ok_or(Error::Unexpected)?;

@@ -76,7 +76,8 @@ fn leftovers_neither_keep_the_jvm_alive_nor_take_a_librarys_threads_with_them() 
     for grading in Grading::across(&[JUNIT_5]) {
         let grading = grading
             .with(|jvm| jvm.policy("threads: {max: 8}").flag("-Dgrader.returns=true").flag("-Djava.awt.headless=true"));
-        grading.assert(&["GraderTests$Leftovers"], &[passes("librarysThreads#"), passes("swingTimer")]);
+        let expected = ["librarysThreads#", "taskOnLibrarysTimer#", "swingTimer"].map(passes);
+        grading.assert(&["GraderTests$Leftovers"], &expected);
     }
 }
 

@@ -35,3 +35,14 @@ fn a_task_on_a_shared_thread_has_its_runs_values_and_limit() {
         assert_eq!(run.root.join("work").read_dir().unwrap().count(), 21);
     }
 }
+
+#[test]
+fn the_hosts_timer_outlives_a_task_that_is_stopped() {
+    for jvm in Jvm::each("hosts/endings") {
+        let jvm = jvm.class_path(&["target/test-classes", "target/classes", "api"]).policy(POLICY);
+        let run = jvm.run(&["io.host.Endings.onHostsTimer"]);
+        assert_eq!(run.value("io.host.Endings.onHostsTimer"), "0", "{run}");
+        assert!(run.has("by-host"), "{run}");
+        run.assert_quiet();
+    }
+}

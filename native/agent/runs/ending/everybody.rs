@@ -68,17 +68,20 @@ impl Runs {
             // If this fails, the next poll tries again.
             let _ = self.summon(thread, &order, Extent::Borrowed);
         } else if self.is_barred(sandbox) {
-            self.turn_away(env, sandbox);
+            self.turn_away(thread, sandbox);
         }
     }
 
-    fn turn_away(&self, env: Env<'_>, sandbox: SandboxId) {
+    fn turn_away(&self, thread: &Thread<'_>, sandbox: SandboxId) {
+        let env = thread.env();
         if self.is_still_hoarding(env, sandbox) {
             let name = self.agent.sandboxes.name(sandbox).unwrap_or_default();
-            env.throw(
-                CANCELLATION,
-                &format!("ares has barred the sandbox {name}, because it keeps more than its budget of memory"),
-            );
+            let why = format!("ares has barred the sandbox {name}, because it keeps more than its budget of memory");
+            match self.agent.threads.cancellation(env, thread.id, &why) {
+                Ok(cancellation) => cancellation.throw(),
+                // With no room for that, the JVM's own error is thrown.
+                Err(_) => env.throw(CANCELLATION, &why),
+            }
         } else {
             lock(&self.polls.standing).retain(|it| !matches!(it, Standing::Bar(barred) if *barred == sandbox));
         }

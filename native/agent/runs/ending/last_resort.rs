@@ -53,7 +53,7 @@ impl Runs {
             return;
         }
         drop(progress);
-        let Ok(throwable) = summons.throwable(env) else { return };
+        let Ok(throwable) = summons.throwable(env, &self.agent.threads) else { return };
         let is_safe = |frames: &[Frame]| match place(env, &self.agent.roles, frames, caller) {
             Place::Fragile => false,
             now => is_late || now == Place::Runaway,

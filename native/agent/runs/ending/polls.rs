@@ -112,7 +112,7 @@ impl Runs {
         for summons in summonses {
             if self.is_due(&thread, &stack, &summons, poll) {
                 stack.frame(0).into_iter().flatten().for_each(|top| _ = summons.order.found_at.set(top));
-                return summons.throwable(env).iter().for_each(|it| it.throw());
+                return summons.throwable(env, &self.agent.threads).iter().for_each(|it| it.throw());
             }
         }
     }

@@ -94,6 +94,6 @@ impl Runs {
         let Some((thread, summonses)) = self.own_summonses(stack.env) else { return false };
         let Some(summons) = summonses.iter().find(|summons| is_due(&thread, summons)) else { return false };
         summons.progress().take_interrupt_back(&thread);
-        summons.throwable(stack.env).map(|it| it.throw()).is_ok()
+        summons.throwable(stack.env, &self.agent.threads).map(|it| it.throw()).is_ok()
     }
 }
