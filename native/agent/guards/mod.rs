@@ -73,6 +73,7 @@ pub const HOOKS: &[&[Hook]] = &[
     test_tools::aborts::HOOKS,
     test_tools::module_services::HOOKS,
     test_tools::resources::HOOKS,
+    test_tools::timers::HOOKS,
     test_tools::uncaught::HOOKS,
     thread::HOOKS,
     virtual_threads::HOOKS,

@@ -38,6 +38,7 @@ struct Held {
 impl Runs {
     /// Ends or abandons a run's worker, and all that the run's supervised code has running.
     pub fn end_at_time_limit(&'static self, worker: &Thread<'_>, run: RunId, reason: &Throwable<'_>) -> Result<()> {
+        self.unschedule(worker.env(), run);
         let held = Held::default();
         let find = || self.leftover_threads(worker.env(), run, Occasion::TimeLimit(worker.id), &held);
         let ended = self.end(&self.order_test(run, reason)?, find, || self.unblock(run));
@@ -50,8 +51,12 @@ impl Runs {
         if !self.agent.has_supervised_class() {
             return Ok(());
         }
-        let held = Held::default();
-        let (start, find) = (Instant::now(), || self.leftover_threads(env, run, Occasion::Close, &held));
+        let (start, held) = (Instant::now(), Held::default());
+        let find = || {
+            // A task that is still running may schedule another.
+            self.unschedule(env, run);
+            self.leftover_threads(env, run, Occasion::Close, &held)
+        };
         let mut is_quiet = find()?.is_empty();
         while !is_quiet && start.elapsed() < GRACE {
             sleep(Duration::from_millis(2));

@@ -11,6 +11,7 @@ mod ending;
 mod members;
 mod output;
 mod processes;
+mod scheduled;
 mod sockets;
 mod static_state;
 mod stopping;
@@ -57,6 +58,7 @@ pub struct Runs {
     settings_keeper: Mutex<Option<Weak>>,
     pub outputs: output::Outputs,
     pub processes: processes::Processes,
+    scheduled: scheduled::Scheduled,
     pub sockets: sockets::Sockets,
     pub thread_counts: thread_counts::ThreadCounts,
 }
@@ -78,6 +80,7 @@ impl Runs {
             settings_keeper: Mutex::default(),
             outputs: Default::default(),
             processes: Default::default(),
+            scheduled: Default::default(),
             sockets: Default::default(),
             thread_counts: Default::default(),
         }

@@ -159,6 +159,14 @@ impl Runs {
         Heap::new(env)?.threads_near(roots)
     }
 
+    /// Tells which objects the supervised classes keep.
+    pub(super) fn held_objects(&self, env: Env<'_>) -> Result<impl Fn(&Object<'_>) -> bool> {
+        let mut heap = Heap::new(env)?;
+        heap.threads_near(static_values(&self.classes_by(env, Author::is_supervised)?)?)?;
+        let reached = heap.searched;
+        Ok(move |object: &Object<'_>| object.identity_hash().is_ok_and(|hash| reached.contains_key(&hash)))
+    }
+
     /// The threads that trusted classes keep. A library starts its shared timer or pool for whoever calls it first.
     pub(super) fn libraries_threads(&self, env: Env<'_>) -> Result<BTreeSet<ThreadId>> {
         let classes = self.classes_by(env, |author| matches!(author, Author::Trusted | Author::Privileged))?;

@@ -245,6 +245,17 @@ pub fn cancel_timer_task(task: &Object<'_>) -> Result<()> {
     STATE.set_int(task, CANCELLED)
 }
 
+/// Stops a Swing timer, or cancels a future of the JDK's. No subclass has a say.
+pub fn unschedule(task: &Object<'_>) -> Result<()> {
+    const SWING_TIMER: &str = "javax/swing/Timer";
+    let (env, class) = (task.env(), task.class()?);
+    match class.extends(SWING_TIMER)? {
+        true => task.call_private(&boot_class(env, SWING_TIMER)?, c"stop"),
+        false if class.loader()?.is_some() => Err(Error::Unexpected),
+        false => env.with(|env| env.call_method(task.as_jni(), "cancel", "(Z)Z", &[false.into()])).map(drop),
+    }
+}
+
 /// Calls a static method that takes two numbers and returns nothing, in a class that is not the JDK's.
 pub fn notify(class: &Class<'_>, method: &str, numbers: [i32; 2]) -> Result<()> {
     class.loader()?.ok_or(Error::Unexpected)?;

@@ -4,6 +4,7 @@ pub mod aborts;
 pub mod ares2;
 pub mod module_services;
 pub mod resources;
+pub mod timers;
 pub mod uncaught;
 
 use ares_jvm::{Class, Result, vm};
