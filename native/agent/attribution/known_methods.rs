@@ -55,6 +55,8 @@ pub enum KnownMethod {
     Pool,
     /// Runs a task for whoever has handed that over.
     Task,
+    /// May do that. If it does not, it is part of the task around it.
+    MaybeTask,
     /// Starts a thread that serves the whole JVM.
     SharedThread,
     /// Starts a thread that serves one object of the JDK, and is not counted.
@@ -118,6 +120,17 @@ pub enum Holder {
 pub const FORK_JOIN_TASK: &str = "java/util/concurrent/ForkJoinTask";
 /// The methods in which one of its subclasses does its work.
 pub const TASK_METHODS: [&str; 2] = ["compute", "exec"];
+
+/// Whether the JDK's subclass of that internal name is one of many that call a given function, and have no row each.
+pub fn is_bulk_task(class: &str) -> bool {
+    const OUTER: [&str; 4] = [
+        "java/util/stream/GathererOp",
+        "java/util/concurrent/ConcurrentHashMap",
+        "java/util/ArrayPrefixHelpers",
+        "java/util/ArraysParallelSortHelpers",
+    ];
+    class.split_once('$').is_some_and(|(outer, _)| OUTER.contains(&outer))
+}
 
 /// How the names of the classes start that `MethodHandleProxies` makes.
 pub const HANDLE_PROXIES: &str = "jdk/MHProxy";
@@ -215,6 +228,11 @@ const ROWS: &[(&str, &str, KnownMethod)] = &[
     ("java/util/stream/*", "compute", Task),
     ("java/awt/event/InvocationEvent", "dispatch", Task),
     ("java/util/TimerThread", "mainLoop", Task),
+    ("javax/swing/Timer", "fireActionPerformed", Task),
+    ("java/util/concurrent/SubmissionPublisher$ConsumerTask", "exec|run", Task),
+    ("java/util/concurrent/ThreadPerTaskExecutor$TaskRunner", "run", Task),
+    ("java/util/concurrent/ThreadPerTaskExecutor$ThreadBoundFuture", "run", Task),
+    ("java/util/concurrent/FutureTask", "run", MaybeTask),
 
     ("java/util/concurrent/ThreadPoolExecutor", "addWorker", Pool),
     ("java/util/concurrent/ForkJoinPool", "createWorker", Pool),
@@ -317,7 +335,10 @@ pub fn row(roles: &Roles, class: &Class<'_>, author: Author, method: Method, nam
         {
             TRUSTED_LOADER
         }
-        None if author != Author::Jdk && TASK_METHODS.contains(&name) && class.extends(FORK_JOIN_TASK)? => {
+        None if (author != Author::Jdk || is_bulk_task(&class_name))
+            && TASK_METHODS.contains(&name)
+            && class.extends(FORK_JOIN_TASK)? =>
+        {
             LIBRARYS_TASK
         }
         None if class_name.contains("$Proxy") && class.extends("java/lang/reflect/Proxy")? => PROXY,

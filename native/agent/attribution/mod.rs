@@ -38,7 +38,9 @@ pub use self::callers::{Callers, Offender};
 pub use self::code_sources::{outer_path, place_of};
 #[cfg(test)]
 pub use self::known_methods::methods_that_note_their_receiver;
-pub use self::known_methods::{FORK_JOIN_TASK, HANDLE_PROXIES, Holder, KnownMethod, TASK_METHODS, is_interpreters};
+pub use self::known_methods::{
+    FORK_JOIN_TASK, HANDLE_PROXIES, Holder, KnownMethod, TASK_METHODS, is_bulk_task, is_interpreters,
+};
 pub use self::logging::LogName;
 pub use self::owners::Owners;
 pub use self::properties::Changes;

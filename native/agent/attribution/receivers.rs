@@ -22,7 +22,7 @@ fn sort_and_holder(method: KnownMethod) -> Option<(Owned, Holder)> {
     Some(match method {
         KnownMethod::Loading => (Owned::Loader, Holder::Itself),
         KnownMethod::Proxy => (Owned::Proxy, Holder::Itself),
-        KnownMethod::Task => (Owned::Task, Holder::Itself),
+        KnownMethod::Task | KnownMethod::MaybeTask => (Owned::Task, Holder::Itself),
         KnownMethod::Pool => (Owned::Pool, Holder::Itself),
         KnownMethod::Adapter(holder) => (Owned::Adapter, holder),
         KnownMethod::Rolling => (Owned::Adapter, Holder::Itself),

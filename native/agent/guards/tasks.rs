@@ -2,18 +2,21 @@
 //!
 //! A task gets an owner when it is handed over or made, and the frame that runs it notes that owner.
 
-use ares_jvm::ProbeTest::IsNoCarrier;
+use ares_jvm::ProbeTest::{HasOwnThread, IsNoCarrier};
 use ares_jvm::{Class, Field, Object, Result, Stack, Thread};
 
+use super::receivers::enter;
 use super::thread::thread_owner;
 use super::{Call, Context, Hook, filter, patch};
 use crate::attribution::KnownMethod::{ServiceThread, SharedThread, Task};
-use crate::attribution::{Author, FORK_JOIN_TASK, TASK_METHODS};
+use crate::attribution::{Author, Bound, FORK_JOIN_TASK, TASK_METHODS, is_bulk_task};
 use crate::hooks::Outcome;
 use crate::sandboxes::Sandbox;
 use crate::watch::Topic::Ownership;
 
 const POOL: &str = "java/util/concurrent/ThreadPoolExecutor";
+const RUNNER: &str = "java/util/concurrent/ThreadPerTaskExecutor$TaskRunner";
+const BOUND_FUTURE: &str = "java/util/concurrent/ThreadPerTaskExecutor$ThreadBoundFuture";
 const SCHEDULED: [&str; 2] = ["java/util/concurrent/Delayed", "java/util/TimerTask"];
 const STREAM_ROOT: &str = "<init>(Ljava/util/stream/PipelineHelper;";
 
@@ -52,8 +55,15 @@ pub const HOOKS: &[Hook] = &[
     patch(Ownership, "java/util/concurrent/ScheduledThreadPoolExecutor", "delayedExecute(", to_pool),
     patch(Ownership, "java/util/Timer", "sched(", to_pool),
     filter(Ownership, "java/util/TaskQueue", "getMin()", next_timer_task),
+    patch(Ownership, "javax/swing/Timer", "start(", new_task),
+    patch(Ownership, "javax/swing/Timer", "fireActionPerformed(", |call| enter(call, Task)),
     patch(Ownership, POOL, "runWorker(", first_task),
     filter(Ownership, POOL, "getTask()", next_task),
+    patch(Ownership, RUNNER, "<init>(", for_new_thread),
+    run(RUNNER, "run("),
+    patch(Ownership, BOUND_FUTURE, "<init>(", for_new_thread),
+    run("java/util/concurrent/FutureTask", "run(").only_when(HasOwnThread).until(21),
+    run(BOUND_FUTURE, "run(").since(25),
     made("java/util/concurrent/ForkJoinTask$RunnableExecuteAction").until(21),
     run_adapted("java/util/concurrent/ForkJoinTask$RunnableExecuteAction").until(21),
     made("java/util/concurrent/ForkJoinTask$AdaptedInterruptibleCallable").until(21),
@@ -70,6 +80,8 @@ pub const STREAMS: &[Hook] = &[
     patch(Ownership, "java/util/stream/AbstractTask", STREAM_ROOT, new_task),
     patch(Ownership, "java/util/stream/ForEachOps$ForEachTask", STREAM_ROOT, new_task),
     patch(Ownership, "java/util/stream/ForEachOps$ForEachOrderedTask", STREAM_ROOT, new_task),
+    patch(Ownership, "java/util/stream/Nodes$SizedCollectorTask", "<init>(Ljava/util/Spliterator;", new_task),
+    patch(Ownership, "java/util/stream/Nodes$SizedCollectorTask", "compute()", in_stream),
     patch(Ownership, "java/util/stream/AbstractTask", "compute()", in_stream),
     patch(Ownership, "java/util/stream/AbstractShortCircuitTask", "compute()", in_stream),
     patch(Ownership, "java/util/stream/ForEachOps$ForEachTask", "compute()", in_stream),
@@ -81,6 +93,7 @@ pub const SELF_RUNNING: &[Hook] = [
     task!("util/concurrent/ForkJoinTask$AdaptedCallable", "exec("),
     task!("util/concurrent/CompletableFuture$AsyncRun", "run("),
     task!("util/concurrent/CompletableFuture$AsyncSupply", "run("),
+    task!("util/concurrent/SubmissionPublisher$ConsumerTask", "exec|run("),
     task!("awt/event/InvocationEvent", "dispatch("),
 ]
 .as_flattened();
@@ -96,7 +109,7 @@ static PARENT_TASK: Field = Field::new("java/util/concurrent/CountedCompleter", 
 static TASK_MADE: Hook = made("");
 static TASK_RUN: Hook = run("", "");
 
-/// Patches a library's own kind of `ForkJoinTask`. Supervised code's has frames that say whose it is, and is often tiny. So
+/// Patches a kind of `ForkJoinTask` that has no row. Supervised code's has frames that say whose it is, and is often tiny. So
 /// that is patched only if it may need its run's values.
 pub fn on_prepare(context: &Context, class: &Class<'_>, internal_name: &str) -> Result<()> {
     let Some(root) = context.fork_join_task.get() else {
@@ -109,7 +122,7 @@ pub fn on_prepare(context: &Context, class: &Class<'_>, internal_name: &str) -> 
     let has_values = |sandbox: &Sandbox| !sandbox.starting_policy.for_runs.is_empty();
     let is_due = |class: &Class<'_>| {
         context.attribution.author(class).map(|author| match author {
-            Author::Jdk => false,
+            Author::Jdk => class.internal_name().is_ok_and(|name| is_bulk_task(&name)),
             Author::Supervised(sandbox) => context.agent.sandboxes.with(sandbox, has_values) == Some(true),
             Author::Trusted | Author::Privileged => true,
         })
@@ -126,6 +139,15 @@ pub fn on_prepare(context: &Context, class: &Class<'_>, internal_name: &str) -> 
 
 fn new_task(call: &Call<'_>) -> Outcome {
     if call.callers().is_hosts() { Ok(()) } else { hand_over(call, &call.this()?) }
+}
+
+/// On a sandbox's own thread-per-task executor, the thread says whose the task is.
+fn for_new_thread(call: &Call<'_>) -> Outcome {
+    match call.callers().bound() {
+        Bound::Nobody => Ok(()),
+        Bound::Only(own) if call.attribution.owners.of(&call.object(0)?)?.is_some_and(|it| it.sandbox == own) => Ok(()),
+        _ => hand_over(call, &call.this()?),
+    }
 }
 
 fn in_stream(call: &Call<'_>) -> Outcome {

@@ -11,7 +11,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use ares_jvm::{Env, Result, Thread, ThreadId, Weak};
 use dashmap::DashMap;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 pub use self::notes::Note;
 pub use self::summons::{CANCELLATION, Extent, Order, Reason, Summons};
@@ -96,12 +96,16 @@ impl Threads {
 
     /// Those that are alive, and whose part passes `test`.
     pub fn members<'e>(&self, env: Env<'e>, test: impl Fn(Member) -> bool) -> Vec<(Thread<'e>, Member)> {
+        self.recorded(env, |record| record.member.filter(|member| test(*member)))
+    }
+
+    fn recorded<'e, T>(&self, env: Env<'e>, read: impl Fn(&Record) -> Option<T>) -> Vec<(Thread<'e>, T)> {
         env.expect_references(self.records.len());
-        let members = self.records.iter().filter_map(|record| {
-            let member = record.member.filter(|member| test(*member))?;
-            Some((Thread::of(record.thread.upgrade(env)?).ok()?, member))
+        let wanted = self.records.iter().filter_map(|record| {
+            let value = read(&record)?;
+            Some((Thread::of(record.thread.upgrade(env)?).ok()?, value))
         });
-        members.filter(|(thread, _)| thread.is_alive()).collect()
+        wanted.filter(|(thread, _)| thread.is_alive()).collect()
     }
 
     /// Lets the thread go from those of its summonses that pass `test`.
@@ -109,12 +113,12 @@ impl Threads {
         self.summonses(thread.id).iter().filter(|it| test(it)).for_each(|it| self.dismiss(thread.env(), it));
     }
 
-    /// Every thread that is alive, as far as it is a platform thread or a member.
+    /// Every thread that is alive, but for the virtual ones that work neither for a run nor for an owner.
     pub fn living<'e>(&self, env: Env<'e>) -> Result<Vec<(Thread<'e>, Option<Member>)>> {
-        let others = Thread::all(env)?.into_iter().filter(|it| self.member(it.id).is_none()).map(|it| (it, None));
-        Ok(others
-            .chain(self.members(env, |_| true).into_iter().map(|(thread, member)| (thread, Some(member))))
-            .collect())
+        let known = self.recorded(env, |it| (it.member.is_some() || !it.notes.is_empty()).then_some(it.member));
+        let ids: FxHashSet<_> = known.iter().map(|(thread, _)| thread.id).collect();
+        let others = Thread::all(env)?.into_iter().filter(|it| !ids.contains(&it.id)).map(|it| (it, None));
+        Ok(others.chain(known).collect())
     }
 
     #[inline]

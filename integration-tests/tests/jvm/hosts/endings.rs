@@ -30,7 +30,8 @@ fn a_task_on_a_shared_thread_has_its_runs_values_and_limit() {
     for jvm in Jvm::each("hosts/endings") {
         let jvm = jvm.class_path(&["target/test-classes", "target/classes", "api"]).folder("work");
         let jvm = jvm.policy("sandboxes: {plugin: {locations: [target/classes], files: {write: ['${run.folder}']}}}");
-        let run = jvm.run(&["io.host.Endings.onHostsPool"]);
+        let run = jvm.run(&["io.host.Endings.onHostsPool", "io.host.Endings.onHostsVirtualThread"]);
+        assert_eq!(run.value("io.host.Endings.onHostsVirtualThread"), "true");
         assert_eq!(run.value("io.host.Endings.onHostsPool"), "free");
         assert_eq!(run.root.join("work").read_dir().unwrap().count(), 21);
     }

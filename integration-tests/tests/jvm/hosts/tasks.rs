@@ -2,8 +2,11 @@
 
 use ares_integration_tests::{Jvm, allowed, denied};
 
-const WAYS: [&str; 10] =
-    ["executor", "scheduler", "timer", "common", "events", "stage", "delayed", "default", "forked", "proxy"];
+#[rustfmt::skip]
+const WAYS: [&str; 17] = [
+    "executor", "scheduler", "timer", "common", "events", "stage", "delayed", "default", "forked", "proxy",
+    "own-thread", "own-future", "any", "bulk", "collected", "swing", "publisher",
+];
 
 fn host(jvm: Jvm) -> Jvm {
     let jvm =
@@ -18,8 +21,8 @@ fn the_hosts_own_classes_are_held_to_the_sandbox_that_hands_them_over() {
         jvm.assert_denies(
             &WAYS.map(|way| denied(&format!("byPlugin {way}"), "The sandbox plugin may not create File")),
         );
-        let afterwards =
-            ["executor", "timer", "forked", "proxy"].map(|way| allowed(&format!("byHostAfterwards {way}")));
+        let afterwards = ["executor", "timer", "forked", "proxy", "own-future", "bulk"]
+            .map(|way| allowed(&format!("byHostAfterwards {way}")));
         jvm.assert_allows(&[&afterwards[..], &[allowed("withValues")]].concat());
     }
 }

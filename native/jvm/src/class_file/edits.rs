@@ -36,6 +36,8 @@ const HANDLE_OF_STATIC: u8 = 6;
 #[derive(Debug, Clone, Copy)]
 pub enum ProbeTest {
     Class(ClassTest),
+    /// Whether the receiver is a future for which a thread-per-task executor has made a thread.
+    HasOwnThread,
     /// Whether the receiver is [watched](properties::Properties::watch). Only for `ConcurrentHashMap`.
     IsWatchedMap,
     /// Whether the current thread is interrupted.
@@ -131,7 +133,8 @@ impl ClassFile {
     /// Does nothing if it has that call already, as when another agent hands back what it has been shown.
     pub fn add_probe(&mut self, method: &Declared, probe: &Probe, number: u16, test: Option<ProbeTest>) -> Result<()> {
         let is_constructor = method.name == "<init>";
-        let needs_receiver = matches!(test, Some(ProbeTest::Class(_) | ProbeTest::IsWatchedMap));
+        let needs_receiver =
+            matches!(test, Some(ProbeTest::Class(_) | ProbeTest::HasOwnThread | ProbeTest::IsWatchedMap));
         if !self.has(method)? || (test.is_some() && is_constructor) || (needs_receiver && method.is_static()) {
             return Err(Error::Unexpected);
         }
@@ -270,6 +273,11 @@ impl ProbeTest {
     fn code(self, pool: &mut Pool, this_class: u16) -> Result<Vec<u8>> {
         match self {
             Self::Class(test) => test.code(pool, this_class),
+            Self::HasOwnThread if vm::release() < 21 => Ok(vec![ICONST_0]),
+            Self::HasOwnThread => {
+                let class = pool.class("java/util/concurrent/ThreadPerTaskExecutor$ThreadBoundFuture")?;
+                Ok([&[ALOAD_0][..], &instruction(INSTANCEOF, class)].concat())
+            }
             Self::IsWatchedMap if pool.class_at(this_class)? == properties::MAP_CLASS.as_bytes() => {
                 let (class, name, descriptor) = properties::test()?;
                 Ok([&[ALOAD_0][..], &instruction(INVOKESTATIC, pool.method(class, name, descriptor)?)].concat())
