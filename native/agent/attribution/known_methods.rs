@@ -123,7 +123,8 @@ pub const TASK_METHODS: [&str; 2] = ["compute", "exec"];
 
 /// Whether the JDK's subclass of that internal name is one of many that call a given function, and have no row each.
 pub fn is_bulk_task(class: &str) -> bool {
-    const OUTER: [&str; 4] = [
+    const OUTER: [&str; 5] = [
+        "java/util/concurrent/ForkJoinPool",
         "java/util/stream/GathererOp",
         "java/util/concurrent/ConcurrentHashMap",
         "java/util/ArrayPrefixHelpers",

@@ -3,9 +3,9 @@
 use ares_integration_tests::{Jvm, allowed, denied};
 
 #[rustfmt::skip]
-const WAYS: [&str; 17] = [
+const WAYS: [&str; 18] = [
     "executor", "scheduler", "timer", "common", "events", "stage", "delayed", "default", "forked", "proxy",
-    "own-thread", "own-future", "any", "bulk", "collected", "swing", "publisher",
+    "own-thread", "own-future", "any", "any-forked", "bulk", "collected", "swing", "publisher",
 ];
 
 fn host(jvm: Jvm) -> Jvm {
