@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::allocation::Allocation;
 use super::bindings::*;
 use super::member::JdkClass;
-use super::{Env, Error, Field, Frame, Method, Object, Result, Weak, jdk, vm};
+use super::{Env, Error, Field, Frame, Method, Object, Result, Weak, jdk, os, vm};
 
 static ID: Field = Field::new("java/lang/Thread", "tid");
 static INTERRUPTED: Field = Field::new("java/lang/Thread", "interrupted");
@@ -197,6 +197,22 @@ impl<'e> Thread<'e> {
             }
             room *= 16;
         }
+    }
+
+    /// Wakes a thread that waits for a socket, a pipe or a selector, and closes nothing. The JDK then waits again.
+    pub fn nudge(&self) -> Result<()> {
+        let env = self.env();
+        if self.is_waiting() {
+            let (class, thread) = (env.find_boot_class("java/util/concurrent/locks/LockSupport")?, self.as_jni());
+            let unpark = |env: &mut jni::JNIEnv<'_>| {
+                env.call_static_method(class.as_jni_class(), "unpark", "(Ljava/lang/Thread;)V", &[(&thread).into()])
+                    .map(drop)
+            };
+            return env.with(unpark);
+        }
+        // Its initialiser sets the signal's handler.
+        env.find_boot_class("sun/nio/ch/NativeThread")?;
+        self.carrier().as_ref().unwrap_or(self).cpu_time().map(os::thread::interrupt_system_call)
     }
 
     /// A virtual thread has the caller close the channel that it is in, and that may be anyone's code. So it is

@@ -82,6 +82,8 @@ fn a_limit_is_never_lost_and_a_stop_leaves_nothing() {
         jvm.policy(&POLICY.replace("memory: 24MB", "")).flag("-Xmx32m").assert_allows(&[
             allowed("io.host.Limits.onFullHeap"),
             allowed("io.host.Limits.aThousandAtOnce").says(&timed_out("PT0.5S")),
+            allowed("io.host.Limits.onChannels").says(&(timed_out("PT0.1S") + ", 7")),
+            allowed("io.host.Carriers.onChannels").says(&(timed_out("PT0.1S") + ", 7")).since(21),
             allowed("io.host.Limits.inDeadlock").says("took more than PT0.3S"),
             allowed("io.host.Limits.withQueuedTasks").says("took more than PT0.3S, worked"),
             allowed("io.host.Limits.stopUnderTraffic").says("0 children, 0 descriptors"),

@@ -120,6 +120,10 @@ impl Runs {
             let other = self.attribution.innermost_sandbox(env, &frames);
             summons.progress().other_sandbox = other;
         }
+        if self.is_stuck_on_channel(env, summons, &frames) {
+            // If this fails, the next round tries again.
+            let _ = thread.nudge();
+        }
         // What supervised code has called, innermost first.
         let called = frames.split(|frame| self.is_supervised(env, frame)).next().unwrap_or_default();
         if called.iter().any(|frame| self.must_finish(env, frame)) {

@@ -3,6 +3,7 @@
 //! Whoever ends something gives an order, and summons the threads that it concerns. Those throw at their next poll. One thread
 //! of the agent's, the ender, keeps the polls armed, wakes those that wait, and sees to the time limits of calls.
 
+mod channels;
 mod ender;
 mod everybody;
 mod last_resort;

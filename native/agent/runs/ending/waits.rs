@@ -90,7 +90,7 @@ impl Runs {
         })
     }
 
-    fn throw_from_wait(&self, stack: &Stack<'_>, is_due: impl Fn(&Thread<'_>, &Summons) -> bool) -> bool {
+    pub(super) fn throw_from_wait(&self, stack: &Stack<'_>, is_due: impl Fn(&Thread<'_>, &Summons) -> bool) -> bool {
         let Some((thread, summonses)) = self.own_summonses(stack.env) else { return false };
         let Some(summons) = summonses.iter().find(|summons| is_due(&thread, summons)) else { return false };
         summons.progress().take_interrupt_back(&thread);
