@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 use std::collections::BTreeSet;
 use std::iter;
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
@@ -62,11 +63,20 @@ impl Runs {
             sleep(Duration::from_millis(2));
             is_quiet = find()?.is_empty();
         }
-        let ended =
-            if is_quiet { Ok(()) } else { self.end(&self.order_test(run, reason)?, find, || self.unblock(run)) };
+        let ended = if is_quiet && !self.keeps_relaying(run) {
+            Ok(())
+        } else {
+            self.end(&self.order_test(run, reason)?, find, || self.unblock(run))
+        };
         self.release(run);
         self.sockets.forget(run);
         ended
+    }
+
+    /// A task that hands itself over again and again is seldom seen running.
+    fn keeps_relaying(&self, run: RunId) -> bool {
+        let has_relayed = || self.run(run).is_some_and(|run| run.has_relayed.swap(false, Ordering::AcqRel));
+        has_relayed().then(|| sleep(GRACE)).is_some() && has_relayed()
     }
 
     fn order_test(&self, run: RunId, reason: &Throwable<'_>) -> Result<Arc<Order>> {

@@ -26,13 +26,19 @@ impl Runs {
 
     /// The run that a task gets which the current thread hands over. None if that could be one of several.
     pub fn handing_run(&self, env: Env<'_>) -> RunId {
-        let concerned = self.are_in_use().then(|| Thread::current(env).ok()).flatten().map(|it| self.concerned(&it));
-        let Some(&[run]) = concerned.as_deref() else { return NO_RUN };
+        let Some(thread) = self.are_in_use().then(|| Thread::current(env).ok()).flatten() else { return NO_RUN };
+        let [run] = self.concerned(&thread)[..] else { return NO_RUN };
+        let is_in_its_task = || self.attribution.task_on(&thread).is_some_and(|(_, own)| own == run);
+        let is_test = self.agent.watch.holds(Condition::Tests);
         // A test's tear-down comes after its ending.
-        if self.agent.watch.holds(Condition::Tests) && self.has_ended(run) && !self.is_being_ended(env) {
+        if is_test && self.has_ended(run) && !self.is_being_ended(env) && !is_in_its_task() {
             return NO_RUN;
         }
-        self.run(run).iter().for_each(|run| run.has_handed_over.store(true, Ordering::Release));
+        if let Some(run) = self.run(run) {
+            run.has_handed_over.store(true, Ordering::Release);
+            let is_relay = is_test && self.agent.threads.member(thread.id).is_none() && is_in_its_task();
+            run.has_relayed.fetch_or(is_relay, Ordering::AcqRel);
+        }
         run
     }
 

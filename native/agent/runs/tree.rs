@@ -40,6 +40,8 @@ pub struct Run {
     pub plan: Plan,
     pub has_started_something: AtomicBool,
     pub has_handed_over: AtomicBool,
+    /// Whether a task of a test's, on one of the JDK's shared threads, has handed over another since the last look.
+    pub has_relayed: AtomicBool,
     /// The budget that it has gone over, and whether that has been recorded.
     pub breach: Mutex<Option<(Breach, bool)>>,
     /// The threads that were running supervised code before it began.
@@ -88,6 +90,7 @@ impl Tree {
             plan,
             has_started_something: AtomicBool::new(false),
             has_handed_over: AtomicBool::new(false),
+            has_relayed: AtomicBool::new(false),
             breach: Mutex::default(),
             busy_before,
         };

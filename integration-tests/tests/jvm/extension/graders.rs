@@ -75,7 +75,7 @@ fn a_full_heap_costs_no_other_result() {
 fn what_a_test_leaves_on_the_jdks_timers_ends_with_it_unless_a_static_field_keeps_it() {
     for grading in Grading::on_each_jdk(&[JUNIT_5]) {
         let grading = grading.with(|jvm| jvm.flag("-Djava.awt.headless=true"));
-        grading.assert(&["GraderTests$SharedTimers"], &["first", "second"].map(passes));
+        grading.assert(&["GraderTests$SharedTimers"], &["animates", "leavesTimers", "usesKeptTimer"].map(passes));
     }
 }
 

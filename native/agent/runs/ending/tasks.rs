@@ -17,7 +17,10 @@ impl Runs {
         let reason = Throwable::new(env, CANCELLATION, "ares has ended the run of this task")?;
         let order = Order::new(sandbox, Reason::Thrown(reason.hold()?));
         order.close();
-        self.summon(&Thread::current(env)?, &order, Extent::Task)
+        self.summon(&Thread::current(env)?, &order, Extent::Task)?;
+        // A short task would be over, and have handed over the next, before the ender got to it.
+        self.arm_polls(env);
+        Ok(())
     }
 
     /// Whether a thread on loan is to end the task that it runs. None if the task does not tell.
