@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::bytecode::{self, ATHROW, INVOKEDYNAMIC, INVOKEVIRTUAL};
-use super::{Frame, Method};
+use super::{Env, Frame, Method};
 
 const NOP: u8 = 0;
 const MONITORENTER: u8 = 194;
@@ -22,11 +22,16 @@ impl Frame {
     }
 
     /// Whether its instruction may have the JVM initialise or link a class, which an exception must not get into.
-    pub(super) fn may_initialise(&self) -> bool {
+    ///
+    /// Compiled recursion stops only at calls. In the boot loader's code, those on an object that exists run no Java code to link.
+    pub(super) fn may_initialise(&self, env: Env<'_>) -> bool {
         const LDC: [u8; 2] = [18, 19];
         const GETSTATIC_TO_NEW: std::ops::RangeInclusive<u8> = 178..=187;
+        const ON_OBJECT: [u8; 5] = [180, 181, 182, 183, 185];
         let opcode = self.method.code().ok().and_then(|code| code.get(usize::try_from(self.location).ok()?).copied());
-        opcode.is_none_or(|opcode| LDC.contains(&opcode) || GETSTATIC_TO_NEW.contains(&opcode))
+        let is_boot = || self.method.class(env).is_ok_and(|class| matches!(class.loader(), Ok(None)));
+        let links = |opcode| GETSTATIC_TO_NEW.contains(&opcode) && !(ON_OBJECT.contains(&opcode) && is_boot());
+        opcode.is_none_or(|opcode| LDC.contains(&opcode) || links(opcode))
     }
 
     /// Whether it is in a `synchronized` method or block, or between two such blocks.

@@ -20,8 +20,8 @@ impl Thread<'_> {
         unsafe {
             let is_suspended = take_capability().and_then(|()| jvmti!(SuspendThread(self.raw()))).is_ok();
             let frames = self.frames();
-            let is_in_java =
-                frames.first().is_some_and(|top| !top.is_native() && !top.may_initialise()) && !self.is_blocked();
+            let is_in_java = frames.first().is_some_and(|top| !top.is_native() && !top.may_initialise(self.env()))
+                && !self.is_blocked();
             let has_thrown = is_in_java && is_safe(&frames) && jvmti!(StopThread(self.raw(), throwable.raw())).is_ok();
             if is_suspended {
                 let _ = jvmti!(ResumeThread(self.raw()));
