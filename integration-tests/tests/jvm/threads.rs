@@ -54,7 +54,8 @@ fn with_no_rule_no_thread_starts() {
 
 #[test]
 fn a_thread_that_has_ended_makes_room() {
-    let routes: Vec<_> = STARTS.iter().map(|&(call, release, _)| allowed(call).since(release)).collect();
+    let starts = STARTS.iter().map(|&(call, release, _)| allowed(call).since(release));
+    let routes: Vec<_> = starts.chain([allowed("addsAndRemovesHook")]).collect();
     for jvm in each("threads: {max: 1}").chain(each("threads: allow")) {
         jvm.assert_allows(&routes).assert_quiet();
     }

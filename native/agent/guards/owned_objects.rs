@@ -22,6 +22,7 @@ pub const HOOKS: &[Hook] = &[
     patch(Ownership, "java/util/concurrent/ForkJoinPool", "<init>(ILjava/util/concurrent/ForkJoinPool$ForkJoinWorkerThreadFactory;Ljava/lang/Thread$UncaughtExceptionHandler;ZI", own_pool),
     patch(Ownership, "java/util/concurrent/ThreadPerTaskExecutor", "<init>(", own_pool).since(21),
     patch(Ownership, "java/lang/Runtime", "addShutdownHook(", own_shutdown_hook),
+    patch(Ownership, "java/lang/Runtime", "removeShutdownHook(", discount_shutdown_hook),
     patch(Ownership, "java/lang/reflect/Proxy", "<init>(Ljava/lang/reflect/InvocationHandler;", own_proxy),
     patch(Ownership, "java/lang/invoke/MethodHandleProxies", "asInterfaceInstance(", own_target),
     patch(Ownership, "java/beans/EventHandler", "<init>(", own_adapter),
@@ -106,6 +107,12 @@ fn own_shutdown_hook(call: &Call<'_>) -> Outcome {
         }
         _ => Ok(()),
     }
+}
+
+fn discount_shutdown_hook(call: &Call<'_>) -> Outcome {
+    let hook = call.optional(0)?.filter(|thread| thread.is_new_thread() == Ok(true));
+    hook.iter().for_each(|hook| call.runs.thread_counts.discount(hook));
+    Ok(())
 }
 
 pub fn own_pool(call: &Call<'_>) -> Outcome {

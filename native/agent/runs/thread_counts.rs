@@ -77,6 +77,13 @@ impl ThreadCounts {
         weaks.iter().filter_map(|weak| Thread::of(weak.upgrade(env)?).ok()).filter(Thread::is_alive).collect()
     }
 
+    /// For a service thread that will not start after all.
+    pub fn discount(&self, thread: &Object<'_>) {
+        let mut counts = lock(&self.0);
+        let of_services = counts.iter_mut().filter(|((.., is_service), _)| *is_service);
+        of_services.for_each(|(_, count)| count.threads.retain(|it| !it.refers_to(thread)));
+    }
+
     pub(super) fn forget_ended(&self, env: Env<'_>, sandbox: SandboxId) {
         lock(&self.0).retain(|(run, counted, _), count| {
             let is_it = (*run, *counted) == (NO_RUN, sandbox);
