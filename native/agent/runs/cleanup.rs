@@ -76,7 +76,11 @@ impl Runs {
     /// A task that hands itself over again and again is seldom seen running.
     fn keeps_relaying(&self, run: RunId) -> bool {
         let has_relayed = || self.run(run).is_some_and(|run| run.has_relayed.swap(false, Ordering::AcqRel));
-        has_relayed().then(|| sleep(GRACE)).is_some() && has_relayed()
+        if !has_relayed() {
+            return false;
+        }
+        sleep(GRACE);
+        has_relayed()
     }
 
     fn order_test(&self, run: RunId, reason: &Throwable<'_>) -> Result<Arc<Order>> {

@@ -5,7 +5,6 @@
 
 use ares_jvm::{Env, Frame, Stack};
 
-use crate::attribution::Author;
 use crate::runs::Runs;
 use crate::threads::Summons;
 
@@ -13,12 +12,12 @@ impl Runs {
     /// Whether those are the frames of such a wait, and it is time to end it.
     pub(super) fn is_stuck_on_channel(&self, env: Env<'_>, summons: &Summons, frames: &[Frame]) -> bool {
         let (order, patience) = (&summons.order, summons.order.patience());
-        let is_jdks =
-            |frame: &Frame| self.attribution.frame_info(env, frame.method).is_ok_and(|it| it.author == Author::Jdk);
-        let (in_jdk, callers) = frames.split_at(frames.iter().take_while(|frame| is_jdks(frame)).count());
+        if order.age() <= patience.wait {
+            return false;
+        }
+        let (in_jdk, callers) = self.split_after_jdk(env, frames);
         let is_cleaning_up = || self.is_cleaning_up(env, callers.iter().copied());
-        order.age() > patience.wait
-            && callers.first().is_some_and(|asker| self.is_meant(env, order, asker))
+        callers.first().is_some_and(|asker| self.is_meant(env, order, asker))
             && in_jdk.iter().any(|frame| frame.class_name(env).starts_with("sun.nio.ch."))
             && !in_jdk.iter().any(|frame| self.must_finish(env, frame))
             && (order.age() > patience.work || !is_cleaning_up())

@@ -23,8 +23,7 @@ impl Runs {
     pub(super) fn wake(&self, thread: &Thread<'_>, summons: &Summons, frames: &[Frame], called: &[Frame]) {
         let (env, order, age) = (thread.env(), &summons.order, summons.order.age());
         let (patience, info) = (order.patience(), |frame: &Frame| self.attribution.frame_info(env, frame.method).ok());
-        let in_jdk =
-            called.split(|frame| info(frame).is_none_or(|it| it.author != Author::Jdk)).next().unwrap_or_default();
+        let (in_jdk, _) = self.split_after_jdk(env, called);
         let is_own = frames.get(in_jdk.len()).map_or(summons.extent == Extent::Whole, |asker| {
             self.is_meant(env, order, asker)
                 || info(asker).and_then(|it| it.known()).and_then(KnownMethod::interpreter).is_some()
@@ -66,6 +65,13 @@ impl Runs {
         (progress.is_interrupted, progress.is_woken_to_end) = (true, is_to_throw);
         // This fails on a thread that has just ended.
         let _ = thread.interrupt();
+    }
+
+    /// The innermost frames that are the JDK's, and the rest.
+    pub(super) fn split_after_jdk<'f>(&self, env: Env<'_>, frames: &'f [Frame]) -> (&'f [Frame], &'f [Frame]) {
+        let is_jdks =
+            |frame: &&Frame| self.attribution.frame_info(env, frame.method).is_ok_and(|it| it.author == Author::Jdk);
+        frames.split_at(frames.iter().take_while(is_jdks).count())
     }
 
     /// The current thread is about to use a channel, which its interrupt would close.

@@ -11,7 +11,12 @@ pub fn own_id() -> i32 {
 
 /// The ids of all processes that can be seen.
 pub fn all() -> impl Iterator<Item = i32> {
-    fs::read_dir("/proc").into_iter().flatten().flatten().filter_map(|entry| entry.file_name().to_str()?.parse().ok())
+    ids_in("/proc")
+}
+
+/// The numbers among the names in a folder of `/proc`.
+pub(super) fn ids_in(folder: &'static str) -> impl Iterator<Item = i32> {
+    fs::read_dir(folder).into_iter().flatten().flatten().filter_map(|entry| entry.file_name().to_str()?.parse().ok())
 }
 
 /// None once the process is gone.

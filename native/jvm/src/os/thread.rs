@@ -1,8 +1,10 @@
 //! The operating system's threads.
 
 use std::mem::MaybeUninit;
+use std::ptr;
 use std::time::Duration;
-use std::{fs, ptr};
+
+use super::process::ids_in;
 
 thread_local! {
     /// The lowest address of this thread's stack.
@@ -31,9 +33,7 @@ fn stack_end() -> Option<usize> {
 ///
 /// JVMTI does not tell a thread's id. But while it is blocked its clock stands still, and no other shows the same nanosecond.
 pub fn interrupt_system_call(cpu_time: Duration) {
-    let ids = fs::read_dir("/proc/self/task").into_iter().flatten().flatten();
-    let mut ids = ids.filter_map(|entry| entry.file_name().to_str()?.parse().ok());
-    let Some(id) = ids.find(|id| cpu_time_of(*id) == Some(cpu_time)) else { return };
+    let Some(id) = ids_in("/proc/self/task").find(|id| cpu_time_of(*id) == Some(cpu_time)) else { return };
     let (signal, mut action) = (libc::SIGRTMAX() - 2, MaybeUninit::<libc::sigaction>::zeroed());
     // SAFETY: the out-parameter is ours, and all zeros are valid for it. The signal goes to this process, which handles it.
     unsafe {
